@@ -1,0 +1,79 @@
+"""Boards as NumPy arrays, and how they evolve on a grid."""
+
+from collections.abc import Iterator
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .rule import parse_rule
+
+Board = NDArray[np.bool_]
+"""rows × cols cells; where a function says so, also a stack of boards."""
+
+
+@lru_cache(maxsize=256)
+def outcomes(rule: str) -> NDArray[np.bool_]:
+    """The next state of a cell, indexed by its live neighbours plus 9 if it is alive."""
+    parsed = parse_rule(rule)
+    return np.array([(parsed.birth | parsed.survival << 9) >> n & 1 for n in range(18)], bool)
+
+
+def framed(board: Board) -> Board:
+    """A board or stack with a ring of dead cells around it."""
+    *stack, rows, cols = board.shape
+    wider = np.zeros((*stack, rows + 2, cols + 2), bool)
+    wider[..., 1:-1, 1:-1] = board
+    return wider
+
+
+def neighbours(board: Board, torus: bool = False) -> NDArray[np.uint8]:
+    """The number of live neighbours of each cell of a board or stack."""
+    cells = framed(board).view(np.uint8)
+    if torus:
+        cells[..., 0, :], cells[..., -1, :] = cells[..., -2, :], cells[..., 1, :]
+        cells[..., 0], cells[..., -1] = cells[..., -2], cells[..., 1]
+    across = cells[..., :-2] + cells[..., 1:-1] + cells[..., 2:]
+    square = across[..., :-2, :] + across[..., 1:-1, :] + across[..., 2:, :]
+    return square - cells[..., 1:-1, 1:-1]
+
+
+def step(board: Board, rule: str, torus: bool = False) -> Board:
+    """The next generation of a board or stack."""
+    return outcomes(rule).take(neighbours(board, torus) + np.uint8(9) * board)
+
+
+def generations(board: Board, rule: str, torus: bool = False) -> Iterator[Board]:
+    """The board itself, and then all that follow it."""
+    while True:
+        yield board
+        board = step(board, rule, torus)
+
+
+def extent(board: Board) -> tuple[slice, slice]:
+    """The rows and the columns of the smallest rectangle around the live cells."""
+    rows, cols = board.any(axis=1).nonzero()[0], board.any(axis=0).nonzero()[0]
+    if not len(rows):
+        return slice(0, 0), slice(0, 0)
+    return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(cols[0]), int(cols[-1]) + 1)
+
+
+def cropped(board: Board) -> Board:
+    return board[extent(board)]
+
+
+def pack(board: Board) -> bytes:
+    """The cells in reading order, eight to a byte, the first most significant."""
+    return np.packbits(board).tobytes()
+
+
+def unpack(cells: bytes, rows: int, cols: int) -> Board:
+    bits = np.unpackbits(np.frombuffer(cells, np.uint8), count=rows * cols)
+    return bits.view(bool).reshape(rows, cols)
+
+
+def drawn(board: Board, dead: str = "x", alive: str = "@") -> list[str]:
+    """One line of text a row; each state is one ASCII character."""
+    text = board.tobytes().translate(bytes.maketrans(b"\0\1", (dead + alive).encode())).decode()
+    cols = board.shape[1]
+    return [text[first : first + cols] for first in range(0, len(text), cols or 1)]

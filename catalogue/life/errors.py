@@ -1,0 +1,27 @@
+"""The errors that a user can cause. Each message is one line: the cause, then the cure."""
+
+
+class LifecatError(Exception):
+    """Anything that lifecat refuses or cannot do."""
+
+
+class BadInputError(LifecatError, ValueError):
+    """An argument or a file that cannot be used."""
+
+
+class StoreError(LifecatError):
+    """A catalogue that cannot be opened, read or written."""
+
+
+class IncompleteError(LifecatError):
+    """An answer that needs a census which has not finished."""
+
+
+class TooLargeError(LifecatError):
+    """A search so long or so rich that it is only run when asked for explicitly."""
+
+
+def quoted(text: object) -> str:
+    """A user's text made fit for a message: short, on one line and without control codes."""
+    shown = str(text)
+    return repr(shown if len(shown) <= 60 else shown[:57] + "...")

@@ -1,0 +1,69 @@
+"""Grids: where a search or a pattern runs."""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from numbers import Integral
+
+from .errors import BadInputError, quoted
+from .rule import LIFE, parse_rule
+
+MAX_SIDE = 4096
+
+
+class Topology(StrEnum):
+    BOUNDED = "bounded"
+    TORUS = "torus"
+    PLANE = "plane"
+
+
+def parse_topology(text: str) -> Topology:
+    try:
+        return Topology(str(text).lower())
+    except ValueError:
+        raise BadInputError(f"unsupported topology {quoted(text)}; use bounded or torus") from None
+
+
+def positive(name: str, value: object) -> int:
+    """`value` as a plain int of at least 1."""
+    if not isinstance(value, Integral) or int(value) < 1:
+        raise BadInputError(f"{name} must be a whole number of at least 1, not {quoted(value)}")
+    return int(value)
+
+
+@dataclass(frozen=True, order=True)
+class Grid:
+    """A size, a topology and a rule. The rule is held in its one standard spelling."""
+
+    rows: int
+    cols: int
+    topology: Topology = Topology.BOUNDED
+    rule: str = LIFE
+
+    def __post_init__(self) -> None:
+        for name in ("rows", "cols"):
+            object.__setattr__(self, name, positive(name, getattr(self, name)))
+        object.__setattr__(self, "topology", parse_topology(self.topology))
+        object.__setattr__(self, "rule", str(parse_rule(self.rule)))
+        if self.topology is Topology.PLANE:
+            raise BadInputError("the plane has no rows or cols; use bounded or torus")
+        if max(self.rows, self.cols) > MAX_SIDE:
+            raise BadInputError(f"a grid of {self.size} is too large; a side is at most {MAX_SIDE}")
+
+    def __str__(self) -> str:
+        return self.size + " torus" * self.torus + f" under {self.rule}" * (self.rule != LIFE)
+
+    @property
+    def size(self) -> str:
+        return f"{self.rows}×{self.cols}"
+
+    @property
+    def cells(self) -> int:
+        return self.rows * self.cols
+
+    @property
+    def torus(self) -> bool:
+        return self.topology is Topology.TORUS
+
+    def lying(self) -> "Grid":
+        """The same grid with rows ≤ cols, as it is stored."""
+        return replace(self, rows=min(self.rows, self.cols), cols=max(self.rows, self.cols))

@@ -1,0 +1,123 @@
+"""Tables that rule a start out by the few rows along one of its other sides.
+
+A *band* is the `reach` rows next to a wall, the outermost least significant. Its *floor* is the
+lowest rank that its strip takes in the generations that the band alone decides, as a one-byte
+`level`. The floor is 0, below every level, if the band cannot be on a cycle at all.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...life.compiled.jit import inner, kernel, u64
+from .bitboard import flipped, shape_of, step
+
+Bytes = NDArray[np.uint8]
+Words = NDArray[np.uint64]
+
+SPARE = 64  # the kernel reads whole vectors
+_PASSES = 3
+
+
+@inner
+def level(rank: Any) -> Any:
+    return np.minimum(rank + 1, 255)
+
+
+def floor_table(law: int, length: int, depth: int, reach: int, ranks: NDArray[np.int32]) -> Bytes:
+    """The floor of every band of `reach` rows, from the ranks of the strips of `depth` rows."""
+    strips = np.arange(len(ranks), dtype=np.uint64)
+    levels = level(ranks[flipped(shape_of(depth, length), strips)]).astype(np.uint8)
+    floors = np.concatenate([levels, np.zeros(SPARE, np.uint8)])
+    middles = _middle_rows(law, length) if reach > depth else floors
+    for rows in range(depth + 1, reach + 1):
+        shorter = np.arange(1 << (rows - 1) * length, dtype=np.uint64)
+        decided = step(law, shape_of(rows, length), shorter) & u64((1 << (rows - 2) * length) - 1)
+        pasts = np.full((len(shorter), max(1, (1 << length) // 64)), ~u64(0))
+        for _ in range(_PASSES if rows == reach else 0):
+            pasts = _successors(pasts, decided, middles, length, rows)
+        floors = _deepened(floors, levels, pasts, decided, middles, length, rows)
+    return floors
+
+
+def _middle_rows(law: int, length: int) -> Bytes:
+    """The next state of the middle one of any three rows."""
+    pairs, shape = np.arange(1 << 2 * length, dtype=np.uint64), shape_of(3, length)
+    stepped = (step(law, shape, pairs | u64(row << 2 * length)) for row in range(1 << length))
+    return np.concatenate(
+        [(x >> u64(length) & u64((1 << length) - 1)).astype(np.uint8) for x in stepped]
+    )
+
+
+@kernel
+def _successors(bands: Words, decided: Words, middles: Bytes, length: int, rows: int) -> Words:
+    """The bands that can follow one of these, whatever lies further in.
+
+    A set of bands is indexed by all rows but the innermost, and has a bit for each innermost row.
+    A band on a cycle has a past of any length, so it is in the set after any number of passes.
+    """
+    row_count, pair_count, words = 1 << length, 1 << 2 * length, bands.shape[1]
+    next_rows = np.zeros((pair_count, words), np.uint64)
+    for triple in range(len(middles)):
+        row = middles[triple]
+        next_rows[triple % pair_count, row >> 6] |= u64(1) << u64(row & 63)
+    after = np.zeros_like(bands)
+    for outer in range(len(bands)):
+        pair = (outer << length) >> (rows - 2) * length  # its two inner rows, dead beyond the wall
+        for row in range(row_count):
+            present = u64(0) - (bands[outer, row >> 6] >> u64(row & 63) & u64(1))
+            middle = middles[row << 2 * length | pair]
+            successor = decided[outer] | u64(middle) << u64((rows - 2) * length)
+            for word in range(words):
+                after[successor, word] |= next_rows[row << length | pair >> length, word] & present
+    return after
+
+
+@kernel
+def _deepened(
+    floors: Bytes, levels: Bytes, pasts: Words, decided: Words, middles: Bytes, length: int, rows: int
+) -> Bytes:
+    """A band's floor is the lower of its strip's level and the floor of what it decides next."""
+    count = len(decided)
+    deeper = np.zeros((count << length) + SPARE, np.uint8)
+    for row in range(1 << length):
+        for outer in range(count):
+            middle = middles[row << 2 * length | (outer << length) >> (rows - 2) * length]
+            later = floors[decided[outer] | u64(middle) << u64((rows - 2) * length)]
+            has_past = pasts[outer, row >> 6] >> u64(row & 63) & u64(1)
+            deeper[row * count + outer] = min(later, levels[outer & len(levels) - 1]) * has_past
+    return deeper
+
+
+def flank_table(floors: Bytes, length: int, reach: int) -> Bytes:
+    """The same floors for a band of columns: indexed by its piece of each row, the last lowest."""
+    bits = [(bit % reach) * length + bit // reach for bit in range(length * reach)]
+    low, high = _subsets(bits[: len(bits) // 2]), _subsets(bits[len(bits) // 2 :])
+    table = np.zeros(len(floors), np.uint8)
+    for n, first in enumerate(high):
+        floors.take(low + first, out=table[n * len(low) : (n + 1) * len(low)], mode="clip")
+    return table
+
+
+def _subsets(bits: list[int]) -> NDArray[np.intp]:
+    subsets = np.zeros(1, np.intp)
+    for bit in bits:
+        subsets = np.concatenate([subsets, subsets | 1 << bit])
+    return subsets
+
+
+def flank_pieces(cols: int, reach: int) -> Bytes:
+    """Each row's piece of the left band and of the right one, the outermost cell lowest."""
+    rows = np.arange(1 << cols)
+    left = sum((rows >> cols - 1 - n & 1) << n for n in range(reach))
+    return np.array([left, rows & (1 << reach) - 1], np.uint8)
+
+
+def rows_with_pieces(pieces: Bytes) -> Words:
+    """From a set of pieces to the set of rows that have one: [side, byte, its value, word]."""
+    chosen = np.zeros((2, 2, 256, 256), bool)
+    for side, byte in np.ndindex(2, 2):
+        sets = np.arange(256)[:, None] << 8 * byte
+        chosen[side, byte, :, : pieces.shape[1]] = sets >> pieces[side] & 1
+    return np.packbits(chosen, axis=-1, bitorder="little").view(np.uint64)

@@ -1,0 +1,72 @@
+"""The order of boards: by the rank of their top *strip* of rows, then by value.
+
+Any order gives a correct census. This one gives a fast one: the strips that evolution makes most
+often rank lowest, so most starts soon meet a lower board. It decides the work units, so it uses
+integers and a fixed random stream only.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...life.compiled.jit import u64
+from .bitboard import TORUS, Word, flipped, mirrored, rolled_right, shape_of, step
+
+_GENERATIONS = 4
+
+
+class Top(NamedTuple):
+    """One class of strips: which way the grid stands, and the class's least strip."""
+
+    stance: int
+    strip: int
+
+
+def strip_depth(rows: int, cols: int) -> int:
+    """Rows to a strip: two, or as many as make about a dozen cells on a narrow grid."""
+    return max(1, min(max(2, 12 // cols), rows // 2))
+
+
+def rank_strips(law: int, stances: list[tuple[int, int]]) -> tuple[list[Top], list[NDArray[np.int32]]]:
+    """All classes of strips, lowest first, and for each stance the rank of every strip."""
+    classes = [_least_images(law, rows, cols) for rows, cols in stances]
+    scored = [
+        (strip != 0, -score, stance, strip)  # the kernel relies on empty strips coming first
+        for stance, (rows, cols) in enumerate(stances)
+        for strip, score in _scores(law, rows, cols, classes[stance])
+    ]
+    tops = [Top(stance, strip) for *_, stance, strip in sorted(scored)]
+    ranks = [np.zeros(len(least), np.int32) for least in classes]
+    for rank, top in enumerate(tops):
+        ranks[top.stance][top.strip] = rank
+    return tops, [table[least] for table, least in zip(ranks, classes, strict=True)]
+
+
+def _least_images(law: int, rows: int, cols: int) -> Word:
+    """For each strip, the least that the grid's symmetries can put in its place."""
+    shape = shape_of(strip_depth(rows, cols), cols)
+    strips = np.arange(int(shape.everything) + 1, dtype=np.uint64)
+    images = [strips, mirrored(shape, strips)]
+    if law & TORUS:
+        images += [flipped(shape, image) for image in images]
+        for _ in range(cols - 1):
+            images += [rolled_right(shape, image) for image in images[-4:]]
+    return np.min(images, axis=0).astype(np.intp)
+
+
+def _scores(law: int, rows: int, cols: int, least: Word) -> list[tuple[int, int]]:
+    """How often evolution makes each class, for each board that searching it costs."""
+    shape, depth = shape_of(rows, cols), strip_depth(rows, cols)
+    counts = np.zeros(len(least), np.int64)
+    stream = np.random.PCG64(1)
+    for _ in range(1 << min(max(rows * cols - 31, 0), 7)):  # a longer search earns a larger sample
+        boards = stream.random_raw(1 << 13) & shape.everything
+        for _ in range(_GENERATIONS):
+            boards = step(law, shape, boards)
+            tops = (boards >> u64((rows - depth) * cols)).astype(np.intp)
+            counts += np.bincount(least[tops], minlength=len(least))
+    strips = np.unique(least).astype(np.uint64)
+    halved = mirrored(shape_of(depth, cols), strips) == strips  # mirror images are pruned
+    scores = counts[strips] * len(least) * (1 + halved)
+    return list(zip(strips.tolist(), scores.tolist(), strict=True))
