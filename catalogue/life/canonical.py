@@ -91,7 +91,7 @@ def _canonical(phases: Board, torus: bool) -> tuple[Board, int, int]:
         if turned.shape[1] > turned.shape[2]:
             continue
         for time, phase in enumerate(turned):
-            for shift in _shifts(phase) if torus else [(0, 0)]:
+            for shift in least_shifts(phase) if torus else [(0, 0)]:
                 cells = (np.roll(phase, shift, (0, 1)) if torus else phase).tobytes()
                 if not ways or cells < least:
                     least, ways = cells, []
@@ -102,7 +102,7 @@ def _canonical(phases: Board, torus: bool) -> tuple[Board, int, int]:
     return form, len(ways), len(phases) // len({time for _, time, _ in ways})
 
 
-def _shifts(board: Board) -> Iterator[Shift]:
+def least_shifts(board: Board) -> Iterator[Shift]:
     """The translations that can give a torus board its least form.
 
     That form starts with a longest run of empty rows, and its next row ends on a live cell.
@@ -122,7 +122,7 @@ def _displacement(phases: Board, mod: int) -> Displacement | None:
     for time in range(mod, period, mod):
         moves = [
             ((-down + rows // 2) % rows - rows // 2, (-across + cols // 2) % cols - cols // 2)
-            for down, across in _shifts(phases[time])
+            for down, across in least_shifts(phases[time])
             if np.array_equal(np.roll(phases[time], (down, across), (0, 1)), phases[0])
         ]
         if moves:

@@ -1,0 +1,85 @@
+"""A single board to be run, on a grid or on the plane, and how it evolves as a list of cells."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from .board import Board, outcomes
+from .grid import Grid, Topology
+from .rule import LIFE
+
+Cells = NDArray[np.int64]
+"""Live cells in reading order, each as row × 2³² + column. Adding a cell translates them."""
+
+_ROW = 1 << 32
+_SQUARE = np.array([[i * _ROW + j] for i in (-1, 0, 1) for j in (-1, 0, 1)])
+
+
+@dataclass(frozen=True, eq=False)
+class Start:
+    """Generation 0. Except on the plane, the board is the whole grid."""
+
+    board: Board
+    topology: Topology = Topology.PLANE
+    rule: str = LIFE
+
+    @property
+    def grid(self) -> Grid | None:
+        if self.topology is Topology.PLANE:
+            return None
+        return Grid(self.board.shape[0], self.board.shape[1], self.topology, self.rule)
+
+    @property
+    def cells(self) -> Cells:
+        rows, cols = self.board.nonzero()
+        return rows.astype(np.int64) * _ROW + cols
+
+
+def places(cells: Cells) -> tuple[Cells, Cells]:
+    """The rows and the columns of the cells."""
+    rows = (cells + _ROW // 2) >> 32
+    return rows, cells - rows * _ROW
+
+
+def history(start: Start, cells: Cells | None = None) -> Iterator[Cells]:
+    """The start's cells, or others in their stead, and then every later generation.
+
+    The work goes with the population, so escaping gliders and empty space cost nothing.
+    """
+    cells, fates = start.cells if cells is None else cells, outcomes(start.rule)
+    while True:
+        yield cells
+        touched, counts = np.unique(_squares(cells, start), return_counts=True)
+        counts[touched.searchsorted(cells)] += 8  # a live cell has already counted itself once
+        cells = touched[fates[counts]]
+
+
+def _squares(cells: Cells, start: Start) -> Cells:
+    """The cells of the 3×3 square around each live cell, as often as they occur."""
+    around: Cells = (cells + _SQUARE).ravel()
+    if start.topology is Topology.PLANE:
+        return around
+    (row, col), (rows, cols) = places(around), start.board.shape
+    if start.topology is Topology.TORUS:
+        return row % rows * _ROW + col % cols
+    return around[(row >= 0) & (row < rows) & (col >= 0) & (col < cols)]
+
+
+def window(cells: Cells, top: int, left: int, shape: tuple[int, ...]) -> Board:
+    """What is seen of the cells in a rectangle."""
+    row, col = places(cells - (top * _ROW + left))
+    seen = (row >= 0) & (row < shape[0]) & (col >= 0) & (col < shape[1])
+    board = np.zeros(shape, bool)
+    board[row[seen], col[seen]] = True
+    return board
+
+
+def bounds(generations: Iterator[Cells]) -> tuple[int, int, tuple[int, int]]:
+    """The top, left and shape of the smallest rectangle around all these generations."""
+    boxes = (places(cells) for cells in generations if len(cells))
+    corners = np.array([(row[0], col.min(), row[-1], col.max()) for row, col in boxes] or [[0] * 4])
+    top, left = corners[:, :2].min(axis=0).tolist()
+    bottom, right = corners[:, 2:].max(axis=0).tolist()
+    return top, left, (bottom - top + 1, right - left + 1)
