@@ -22,6 +22,15 @@ def inner(function: Function) -> Function:
     return cast("Function", register_jitable(error_model="numpy")(function))
 
 
+def inlined(function: Function) -> Function:
+    """A piece of an inner loop: it sees its caller's constants, and it cannot make arrays.
+
+    Arrays passed to it are not reference-counted, which would cost an atomic operation each.
+    """
+    options = {"error_model": "numpy", "forceinline": True, "_nrt": False}
+    return cast("Function", register_jitable(**options)(function))
+
+
 def kernel(function: Function, variant: str = "") -> Function:
     """An entry point: compiled on first use, cached on disk, and run without the GIL.
 

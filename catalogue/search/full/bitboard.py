@@ -5,7 +5,7 @@ These functions run inside the kernel and, on arrays of boards, in NumPy.
 
 from typing import Any, NamedTuple
 
-from ...life.compiled.jit import inner, u64
+from ...life.compiled.jit import inlined, u64
 from ...life.rule import parse_rule
 
 Word = Any
@@ -34,11 +34,11 @@ def shape_of(rows: int, cols: int) -> Shape:
     return Shape(*map(u64, (rows, cols, (1 << rows * cols) - 1, right << cols - 1, right)))
 
 
-@inner
+@inlined
 def step(law: int, shape: Shape, x: Word) -> Word:
     """The next generation, by adding the neighbours of all cells at once."""
     one, cols = u64(1), shape.cols
-    west, east = (x >> one) & ~shape.left, (x << one) & ~shape.right
+    west, east = (x >> one) & ~shape.left, (x << one) & (shape.everything ^ shape.right)
     if law & TORUS:
         west |= (x & shape.right) << (cols - one)
         east |= (x & shape.left) >> (cols - one)
@@ -46,9 +46,8 @@ def step(law: int, shape: Shape, x: Word) -> Word:
     low_n, low_s, high_n, high_s = low >> cols, low << cols, high >> cols, high << cols
     if law & TORUS:
         around = (shape.rows - one) * cols
-        low, high = low & shape.everything, high & shape.everything
-        low_n, low_s = low >> cols | low << around, low_s | low >> around
-        high_n, high_s = high >> cols | high << around, high_s | high >> around
+        low_n, low_s = low_n | low << around, low_s | low >> around
+        high_n, high_s = high_n | high << around, high_s | high >> around
     ones, carry = low_n ^ low_s ^ west ^ east, majority(low_n, low_s, west ^ east)
     pairs, quads = high_n ^ high_s ^ (west & east), majority(high_n, high_s, west & east)
     twos = pairs ^ carry
@@ -59,17 +58,17 @@ def step(law: int, shape: Shape, x: Word) -> Word:
     return choose(x, born, kept) & shape.everything
 
 
-@inner
+@inlined
 def majority(a: Word, b: Word, c: Word) -> Word:
     return (a & b) | (c & (a ^ b))
 
 
-@inner
+@inlined
 def choose(bit: Word, when_clear: Word, when_set: Word) -> Word:
     return when_clear ^ (bit & (when_clear ^ when_set))
 
 
-@inner
+@inlined
 def among(counts: int, ones: Word, twos: Word, fours: Word, eights: Word) -> Word:
     """The cells whose count is in the set. The set is a constant, so most of this folds away."""
     below = choose(twos, by_parity(counts, ones), by_parity(counts >> 2, ones))
@@ -77,17 +76,17 @@ def among(counts: int, ones: Word, twos: Word, fours: Word, eights: Word) -> Wor
     return choose(fours, below, above) ^ (eights & spread(counts ^ counts >> 8))
 
 
-@inner
+@inlined
 def by_parity(counts: int, ones: Word) -> Word:
     return choose(ones, spread(counts), spread(counts >> 1))
 
 
-@inner
+@inlined
 def spread(bit: int) -> Word:
     return ~u64(0) if bit & 1 else u64(0)
 
 
-@inner
+@inlined
 def mirrored(shape: Shape, x: Word) -> Word:
     image = x & u64(0)
     for col in range(shape.cols):
@@ -95,7 +94,7 @@ def mirrored(shape: Shape, x: Word) -> Word:
     return image
 
 
-@inner
+@inlined
 def flipped(shape: Shape, x: Word) -> Word:
     image, row_mask = x & u64(0), (u64(1) << shape.cols) - u64(1)
     for row in range(shape.rows):
@@ -103,7 +102,7 @@ def flipped(shape: Shape, x: Word) -> Word:
     return image
 
 
-@inner
+@inlined
 def transposed(shape: Shape, x: Word) -> Word:
     image = x & u64(0)
     for row in range(shape.rows):
@@ -113,11 +112,11 @@ def transposed(shape: Shape, x: Word) -> Word:
     return image
 
 
-@inner
+@inlined
 def rolled_right(shape: Shape, x: Word) -> Word:
     return (x >> u64(1)) & ~shape.left | (x & shape.right) << (shape.cols - u64(1))
 
 
-@inner
+@inlined
 def rolled_down(shape: Shape, x: Word) -> Word:
     return (x >> shape.cols | x << (shape.rows - u64(1)) * shape.cols) & shape.everything

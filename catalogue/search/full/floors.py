@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.compiled.jit import inner, kernel, u64
+from ...life.compiled.jit import inlined, kernel, u64
 from .bitboard import flipped, shape_of, step
 
 Bytes = NDArray[np.uint8]
@@ -20,7 +20,7 @@ SPARE = 64  # the kernel reads whole vectors
 _PASSES = 3
 
 
-@inner
+@inlined
 def level(rank: Any) -> Any:
     return np.minimum(rank + 1, 255)
 

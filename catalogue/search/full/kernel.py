@@ -18,7 +18,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.compiled.jit import inner, kernel, u64
+from ...life.compiled.jit import inlined, kernel, u64
 from ...life.compiled.vectors import LANES, append_chosen, at_least_16, at_least_64, keep_nonzero
 from .bitboard import TORUS, Shape, Word, flipped, mirrored, rolled_down, rolled_right, step, transposed
 from .floors import Bytes, Words, level
@@ -27,6 +27,7 @@ BATCH = 1024  # starts and their current boards together stay in the first-level
 BLOCK = 32  # a batch is padded to whole blocks, so that no board is stepped alone
 GROUP = 256  # the most ways to choose one group of rows
 ROUNDS = 16
+ROOM = 16 * GROUP + 64  # for a batch, or for the deepest stack; not a multiple of a page
 
 
 class Stance(NamedTuple):
@@ -46,13 +47,13 @@ class Stance(NamedTuple):
     sides: tuple[Word, Word, Word]  # the cells of the bottom, left and right strips
 
 
-@inner
+@inlined
 def below(shape: Shape, rows: int) -> Word:
     """The number of cells under the top `rows` rows."""
     return (shape.rows - u64(rows)) * shape.cols
 
 
-@inner
+@inlined
 def extend(
     law: int, stance: Stance, rank: int, prefix: Word, depth: int, starts: Words, boards: Words
 ) -> int:
@@ -92,7 +93,7 @@ def extend(
     return kept
 
 
-@inner
+@inlined
 def flank_index(stance: Stance, side: int, prefix: Word, rows: int) -> Word:
     """Where the left or right band of the top `rows` rows leads in the table of floors."""
     index, row_cells = u64(0), u64(stance.pieces.shape[1] - 1)
@@ -102,7 +103,7 @@ def flank_index(stance: Stance, side: int, prefix: Word, rows: int) -> Word:
     return index
 
 
-@inner
+@inlined
 def complete(
     stance: Stance, rank: int, prefixes: Words, first: int, count: int, starts: Words, size: int
 ) -> tuple[int, int]:
@@ -135,7 +136,7 @@ def complete(
     return first, size
 
 
-@inner
+@inlined
 def sift(law: int, stance: Stance, rank: int, starts: Words, boards: Words, size: int) -> int:
     """Step a batch four generations a round, and keep the starts still in doubt: how many.
 
@@ -170,7 +171,7 @@ def sift(law: int, stance: Stance, rank: int, starts: Words, boards: Words, size
     return size
 
 
-@inner
+@inlined
 def period_if_least(law: int, stance: Stance, rank: int, start: Word) -> int:
     """The period of the cycle whose least board is `start`; 0 if there is none."""
     shape, shift = stance.shape, below(stance.shape, stance.cuts[0])
@@ -197,7 +198,7 @@ def period_if_least(law: int, stance: Stance, rank: int, start: Word) -> int:
     return period
 
 
-@inner
+@inlined
 def has_lower_image(
     law: int, shape: Shape, ranks: NDArray[np.int32], x: Word, rank: int, start: Word
 ) -> bool:
@@ -217,9 +218,9 @@ def has_lower_image(
     return False
 
 
-@inner
+@inlined
 def search(
-    law: int, stance: Stance, rank: int, strip: int, first: int, end: int, effort: int, found: Words
+    law: int, stance: Stance, rank: int, strip: int, first: int, end: int, effort: int, found: Words, work: Words
 ) -> tuple[int, int, int]:
     """Search the units `first` to `end` under one strip, depth first, until the effort is spent.
 
@@ -229,9 +230,7 @@ def search(
     shape, cuts = stance.shape, stance.cuts
     root, unit_bits = u64(strip) << below(shape, cuts[0]), below(shape, cuts[stance.unit_level])
     symmetric, leaves = mirrored(shape, root) == root, len(cuts) - 2
-    stack, depths = np.empty(GROUP * len(cuts), np.uint64), np.empty(GROUP * len(cuts), np.int64)
-    children, stepped = np.empty(GROUP, np.uint64), np.empty(GROUP, np.uint64)
-    starts, boards = np.empty(BATCH + 2 * GROUP, np.uint64), np.empty(BATCH + 2 * GROUP, np.uint64)
+    starts, boards, children, stepped, stack, depths = work[0], work[1], work[2], work[3], work[4], work[5]
     stack[0], depths[0], height = root, 0, 1
     size = count = survivors = taken = total = 0
     while True:
@@ -249,7 +248,7 @@ def search(
             taken, size = complete(stance, rank, children, taken, count, starts, size)
             continue
         height -= 1
-        prefix, depth = stack[height], depths[height]
+        prefix, depth = stack[height], np.int64(depths[height])
         unit = np.int64((prefix - root) >> unit_bits)
         if depth <= stance.unit_level:
             if unit >= end or (unit > first and effort <= 0):
@@ -277,6 +276,7 @@ def compiled_for(law: int) -> Callable[[Stance, int, int, int, int, int, Words],
     def search_law(
         stance: Stance, rank: int, strip: int, first: int, end: int, effort: int, found: Words
     ) -> tuple[int, int, int]:
-        return search(law, stance, rank, strip, first, end, effort, found)
+        work = np.empty((6, ROOM), np.uint64)
+        return search(law, stance, rank, strip, first, end, effort, found, work)
 
     return kernel(search_law, f"_{law:x}")
