@@ -1,5 +1,7 @@
 """The errors that a user can cause. Each message is one line: the cause, then the cure."""
 
+import re
+
 
 class LifecatError(Exception):
     """Anything that lifecat refuses or cannot do."""
@@ -25,3 +27,9 @@ def quoted(text: object) -> str:
     """A user's text made fit for a message: short, on one line and without control codes."""
     shown = str(text)
     return repr(shown if len(shown) <= 60 else shown[:57] + "...")
+
+
+def without_passwords(text: str) -> str:
+    """A message with the password of anything like a database URL blanked."""
+    text = re.sub(r"(:/+[^:/@\s]*:).*@", r"\1***@", text)
+    return re.sub(r"(?i)(password=)[^\s&]+", r"\1***", text)

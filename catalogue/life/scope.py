@@ -6,6 +6,9 @@ from .grid import Grid
 from .rule import LIFE
 from .symmetry import CLASSES, Group, centred_axes, groups_on
 
+FULL_CELLS = 64
+"""The most cells that a full census can take: a board is one machine word."""
+
 
 @dataclass(frozen=True)
 class Scope:

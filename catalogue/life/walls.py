@@ -54,13 +54,15 @@ def offsets(
         (row, col)
         for row in range(spare_rows + 1)
         for col in range(spare_cols + 1)
-        if not walls & ~(_flush(row, spare_rows, TOP, BOTTOM) | _flush(col, spare_cols, LEFT, RIGHT))
+        if not walls & ~hidden_at(row, col, spare_rows, spare_cols)
         and any(_about_centre(group, row, col, spare_rows, spare_cols) for group in groups)
     )
 
 
-def _flush(offset: int, spare: int, near: Walls, far: Walls) -> Walls:
-    return near * (offset == 0) | far * (offset == spare)
+def hidden_at(row: int, col: int, spare_rows: int, spare_cols: int) -> Walls:
+    """The spills that fall outside the grid when an envelope has this position."""
+    down = TOP * (row == 0) | BOTTOM * (row == spare_rows)
+    return down | LEFT * (col == 0) | RIGHT * (col == spare_cols)
 
 
 def _about_centre(group: Group, row: int, col: int, spare_rows: int, spare_cols: int) -> bool:

@@ -1,0 +1,1 @@
+"""Schema, opening and upgrading, saving and querying: all the SQL."""

@@ -1,0 +1,130 @@
+"""Saving and finding patterns."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from sqlalchemy import Connection, Select, func, select
+
+from ..life.errors import StoreError, quoted
+from ..life.filter import Filter, Order
+from ..life.grid import Topology
+from ..life.pattern import Displacement, Kind, Pattern
+from ..life.tally import Tally
+from ..life.walls import Footprint
+from .conditions import COLUMNS, condition
+from .schema import PatternRow
+
+Row = tuple[Any, ...]
+"""A pattern as stored: the values of the columns, in order."""
+
+_KEY = list(PatternRow.__table__.primary_key)
+_TOPOLOGIES = {str(topology): topology for topology in Topology}
+_KINDS = {str(kind): kind for kind in Kind}
+_BATCH = 2000
+
+
+def row_of(p: Pattern) -> Row:
+    return (
+        *(p.rule, p.topology.value, p.period, p.population, p.id),
+        *(p.height, p.width, p.walls, p.group, p.images, p.cells),
+        *(p.greatest_population, p.heat, p.volatility, p.mod, p.kind.value, p.symmetry, p.name),
+        *(p.displacement or (None, None, None)),
+    )
+
+
+def pattern_in(row: Row) -> Pattern:
+    rule, topology, period, population, id, height, width, walls, group, images, cells = row[:11]
+    greatest, heat, volatility, mod, kind, _, name, *moves = row[11:]
+    if topology not in _TOPOLOGIES or kind not in _KINDS:
+        raise StoreError(f"the stored pattern {quoted(id)} is damaged; run: lifecat verify")
+    return Pattern(
+        *(id, rule, _TOPOLOGIES[topology], period, height, width, population, cells, walls, group),
+        *(images, greatest, heat, volatility, mod, _KINDS[kind]),
+        displacement=Displacement(*moves) if moves[-1] else None,
+        name=name,
+    )
+
+
+def save(db: Connection, patterns: Iterable[Pattern]) -> None:
+    """Add those that are new. Rows go straight to the driver, which is several times faster."""
+    if rows := sorted(map(row_of, patterns), key=lambda row: row[: len(_KEY)]):
+        marks = ", ".join(["?" if db.dialect.name == "sqlite" else "%s"] * len(COLUMNS))
+        names = ", ".join(COLUMNS.keys())
+        sql = f"INSERT INTO patterns ({names}) VALUES ({marks}) ON CONFLICT DO NOTHING"
+        db.exec_driver_sql(sql, rows)
+
+
+def rows(
+    db: Connection, where: Filter, order: Order = (), limit: int | None = None
+) -> Iterator[Row]:
+    keys = [(COLUMNS[key].desc() if down else COLUMNS[key].asc()) for key, down in order]
+    keys = [
+        k.nulls_last() if COLUMNS[key].nullable else k
+        for k, (key, _) in zip(keys, order, strict=True)
+    ]
+    return _streamed(
+        db, select(*COLUMNS).where(condition(where)).order_by(*keys, *_KEY).limit(limit)
+    )
+
+
+def find(
+    db: Connection, where: Filter, order: Order = (), limit: int | None = None
+) -> Iterator[Pattern]:
+    """The patterns that pass, in constant memory. Ties go by period, population and id."""
+    return map(pattern_in, rows(db, where, order, limit))
+
+
+def get(db: Connection, where: Filter, id: str) -> Pattern | None:
+    row = db.execute(select(*COLUMNS).where(condition(where), COLUMNS.id == id)).first()
+    return pattern_in(tuple(row)) if row else None
+
+
+def count(db: Connection, where: Filter) -> int:
+    return db.execute(select(func.count(COLUMNS.id)).where(condition(where))).scalar_one()
+
+
+def digest(db: Connection, where: Filter) -> tuple[int, str]:
+    """How many patterns pass, and the SHA-256 of their ids, a line each, in the default order."""
+    total, hashed = 0, hashlib.sha256()
+    for (id,) in _streamed(db, select(COLUMNS.id).where(condition(where)).order_by(*_KEY)):
+        total += 1
+        hashed.update(f"{id}\n".encode())
+    return total, hashed.hexdigest()
+
+
+def tally(db: Connection, where: Filter) -> Tally:
+    """The counts on the filter's grid, derived from where each stored pattern can stand."""
+    grid = where.grid
+    assert grid
+    shape = [COLUMNS[key] for key in ("height", "width", "walls", "symmetry_group", "images")]
+    groups = select(COLUMNS.period, func.count(), *shape).where(condition(where))
+    cycles, patterns, free = (
+        Counter({1: int(where.admits_empty_board())}),
+        Counter[int](),
+        Counter[int](),
+    )
+    for period, number, *values in db.execute(groups.group_by(COLUMNS.period, *shape)):
+        footprint = Footprint(*values)
+        each = (
+            footprint.images
+            if grid.torus
+            else footprint.cycles_on(grid.rows, grid.cols, where.symmetry)
+        )
+        cycles[period] += number * each
+        patterns[period] += number
+        free[period] += number * (not footprint.walls)
+    return Tally(
+        grid, _by_period(cycles), _by_period(patterns), None if grid.torus else _by_period(free)
+    )
+
+
+def _by_period(counts: Counter[int]) -> dict[int, int]:
+    return dict(sorted((+counts).items()))
+
+
+def _streamed(db: Connection, query: Select[Any]) -> Iterator[Row]:
+    with db.execute(query.execution_options(yield_per=_BATCH)) as result:
+        for batch in result.partitions():
+            yield from map(tuple, batch)
