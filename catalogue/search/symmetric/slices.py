@@ -1,0 +1,153 @@
+"""Stepping a block of boards at once, bit-sliced.
+
+A block is transposed into *slices*: one vector for each free cell, with one bit for each board.
+A neighbour is then just another slice, wherever the symmetry has put it.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...life.compiled.jit import inner, u64
+from ...life.rule import parse_rule
+from .lanes import WIDTH, load, splat, store
+from .region import BEYOND, Region
+
+Words = NDArray[np.uint64]
+Lanes = Any
+
+BLOCK = 64 * WIDTH
+_SLICES = (BEYOND + 1) * WIDTH  # the words in a set of slices; the last slice stays dead
+_CONWAY = 1 << 3 | 0b1100 << 9
+
+
+class Automaton(NamedTuple):
+    law: int  # bit n: birth with n neighbours; bit 9 + n: survival
+    neighbours: NDArray[np.uint16]  # free cells × 8: where their slices start
+
+
+def automaton_of(rule: str, region: Region) -> Automaton:
+    parsed = parse_rule(rule)
+    starts = np.ascontiguousarray(region.neighbours * WIDTH, np.uint16)
+    return Automaton(parsed.birth | parsed.survival << 9, starts)
+
+
+@inner
+def aligned(count: int) -> Words:
+    """Zeroed words that start on a cache line, so that no vector straddles two."""
+    words = np.zeros(count + 8, np.uint64)
+    return words[-np.int64(words.ctypes.data) % 64 // 8 :][:count]
+
+
+@inner
+def workspace() -> Words:
+    """Four sets of slices: half transposed on the way in, two generations, and on the way out."""
+    return aligned(4 * _SLICES)
+
+
+@inner
+def evolve(
+    automaton: Automaton, work: Words, boards: Words, size: int, generations: int, later: Words
+) -> int:
+    """Put into `later` what the first `size` boards become, padded with empty ones: how many."""
+    padded, used = (size + BLOCK - 1) & -BLOCK, (len(automaton.neighbours) + 7) // 8
+    for i in range(size, padded):
+        boards[u64(i)] = 0
+    for first in range(0, padded, BLOCK):
+        now, then, out = _SLICES, 2 * _SLICES, 3 * _SLICES
+        transpose_bytes(boards, first, work, 0)
+        transpose_bits(work, 0, now, used)
+        for _ in range(generations):
+            step(automaton, work, now, then)
+            now, then = then, now
+        transpose_bits(work, now, out, used)
+        transpose_bytes(work, out, later, first)
+    return padded
+
+
+@inner
+def step(automaton: Automaton, work: Words, now: int, then: int) -> None:
+    law, neighbours = automaton
+    for cell in range(len(neighbours)):
+        a, b, c, d, e, f, g, h = (
+            load(work, now + neighbours[cell, 0]),
+            load(work, now + neighbours[cell, 1]),
+            load(work, now + neighbours[cell, 2]),
+            load(work, now + neighbours[cell, 3]),
+            load(work, now + neighbours[cell, 4]),
+            load(work, now + neighbours[cell, 5]),
+            load(work, now + neighbours[cell, 6]),
+            load(work, now + neighbours[cell, 7]),
+        )
+        alive = load(work, now + cell * WIDTH)
+        (one_a, two_a), (one_b, two_b) = add(a, b, c), add(d, e, f)
+        one_c, two_c = add(one_a, one_b, g)
+        ones, carry = one_c ^ h, one_c & h
+        pairs, quads = add(two_a, two_b, two_c)
+        twos = pairs ^ carry
+        if law == _CONWAY:
+            after = twos & (quads ^ splat(-1)) & (ones | alive)
+        else:
+            few = choose(twos, by_parity(law, alive, ones), by_parity(law >> 2, alive, ones))
+            many = choose(twos, by_parity(law >> 4, alive, ones), by_parity(law >> 6, alive, ones))
+            fours = pairs & carry
+            after = choose(quads & fours, choose(quads | fours, few, many), fate(law >> 8, alive))
+        store(work, then + cell * WIDTH, after)
+
+
+@inner
+def add(a: Lanes, b: Lanes, c: Lanes) -> tuple[Lanes, Lanes]:
+    return a ^ b ^ c, (a & b) | (c & (a | b))
+
+
+@inner
+def choose(bit: Lanes, when_clear: Lanes, when_set: Lanes) -> Lanes:
+    return when_clear ^ (bit & (when_clear ^ when_set))
+
+
+@inner
+def fate(law: int, alive: Lanes) -> Lanes:
+    """The next state with as many neighbours as `law` has been shifted by."""
+    return choose(alive, splat(-(law & 1)), splat(-(law >> 9 & 1)))
+
+
+@inner
+def by_parity(law: int, alive: Lanes, ones: Lanes) -> Lanes:
+    return choose(ones, fate(law, alive), fate(law >> 1, alive))
+
+
+@inner
+def transpose_bytes(source: Words, first: int, target: Words, to: int) -> None:
+    """One half of transposing 64 × 64 bits in each lane. The halves commute."""
+    for row in range(0, 8 * WIDTH, WIDTH):
+        transpose_eight(source, first + row, target, to + row, 8)
+
+
+@inner
+def transpose_bits(work: Words, first: int, to: int, used: int) -> None:
+    """The other half, for the `used` bytes of a board that hold cells."""
+    for row in range(0, used * 8 * WIDTH, 8 * WIDTH):
+        transpose_eight(work, first + row, work, to + row, 1)
+
+
+@inner
+def transpose_eight(source: Words, first: int, target: Words, to: int, size: int) -> None:
+    """Transpose 8 × 8 pieces of `size` bits, in eight vectors that lie `size` apart."""
+    apart = size * WIDTH
+    a, e = exchange(load(source, first), load(source, first + 4 * apart), 4 * size)
+    b, f = exchange(load(source, first + apart), load(source, first + 5 * apart), 4 * size)
+    c, g = exchange(load(source, first + 2 * apart), load(source, first + 6 * apart), 4 * size)
+    d, h = exchange(load(source, first + 3 * apart), load(source, first + 7 * apart), 4 * size)
+    (a, c), (b, d) = exchange(a, c, 2 * size), exchange(b, d, 2 * size)
+    (e, g), (f, h) = exchange(e, g, 2 * size), exchange(f, h, 2 * size)
+    rows = exchange(a, b, size) + exchange(c, d, size) + exchange(e, f, size) + exchange(g, h, size)
+    for n in range(8):
+        store(target, to + n * apart, rows[n])
+
+
+@inner
+def exchange(a: Lanes, b: Lanes, size: int) -> tuple[Lanes, Lanes]:
+    """Swap the odd pieces of `a` with the even pieces of `b`, each `size` bits long."""
+    even, shift = splat(~u64(0) // u64((1 << size) + 1)), splat(size)
+    return choose(even, b << shift, a), choose(even, b, a >> shift)
