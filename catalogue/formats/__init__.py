@@ -1,0 +1,1 @@
+"""Pattern files and pictures, in and out."""

@@ -1,19 +1,35 @@
-"""Run-length encoded files, as Golly writes them."""
+"""Run-length encoded files, as Golly reads and writes them."""
 
 import re
+from bisect import bisect_right
 from functools import lru_cache
+from itertools import accumulate
 
+from ..life.board import Board
+from ..life.errors import quoted
+from ..life.grid import MAX_SIDE
 from ..life.pattern import Pattern
+from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, setting_text, stacked
+from .lines import Lines, damaged, numbered, on_line, printable
 
+HEADER = re.compile(r"(?:x|y|rule)\s*=", re.IGNORECASE)
+
+_FIELD = re.compile(r"\b([a-z]+) ?=", re.IGNORECASE)
+_POSITION = re.compile(r"Pos ?= ?([-+]?[0-9]{1,18}) ?, ?([-+]?[0-9]{1,18})(?!\S)", re.IGNORECASE)
+_BAD_POSITION = "unreadable position; write #CXRLE Pos=x,y"
+_DATA = re.compile(r"[0-9bo.$]*[bo$][0-9bo.$]*!?|[.O*]{2,}|.*CXRLE.*")
+_TOKEN = re.compile(r"([0-9]*)(\$|[^0-9$]+|\Z)")
 _RUN = re.compile(r"bb+|oo+|\$\$+")
 _LINE = re.compile(r".{0,69}\D")
 _STATES = str.maketrans("01", "bo")
+
+Field = tuple[int, str]
+"""A value in a file, after the number of its line."""
 
 
 def to_rle(pattern: Pattern) -> str:
     """The header and the first phase. A walled or torus pattern names its grid, and fills it."""
     height, width = pattern.height, pattern.width
-    grid = "" if pattern.free else f":{'T' if pattern.torus else 'P'}{width},{height}"
     bits = f"{int.from_bytes(pattern.cells):0{8 * len(pattern.cells)}b}"
     rows = [_row(bits[first : first + width]) for first in range(0, height * width, width)]
     body = "$".join(rows).rstrip("$") + "!"
@@ -21,7 +37,7 @@ def to_rle(pattern: Pattern) -> str:
         body = _RUN.sub(_counted, body)
     if len(body) > 70:
         body = "\n".join(_LINE.findall(body))
-    return f"x = {width}, y = {height}, rule = {pattern.rule}{grid}\n{body}"
+    return f"x = {width}, y = {height}, rule = {setting_text(pattern)}\n{body}"
 
 
 @lru_cache(maxsize=4096)
@@ -31,3 +47,150 @@ def _row(bits: str) -> str:
 
 def _counted(run: re.Match[str]) -> str:
     return f"{len(run[0])}{run[0][0]}"
+
+
+def rle_file(pattern: Pattern) -> str:
+    """A whole file, with the pattern's name and id."""
+    name = f"#N {pattern.name}\n" if pattern.name else ""
+    id = "".join(f"#C {pattern.id[n : n + 67]}\n" for n in range(0, len(pattern.id), 67))
+    return f"{name}{id}{to_rle(pattern)}\n"
+
+
+def read_rle(lines: Lines) -> Drawing:
+    fields, body = _sections(lines)
+    setting = Setting()
+    if "rule" in fields:
+        with on_line(fields["rule"][0]):
+            setting = parse_setting(fields["rule"][1])
+    width, height = (_size(fields.get(axis)) for axis in "xy")
+    last = body[-1][0] if body else max(number for number, _ in fields.values())
+    board = _board(body, setting.history)
+    grid, ended = setting.grid, bool(body) and body[-1][1].endswith("!")
+    if not board.size and width and height and not (grid and ended):
+        raise damaged(last, "no cells follow the header; copy the whole pattern")
+    if not ended and len(board) < height != (grid and grid.rows):
+        raise damaged(
+            last, f"the data stops short of its {height} rows; copy it all, or end it with !"
+        )
+    x, y = -(width // 2), -(height // 2)
+    if grid and "pos" in fields:
+        x, y = _position(fields["pos"])
+    elif grid and not (0 < width <= grid.cols and 0 < height <= grid.rows):
+        x, y = -(grid.cols // 2), -(grid.rows // 2)
+    board = on_grid(board, grid, x, y, fields.get("rule", (last,))[0])
+    return Drawing("RLE", board, setting, printable(fields.get("name", (0, ""))[1]) or None)
+
+
+def _sections(lines: Lines) -> tuple[dict[str, Field], list[Field]]:
+    """What the comments and the header say, and the lines of data up to `!`."""
+    fields: dict[str, Field] = {}
+    body: list[Field] = []
+    awaited, at_top = has_header(lines), True
+    for number, line in numbered(lines):
+        at_top = at_top and line.startswith("#CXRLE")  # Golly heeds it nowhere else
+        if re.match(r"#(?!CXRLE\s|C\s)\S*\s*Pos=", line):
+            raise damaged(number, _BAD_POSITION)
+        if line.startswith("#"):
+            key, value = _comment(line, at_top)
+            if key and not (key == "rule" and "x" in fields):
+                fields.setdefault(key, (number, value))
+            continue
+        if not body and HEADER.match(line):
+            values, line = _header(number, line)
+            fields |= {key: (number, value) for key, value in values.items()}
+            awaited = False
+        elif awaited or (not body and "x" not in fields and line.startswith("!")):
+            continue  # words before the pattern
+        data, end, _ = line.partition("!")
+        if data or end:
+            body.append((number, "".join(data.split()) + end))
+        if end:
+            break
+    return fields, body
+
+
+def has_header(lines: Lines) -> bool:
+    """Whether a header comes before anything that could be cells."""
+    for _, line in numbered(lines):
+        if HEADER.match(line):
+            return True
+        if not line.startswith(("#", "!")) and _DATA.fullmatch(line[:200]):
+            break
+    return False
+
+
+def _comment(line: str, at_top: bool) -> tuple[str | None, str]:
+    tag, text = line[:2], line[2:].strip()
+    if at_top and re.sub(r"#CXRLE|(?i:Gen)\s*=\S*", "", line).strip():
+        return "pos", text
+    spelled = tag == "#R" and re.fullmatch(r"(?i)[bs]?\d*/\S*", text)  # else it is an offset
+    if (tag == "#r" and not re.match("[a-z]{3}", line[2:])) or spelled:
+        return "rule", text
+    return "name" if tag == "#N" else None, text
+
+
+def _header(number: int, line: str) -> tuple[dict[str, str], str]:
+    """The header's values, and any data that has lost the line end before it."""
+    words = line.split()
+    first = next((n for n, word in enumerate(words) if "$" in word or "!" in word), len(words))
+    if "=" in "".join(words[first : first + 1]):
+        raise damaged(number, "the header runs into the cells; start a new line after it")
+    _, *pairs = _FIELD.split(" ".join(words[:first]))
+    values = {k.lower(): v.strip(" ,;") for k, v in zip(pairs[::2], pairs[1::2], strict=True)}
+    for key in values.keys() - {"x", "y", "rule"}:
+        raise damaged(number, f"unknown {quoted(key)} in the header; give x, y and rule")
+    return values, " ".join(words[first:])
+
+
+def _size(field: Field | None) -> int:
+    number, text = field or (0, "0")
+    if not re.fullmatch(r"-?[0-9]{1,18}", text):
+        raise damaged(number, f"{quoted(text)} is not a size; write x = 3, y = 3, rule = B3/S23")
+    return max(int(text), 0)
+
+
+def _position(field: Field) -> tuple[int, int]:
+    if not (match := _POSITION.search(" ".join(field[1].split()))):
+        raise damaged(field[0], _BAD_POSITION)
+    return int(match[1]), int(match[2])
+
+
+def _board(body: list[Field], history: bool) -> Board:
+    data = "".join(text for _, text in body).removesuffix("!")
+    ends = list(accumulate(len(text) for _, text in body))
+
+    def line_at(offset: int) -> int:
+        return body[min(bisect_right(ends, offset), len(body) - 1)][0]
+
+    dead, alive = ("b.BDF", "oACE") if history else ("b.", "oA")
+    if not history and "O" in data and data.isupper():
+        dead, alive = "B", "O"
+    if stray := re.search(f"[^0-9${dead}{alive}]", data):
+        raise damaged(
+            line_at(stray.start()),
+            f"unexpected character {quoted(stray[0])} in the RLE data; "
+            "only counts, b, o and $ may come before the closing !",
+        )
+    states = bytes.maketrans((dead + alive).encode(), bytes(len(dead)) + b"\1" * len(alive))
+    rows = [bytearray()]
+    for token in _TOKEN.finditer(data):
+        digits, symbols = token.groups()
+        count = int(digits.lstrip("0")[:9] or 0) if digits else 1
+        if not 0 < count <= MAX_SIDE or (digits and not symbols):
+            raise damaged(line_at(token.start()), _bad_count(digits, count, symbols))
+        if symbols == "$":
+            rows += [bytearray() for _ in range(count)]
+        else:
+            rows[-1] += (symbols[:1] * count + symbols[1:]).encode().translate(states)
+        if len(rows) > MAX_SIDE or len(rows[-1]) > MAX_SIDE:
+            check_extent(line_at(token.start()), len(rows) - (not rows[-1]), len(rows[-1]))
+    return stacked([bytes(row) for row in rows])
+
+
+def _bad_count(digits: str, count: int, symbols: str) -> str:
+    shown = quoted(digits).strip("'")
+    if count > MAX_SIDE:
+        return f"run count {shown} is too large; the limit is {MAX_SIDE}"
+    if not symbols:
+        return f"run count {shown} has no cell after it; copy the whole pattern"
+    return "run count 0 draws nothing; remove it or mend it"

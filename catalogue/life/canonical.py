@@ -22,7 +22,8 @@ Shift = tuple[int, int]
 def pattern_of(phases: Board, rule: str, torus: bool = False) -> Pattern:
     """The pattern, as yet unnamed, of a cycle given as the stack of its phases."""
     if not torus:
-        phases = phases[:, *extent(phases.any(axis=0))]
+        rows, cols = extent(np.logical_or.reduce(phases))
+        phases = phases[:, rows, cols]
     phases, ties, mod = _canonical(phases, torus)
     period, height, width = phases.shape
     topology = Topology.TORUS if torus else Topology.BOUNDED
@@ -85,14 +86,14 @@ def spaceship_of(track: Board, rule: str) -> Pattern:
 
 def _canonical(phases: Board, torus: bool) -> tuple[Board, int, int]:
     """The least form of a cycle, the number of ways to reach it, and the cycle's mod."""
-    least, ways = b"", []
+    least = b""
+    ways: list[tuple[int, int, Shift]] = []
     for orientation in range(8):
         turned = oriented(phases, orientation)
         if turned.shape[1] > turned.shape[2]:
             continue
         for time, phase in enumerate(turned):
-            for shift in least_shifts(phase) if torus else [(0, 0)]:
-                cells = (np.roll(phase, shift, (0, 1)) if torus else phase).tobytes()
+            for shift, cells in _translations(phase) if torus else [((0, 0), phase.tobytes())]:
                 if not ways or cells < least:
                     least, ways = cells, []
                 if cells == least:
@@ -102,12 +103,20 @@ def _canonical(phases: Board, torus: bool) -> tuple[Board, int, int]:
     return form, len(ways), len(phases) // len({time for _, time, _ in ways})
 
 
+def _translations(board: Board) -> Iterator[tuple[Shift, bytes]]:
+    """Each of `least_shifts` with its cells, cut from four copies: far quicker than rolling."""
+    (rows, cols), tiled = board.shape, np.tile(board, (2, 2))
+    for down, across in least_shifts(board):
+        top, left = -down % rows, -across % cols
+        yield (down, across), tiled[top : top + rows, left : left + cols].tobytes()
+
+
 def least_shifts(board: Board) -> Iterator[Shift]:
     """The translations that can give a torus board its least form.
 
     That form starts with a longest run of empty rows, and its next row ends on a live cell.
     """
-    live = board.any(axis=1).nonzero()[0].tolist()
+    live = np.flatnonzero(board.any(axis=1)).tolist()
     gaps = {row: (row - live[n - 1] - 1) % len(board) for n, row in enumerate(live)}
     longest = max(gaps.values())
     for row in live:

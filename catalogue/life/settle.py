@@ -20,12 +20,15 @@ MAX_POPULATION = 20_000
 MAX_VOLUME = 1 << 25
 """The most cells, dead ones included and over all phases, of a cycle that is made a pattern."""
 
+MAX_TORUS_WORK = 1 << 31
+"""The same on a torus, where each live cell is a translation to try: volume × population."""
+
 
 @dataclass(frozen=True)
 class Fate:
     """How a run ended. `period` is None if nothing repeated within `generations`.
 
-    `pattern` is None as well if every cell died, or if the cycle is larger than `MAX_VOLUME`.
+    `pattern` is None as well if every cell died, or if the cycle is beyond the limits above.
     `displacement` is for the board as it was given, not for the pattern's canonical orientation.
     """
 
@@ -70,7 +73,9 @@ def _track(start: Start, cells: Cells, period: int) -> Board | None:
     top, left, shape = 0, 0, start.board.shape
     if start.topology is not Topology.TORUS:
         top, left, shape = bounds(islice(history(start, cells), period + 1))
-    if max(shape) > MAX_SIDE or period * shape[0] * shape[1] > MAX_VOLUME:
+    volume = period * shape[0] * shape[1]
+    work = volume * len(cells) * (start.topology is Topology.TORUS)
+    if max(shape) > MAX_SIDE or volume > MAX_VOLUME or work > MAX_TORUS_WORK:
         return None
     track = islice(history(start, cells), period + 1)
     return np.array([window(phase, top, left, shape) for phase in track])

@@ -63,8 +63,8 @@ def _squares(cells: Cells, start: Start) -> Cells:
         return around
     (row, col), (rows, cols) = places(around), start.board.shape
     if start.topology is Topology.TORUS:
-        return row % rows * _ROW + col % cols
-    return around[(row >= 0) & (row < rows) & (col >= 0) & (col < cols)]
+        return np.asarray(row % rows * _ROW + col % cols)
+    return np.extract((row >= 0) & (row < rows) & (col >= 0) & (col < cols), around)
 
 
 def window(cells: Cells, top: int, left: int, shape: tuple[int, ...]) -> Board:
@@ -79,7 +79,8 @@ def window(cells: Cells, top: int, left: int, shape: tuple[int, ...]) -> Board:
 def bounds(generations: Iterator[Cells]) -> tuple[int, int, tuple[int, int]]:
     """The top, left and shape of the smallest rectangle around all these generations."""
     boxes = (places(cells) for cells in generations if len(cells))
-    corners = np.array([(row[0], col.min(), row[-1], col.max()) for row, col in boxes] or [[0] * 4])
+    extremes = [(row[0], col.min(), row[-1], col.max()) for row, col in boxes]
+    corners = np.array(extremes or [(0, 0, 0, 0)])
     top, left = corners[:, :2].min(axis=0).tolist()
     bottom, right = corners[:, 2:].max(axis=0).tolist()
     return top, left, (bottom - top + 1, right - left + 1)

@@ -43,12 +43,8 @@ def test_a_name_holds_under_a_rule_where_the_pattern_evolves_alike():
 
 
 def test_a_name_does_not_follow_a_shared_apgcode_to_another_evolution():
-    beacon = decode("xp2_318c")[0]
-    rules = [f"B3{birth}/S{survival}" for birth in ("", "4", "5") for survival in ("23", "234")]
-    for rule in rules:
-        pattern = settle(Start(beacon, rule=rule), 20).pattern
-        alike = pattern is not None and pattern.period == 2 and pattern.greatest_population == 8
-        assert (pattern is not None and pattern.name == "beacon") == alike
+    pattern = settle(Start(decode("xp2_2a54")[0], rule="B456/S01278"), 2).pattern
+    assert (pattern.id, pattern.name) == ("xp2_2a54", None)  # the clock's cells, but not its way
 
 
 @pytest.mark.parametrize(("rows", "cols"), [(5, 5), (6, 8), (9, 6)])

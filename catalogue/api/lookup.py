@@ -1,0 +1,126 @@
+"""From an id or a name to its pattern. An id draws its own cells, so this needs no store."""
+
+import re
+from difflib import get_close_matches
+from functools import cache
+
+from ..formats.drawing import Drawing, Setting, start_of
+from ..life.errors import BadInputError, quoted
+from ..life.grid import Grid, Topology, parse_topology
+from ..life.ids import decode, is_id
+from ..life.names import entries
+from ..life.pattern import Pattern
+from ..life.rule import LIFE, parse_rule
+from ..life.settle import MAX_VOLUME, settle
+from ..life.start import Start
+
+_LONGEST_ON_PLANE = 20_000
+
+
+def lookup(
+    id_or_name: str,
+    *,
+    rule: str | None = None,
+    topology: str | None = None,
+    rows: int | None = None,
+    cols: int | None = None,
+) -> Pattern:
+    """The pattern that an id or a name stands for, under a rule and perhaps on a grid."""
+    id, drawing = id_of(id_or_name), drawing_of(id_or_name)
+    rule = LIFE if rule is None else str(parse_rule(rule))
+    wanted = None if topology is None else parse_topology(topology)
+    pattern = _drawn(id, start_of(drawing, rule=rule), id_or_name)
+    if pattern.free and wanted is Topology.TORUS:
+        return _on_torus(pattern, start_of(drawing, rows, cols, wanted, rule))
+    if wanted not in (None, pattern.topology) and not pattern.free:
+        raise BadInputError(
+            f"{quoted(id_or_name)} is a {pattern.topology} pattern; leave out --topology {wanted}"
+        )
+    if (rows is None) != (cols is None):
+        raise BadInputError("a grid needs both sides; give --rows and --cols together")
+    if rows is not None and cols is not None:
+        grid = Grid(rows, cols, Topology.TORUS if pattern.torus else Topology.BOUNDED, rule)
+        if not pattern.cycles_on(_near(grid, pattern)):
+            raise BadInputError(
+                f"{quoted(id_or_name)} does not occur on {grid}; leave out --rows and --cols"
+            )
+    return pattern
+
+
+def id_of(id_or_name: str) -> str:
+    """The id itself, or the apgcode that has this name."""
+    text = str(id_or_name).strip().lower()
+    if id := text if is_id(text) else _spellings().get(_plain(text)):
+        return id
+    raise BadInputError(f"no pattern is called {quoted(id_or_name)}; {_advice(text)}")
+
+
+def drawing_of(id_or_name: str) -> Drawing:
+    board, topology = decode(id_of(id_or_name))
+    grid = None if topology is Topology.PLANE else Grid(len(board), board.shape[1], topology)
+    return Drawing("id", board, Setting(grid=grid))
+
+
+def _drawn(id: str, start: Start, asked: str) -> Pattern:
+    """The pattern that the id draws, provided that it is what the id says."""
+    prefix = id.partition("_")[0]
+    longest = MAX_VOLUME // start.board.size if start.grid else _LONGEST_ON_PLANE
+    period = 1 if prefix[1] == "s" else min(int(prefix[2:12]), longest)
+    fate = settle(start, max(period, 1))
+    pattern = fate.pattern if fate.transient == 0 else None
+    if (
+        pattern
+        and pattern.id.partition("_")[0] == prefix
+        and (pattern.name or is_id(asked.lower()))
+    ):
+        return pattern
+    if pattern and is_id(asked.lower()):
+        raise BadInputError(f"{quoted(asked)} is mislabelled; its cells are {quoted(pattern.id)}")
+    if fate.transient == 0 and fate.population and not pattern:
+        raise BadInputError(f"{quoted(asked)} is too large to describe; run it with evolve")
+    known = id in entries() and start.rule != LIFE
+    raise BadInputError(
+        f"{quoted(asked)} does not repeat as it should under {start.rule}; "
+        + ("it is a pattern of B3/S23" if known else _advice(id, "check the id and --rule"))
+    )
+
+
+def _on_torus(free: Pattern, start: Start) -> Pattern:
+    """A pattern of the plane, wrapped on a torus that leaves it room to evolve as it did."""
+    rows, cols = start.board.shape
+    fate = settle(start, min(free.period * rows * cols, MAX_VOLUME // (rows * cols)) or 1)
+    pattern, label = fate.pattern, quoted(free.name or free.id)
+    if not pattern and fate.population and not fate.transient:
+        raise BadInputError(
+            f"{label} on {start.grid} is too large to describe; use a smaller torus"
+        )
+    if fate.transient or not pattern or (pattern.heat, pattern.name) != (free.heat, free.name):
+        raise BadInputError(f"{label} meets itself on {start.grid}; use a larger torus")
+    return pattern
+
+
+def _near(grid: Grid, pattern: Pattern) -> Grid:
+    """A small grid on which the pattern occurs if and only if it does on this one."""
+    most = pattern.width + 1
+    return Grid(min(grid.rows, most), min(grid.cols, most), grid.topology, grid.rule)
+
+
+def _plain(name: str) -> str:
+    return re.sub(r"[\W_]", "", name.lower())
+
+
+@cache
+def _spellings() -> dict[str, str]:
+    return {_plain(name): e.id for e in entries().values() for name in (e.name, *e.aliases)}
+
+
+def _advice(
+    text: str, otherwise: str = "give a name such as glider or an id such as xs4_33"
+) -> str:
+    ids = {**_spellings(), **{_plain(id): id for id in entries()}}
+    plain = _plain(text[:100])
+    near = get_close_matches(plain, ids, cutoff=0.7)
+    near += [spelling for spelling in _spellings() if len(plain) > 2 and plain in spelling]
+    found = [entries()[id] for id in dict.fromkeys(ids[spelling] for spelling in near)][:3]
+    labels = [f"{entry.id} ({entry.name})" if "_" in text else entry.name for entry in found]
+    return f"did you mean {' or '.join(labels)}?" if labels else otherwise

@@ -1,0 +1,139 @@
+"""What a pattern file says, whatever its format, and where that puts its cells."""
+
+import re
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..life.board import Board, cropped, extent
+from ..life.errors import BadInputError, quoted
+from ..life.grid import MAX_SIDE, Grid, Topology, parse_topology
+from ..life.pattern import Pattern
+from ..life.rule import LIFE, parse_rule
+from ..life.start import Start
+from .lines import damaged
+
+TEXT_GRID = "text grid"
+
+_GRID = re.compile(r"([pt])([0-9]{1,9})(?:,([0-9]{1,9}))?")
+_UNSUPPORTED = {
+    r"k.*": "Klein bottle",
+    r"c.*": "cross-surface",
+    r"s.*": "sphere",
+    r"t[\d,]*[-+].*": "shifted torus",
+    r"[pt](0+,\d+|\d+,0+)": "infinite strip or tube",
+}
+
+
+@dataclass(frozen=True)
+class Setting:
+    """A rule as Golly writes it: perhaps with a grid after a colon."""
+
+    rule: str = LIFE
+    grid: Grid | None = None
+    history: bool = False
+
+
+@dataclass(frozen=True)
+class Drawing:
+    """A file's contents. If it names a grid, the board is that whole grid."""
+
+    format: str
+    board: Board
+    setting: Setting
+    title: str | None = None
+
+
+def parse_setting(text: str) -> Setting:
+    spelled, colon, suffix = (part.strip() for part in text.partition(":"))
+    history = spelled.lower().endswith("history")
+    rule = str(parse_rule(spelled[: -len("history")] if history else spelled))
+    suffix = "".join(suffix.lower().split())
+    if not colon or suffix in ("p0,0", "t0,0"):
+        return Setting(rule, None, history)
+    for spelling, name in _UNSUPPORTED.items():
+        if re.fullmatch(spelling, suffix):
+            raise BadInputError(
+                f"unsupported topology in {quoted(text)} ({name}); "
+                "use :Pw,h for a bounded grid or :Tw,h for a torus"
+            )
+    if not (match := _GRID.fullmatch(suffix)):
+        raise BadInputError(f"unreadable grid in {quoted(text)}; write :Pw,h or :Tw,h")
+    topology = Topology.TORUS if match[1] == "t" else Topology.BOUNDED
+    return Setting(rule, Grid(int(match[3] or match[2]), int(match[2]), topology, rule), history)
+
+
+def setting_text(pattern: Pattern) -> str:
+    """The rule, and the grid of a walled or torus pattern."""
+    if pattern.free:
+        return pattern.rule
+    return f"{pattern.rule}:{'T' if pattern.torus else 'P'}{pattern.width},{pattern.height}"
+
+
+def check_extent(number: int, *sides: int) -> None:
+    if max(sides) > MAX_SIDE:
+        raise damaged(number, f"the pattern is too large; a side is at most {MAX_SIDE} cells")
+
+
+def stacked(rows: list[bytes]) -> Board:
+    """Rows of the bytes 0 and 1, of any lengths, as a board."""
+    cols = max(map(len, rows), default=0)
+    cells = b"".join(row.ljust(cols, b"\0") for row in rows)
+    return np.frombuffer(cells, bool).reshape(len(rows), cols)
+
+
+def on_grid(board: Board, grid: Grid | None, x: int, y: int, number: int) -> Board:
+    """The board on the file's grid, if any, with its top left cell at Golly's (x, y)."""
+    if grid is None:
+        return board
+    with_room = _pasted(board, grid, y + grid.rows // 2, x + grid.cols // 2)
+    if with_room is None:
+        raise damaged(
+            number, f"live cells fall outside the {grid.size} grid; enlarge it or move them"
+        )
+    return with_room
+
+
+def _pasted(board: Board, grid: Grid, top: int, left: int) -> Board | None:
+    whole = np.zeros((grid.rows, grid.cols), bool)
+    if board.any():
+        rows, cols = extent(board)
+        down, across = top + rows.start, left + cols.start
+        if min(down, across) < 0 or top + rows.stop > grid.rows or left + cols.stop > grid.cols:
+            return None
+        whole[down : top + rows.stop, across : left + cols.stop] = board[rows, cols]
+    return whole
+
+
+def start_of(
+    drawing: Drawing,
+    rows: int | None = None,
+    cols: int | None = None,
+    topology: str | None = None,
+    rule: str | None = None,
+) -> Start:
+    """The drawing on the grid that it names, or on the plane; each argument overrides the file."""
+    board, named = drawing.board, drawing.setting.grid
+    rule = drawing.setting.rule if rule is None else str(parse_rule(rule))
+    if (rows is None) != (cols is None):
+        raise BadInputError("a grid needs both sides; give --rows and --cols together")
+    usual = named.topology if named else Topology.PLANE if rows is None else Topology.BOUNDED
+    chosen = usual if topology is None else parse_topology(topology)
+    sized = bool(named) or drawing.format == TEXT_GRID
+    if rows is None or cols is None:
+        if chosen is Topology.PLANE:
+            return Start(cropped(board), chosen, rule)
+        if not sized:
+            raise BadInputError(f"a {chosen} grid needs a size; give --rows and --cols")
+        return Start(board, chosen, rule)
+    grid = Grid(rows, cols, chosen, rule)
+    height, width = (board := board if sized else cropped(board)).shape
+    top, left = (grid.rows - height) // 2, (grid.cols - width) // 2
+    if not sized:  # as Golly would centre it
+        top, left = grid.rows // 2 - height // 2, grid.cols // 2 - width // 2
+    centred = _pasted(board, grid, top, left)
+    if centred is None or height > grid.rows or width > grid.cols:
+        raise BadInputError(
+            f"the board is {height}×{width} and does not fit {grid.size}; raise --rows or --cols"
+        )
+    return Start(centred, chosen, rule)
