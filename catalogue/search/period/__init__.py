@@ -1,0 +1,1 @@
+"""The search by period: backtracking over the cells of every phase at once."""

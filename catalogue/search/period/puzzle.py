@@ -1,0 +1,87 @@
+"""A question as the flat tables that the kernel reads."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...life.grid import Grid
+from ...life.scope import Scope
+from ...life.symmetry import Group
+from .comparisons import comparisons_of
+from .variables import NEVER, Variables, variables_of
+from .verdicts import DEAD, PLACES, SLOTS, verdicts
+
+Indices = NDArray[np.uint32]
+
+_AROUND = [(i, j) for i in range(3) for j in range(3) if (i, j) != (1, 1)]
+
+
+class Puzzle(NamedTuple):
+    verdicts: NDArray[np.uint8]
+    codes: NDArray[np.uint16]  # of each constraint, before any choice
+    slots: Indices  # constraint × slot: the variable there
+    constraints: Indices  # variable × 10: the constraints on it
+    places: NDArray[np.uint16]  # variable × 10: its worth in each of their codes
+    pairs: Indices  # the comparisons, end to end
+    starts: Indices  # the first pair of each
+    phases: Indices  # the phase of each variable
+    sizes: Indices  # the number of cells that it stands for
+    board: Indices  # the variables of the first phase, in reading order on the lying grid
+    period: int
+    max_population: int  # 0 for no limit
+    depth: int  # no solution takes more choices
+
+
+def puzzle_of(grid: Grid, scope: Scope, period: int, group: Group) -> Puzzle:
+    """The puzzle of a standing grid's cycles that have this group about its centre."""
+    limit = scope.max_population if (scope.max_population or grid.cells) < grid.cells else None
+    variables = variables_of(grid, period, group)
+    sizes = np.bincount(variables.ravel())
+    phases = np.zeros(len(sizes), np.uint32)
+    phases[variables] = np.arange(period)[:, None, None]
+    slots = _slots(variables, grid.torus, scope.free)
+    constraints, places = _constraints_on(slots, len(sizes))
+    comparisons = comparisons_of(variables, group, grid.torus, scope.free)
+    return Puzzle(
+        verdicts=verdicts(grid.rule, still=period == 1),
+        codes=((slots == NEVER) @ (DEAD * PLACES)).astype(np.uint16),
+        slots=slots.astype(np.uint32),
+        constraints=constraints,
+        places=places,
+        pairs=np.concatenate(comparisons).astype(np.uint32, order="C"),
+        starts=np.cumsum([0, *map(len, comparisons[:-1])]).astype(np.uint32),
+        phases=phases,
+        sizes=sizes.astype(np.uint32),
+        board=variables[0].T.ravel().astype(np.uint32),
+        period=period,
+        max_population=limit or 0,
+        depth=int(variables[0].max()) - 1,  # once the first phase is known, the rest is forced
+    )
+
+
+def _slots(variables: Variables, torus: bool, free: bool) -> NDArray[np.intp]:
+    """The ten slots of each constraint. A free pattern also keeps the ring around the grid dead."""
+    ring = ((0, 0), (1, 1), (1, 1))
+    inside = np.pad(variables, ring, constant_values=NEVER) if free else variables
+    wider = np.pad(inside, ring, "wrap") if torus else np.pad(inside, ring, constant_values=NEVER)
+    _, rows, cols = inside.shape
+    around = np.sort([wider[:, i : i + rows, j : j + cols] for i, j in _AROUND], axis=0)
+    slots = np.stack([*around, inside, np.roll(inside, -1, axis=0)], axis=-1).reshape(-1, SLOTS)
+    return np.unique(slots, axis=0)  # with sorted neighbours, an orbit's constraints are the same
+
+
+def _constraints_on(slots: NDArray[np.intp], count: int) -> tuple[Indices, NDArray[np.uint16]]:
+    """For each variable, its constraints and the summed worth of its slots in each.
+
+    It has at most ten. Spare columns repeat its first constraint, and add nothing to the code.
+    """
+    constraint, slot = (slots != NEVER).nonzero()
+    links, link = np.unique(slots[constraint, slot] * len(slots) + constraint, return_inverse=True)
+    variable, constraint = np.divmod(links, len(slots))
+    column = np.arange(len(links)) - np.searchsorted(variable, variable)
+    constraints, places = np.zeros((count, SLOTS), np.uint32), np.zeros((count, SLOTS), np.uint16)
+    constraints[variable[column == 0]] = constraint[column == 0, None]
+    constraints[variable, column] = constraint
+    places[variable, column] = np.bincount(link, PLACES[slot])
+    return constraints, places

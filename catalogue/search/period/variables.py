@@ -1,0 +1,41 @@
+"""The unknowns of a search, numbered in the order in which they are chosen."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...life.grid import Grid
+from ...life.symmetry import Group, centred_axes, members, oriented
+
+Variables = NDArray[np.intp]
+"""period × rows × cols: each cell's variable in each phase. The cells of an orbit share one."""
+
+NEVER, ALWAYS = 0, 1
+"""Two variables are constants: the first is dead, as are the cells outside, and the second alive."""
+
+FIRST = 2
+
+
+def variables_of(grid: Grid, period: int, group: Group) -> Variables:
+    """The variables of a standing grid's cycles that have this group about its centre.
+
+    Cells are taken diagonal by diagonal from a corner, which keeps the unsettled front short for
+    longest. Rows do better on a torus, which has no corner.
+    """
+    row, col = np.indices((grid.rows, grid.cols))
+    turns = (row if grid.torus else row + col) * grid.cells + row * grid.cols + col
+    earliest = np.min([oriented(turns, way) for way in members(group)], axis=0)
+    orbits = np.unique(earliest, return_inverse=True)[1].reshape(turns.shape)
+    time = np.arange(period)[:, None, None]
+    if _phase_by_phase(grid, period, group):
+        return FIRST + time * (int(orbits.max()) + 1) + orbits
+    return FIRST + orbits * period + time
+
+
+def _phase_by_phase(grid: Grid, period: int, group: Group) -> bool:
+    """Whether to choose one whole phase and let the rest follow, or each cell in every phase.
+
+    The front is about cols × rows in the first case and cols × period in the second, or twice that
+    on a torus, where the last rows must also fit the first.
+    """
+    rows = (grid.rows + 1) // 2 if centred_axes(group)[0] else grid.rows
+    return 2 * period > rows if grid.torus else period > rows + 1

@@ -1,0 +1,39 @@
+"""What a rule implies about a partly known neighbourhood.
+
+A constraint ties ten slots together: a cell's eight neighbours, the cell, and the cell one
+generation later. Each slot is unknown, dead or alive, and the ten make a code in base 3.
+"""
+
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...life.board import outcomes
+
+UNKNOWN, DEAD, ALIVE = 0, 1, 2
+SLOTS = 10
+PLACES = 3 ** np.arange(SLOTS - 1, -1, -1)
+"""The worth of each slot's digit in a code."""
+
+CONFLICT = 128
+"""A verdict is this, or 0 when nothing follows, or `4 * slot + state` for a slot that is forced."""
+
+
+@lru_cache(maxsize=16)
+def verdicts(rule: str, still: bool) -> NDArray[np.uint8]:
+    """The verdict on every code. In a `still` life the last two slots are one variable."""
+    *around, cell, later = np.indices((2,) * SLOTS)
+    possible = outcomes(rule)[sum(around) + 9 * cell] == later
+    if still:
+        possible &= cell == later
+    for slot in reversed(range(SLOTS)):
+        halves = possible.reshape(2**slot, 2, -1)
+        possible = np.concatenate([halves.any(axis=1, keepdims=True), halves], axis=1)
+    table = np.zeros(3**SLOTS, np.uint8)
+    for slot in range(SLOTS):
+        allowed, verdict = possible.reshape(3**slot, 3, -1), table.reshape(3**slot, 3, -1)
+        verdict[:, UNKNOWN][~allowed[:, ALIVE]] = 4 * slot + DEAD
+        verdict[:, UNKNOWN][~allowed[:, DEAD]] = 4 * slot + ALIVE
+    table[~possible.ravel()] = CONFLICT
+    return table
