@@ -31,9 +31,7 @@ class Coverage:
             )
         if self.complete:
             return f"Complete for {self.grid}: proved by the census of {_listed(self.censuses)}."
-        states = [
-            f"complete for {c.scope}" if c.complete else c.status + _limit(c) for c in self.censuses
-        ]
+        states = [census.coverage for census in self.censuses]
         state = f"is only {'; '.join(states)}" if states else "has not been searched"
         cure = f"To complete it: {self.command}" if self.command else NARROWER
         return f"Incomplete: {self.grid} {state}. {cure}"
@@ -88,10 +86,6 @@ def _command(where: Filter, grid: Grid, begun: Sequence[Census]) -> str | None:
         return f"{command} --period {where.period}"
     question = Question(grid, replace(EVERYTHING, symmetry=where.symmetry))
     return question.command() if where.symmetry or grid.cells <= FULL_CELLS else None
-
-
-def _limit(census: Census) -> str:
-    return f" for {census.scope}" * (census.scope != EVERYTHING)
 
 
 def _listed(censuses: Sequence[Census]) -> str:

@@ -23,10 +23,10 @@ class TooLargeError(LifecatError):
     """A search so long or so rich that it is only run when asked for explicitly."""
 
 
-def quoted(text: object) -> str:
+def quoted(text: object, longest: int = 60) -> str:
     """A user's text made fit for a message: short, on one line and without control codes."""
     shown = str(text)
-    return repr(shown if len(shown) <= 60 else shown[:57] + "...")
+    return repr(shown if len(shown) <= longest else shown[: longest - 3] + "...")
 
 
 def without_passwords(text: str) -> str:

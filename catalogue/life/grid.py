@@ -23,11 +23,16 @@ def parse_topology(text: str) -> Topology:
         raise BadInputError(f"unsupported topology {quoted(text)}; use bounded or torus") from None
 
 
-def positive(name: str, value: object) -> int:
-    """`value` as a plain int of at least 1."""
-    if not isinstance(value, Integral) or int(value) < 1:
-        raise BadInputError(f"{name} must be a whole number of at least 1, not {quoted(value)}")
+def whole_number(name: str, value: object, least: int, most: int | None = None) -> int:
+    """`value` as a plain int within these limits."""
+    if not isinstance(value, Integral) or int(value) < least or (most and int(value) > most):
+        limits = f"from {least} to {most}" if most else f"of at least {least}"
+        raise BadInputError(f"{name} must be a whole number {limits}, not {quoted(value)}")
     return int(value)
+
+
+def positive(name: str, value: object) -> int:
+    return whole_number(name, value, 1)
 
 
 @dataclass(frozen=True, order=True)

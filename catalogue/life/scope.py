@@ -117,3 +117,8 @@ class Census:
     @property
     def status(self) -> str:
         return "complete" if self.complete else f"{min(self.progress, 0.999):.1%} searched"
+
+    @property
+    def coverage(self) -> str:
+        """Such as "complete", "complete for period 2" or "12.5% searched"."""
+        return self.status + f" for {self.scope}" * (self.scope != EVERYTHING)

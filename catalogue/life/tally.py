@@ -1,9 +1,16 @@
 """The counts of a census."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 from .grid import Grid
+
+
+class Counts(NamedTuple):
+    period: int
+    patterns: int
+    free: int | None
+    cycles: int
 
 
 @dataclass(frozen=True)
@@ -19,6 +26,14 @@ class Tally:
     def boards(self) -> int:
         """The number of boards that return to themselves."""
         return sum(period * cycles for period, cycles in self.cycles.items())
+
+    def by_period(self) -> list[Counts]:
+        return [
+            Counts(
+                p, self.patterns.get(p, 0), None if self.free is None else self.free.get(p, 0), n
+            )
+            for p, n in self.cycles.items()
+        ]
 
     def as_dict(self) -> dict[str, Any]:
         """The object that `stats --format json` prints."""

@@ -53,11 +53,14 @@ class Database:
     def exists(self) -> bool:
         """False if there is nothing yet, True for a catalogue, and an error for anything else."""
         try:
-            with self._explained():
-                self._engine(False)
+            self.require()
         except _AbsentError:
             return False
         return True
+
+    def require(self) -> None:
+        with self._explained():
+            self._engine(False)
 
     def check_writable(self) -> None:
         if not (path := self.location.path):

@@ -19,6 +19,8 @@ from .schema import PatternRow
 Row = tuple[Any, ...]
 """A pattern as stored: the values of the columns, in order."""
 
+NAMES = tuple(COLUMNS.keys())
+
 _KEY = list(PatternRow.__table__.primary_key)
 _TOPOLOGIES = {str(topology): topology for topology in Topology}
 _KINDS = {str(kind): kind for kind in Kind}
@@ -51,7 +53,7 @@ def save(db: Connection, patterns: Iterable[Pattern]) -> None:
     """Add those that are new. Rows go straight to the driver, which is several times faster."""
     if rows := sorted(map(row_of, patterns), key=lambda row: row[: len(_KEY)]):
         marks = ", ".join(["?" if db.dialect.name == "sqlite" else "%s"] * len(COLUMNS))
-        names = ", ".join(COLUMNS.keys())
+        names = ", ".join(NAMES)
         sql = f"INSERT INTO patterns ({names}) VALUES ({marks}) ON CONFLICT DO NOTHING"
         db.exec_driver_sql(sql, rows)
 
@@ -79,6 +81,13 @@ def find(
 def get(db: Connection, where: Filter, id: str) -> Pattern | None:
     row = db.execute(select(*COLUMNS).where(condition(where), COLUMNS.id == id)).first()
     return pattern_in(tuple(row)) if row else None
+
+
+def has(db: Connection, pattern: Pattern) -> bool:
+    key = zip(_KEY, row_of(pattern), strict=False)
+    return (
+        db.execute(select(COLUMNS.id).where(*(c == value for c, value in key))).first() is not None
+    )
 
 
 def count(db: Connection, where: Filter) -> int:

@@ -76,7 +76,13 @@ def _successors(bands: Words, decided: Words, middles: Bytes, length: int, rows:
 
 @kernel
 def _deepened(
-    floors: Bytes, levels: Bytes, pasts: Words, decided: Words, middles: Bytes, length: int, rows: int
+    floors: Bytes,
+    levels: Bytes,
+    pasts: Words,
+    decided: Words,
+    middles: Bytes,
+    length: int,
+    rows: int,
 ) -> Bytes:
     """A band's floor is the lower of its strip's level and the floor of what it decides next."""
     count = len(decided)

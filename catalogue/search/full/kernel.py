@@ -20,7 +20,17 @@ from numpy.typing import NDArray
 
 from ...life.compiled.jit import inlined, kernel, u64
 from ...life.compiled.vectors import LANES, append_chosen, at_least_16, at_least_64, keep_nonzero
-from .bitboard import TORUS, Shape, Word, flipped, mirrored, rolled_down, rolled_right, step, transposed
+from .bitboard import (
+    TORUS,
+    Shape,
+    Word,
+    flipped,
+    mirrored,
+    rolled_down,
+    rolled_right,
+    step,
+    transposed,
+)
 from .floors import Bytes, Words, level
 
 BATCH = 1024  # starts and their current boards together stay in the first-level cache
@@ -111,7 +121,12 @@ def complete(
 
     A side can be turned to the top, so a band whose floor is below the start's rank rules it out.
     """
-    shape, reach, rows_with, needed = stance.shape, stance.flank_reach, stance.rows_with_pieces, level(rank)
+    shape, reach, rows_with, needed = (
+        stance.shape,
+        stance.flank_reach,
+        stance.rows_with_pieces,
+        level(rank),
+    )
     choices = u64(1) << below(shape, stance.cuts[-2])
     possible = ~u64(0) >> u64(64) - min(choices, u64(64))
     above_left = above_right = left = right = u64(0)
@@ -129,8 +144,12 @@ def complete(
             base = prefix | u64(word) << u64(6)
             allowed = possible & at_least_64(stance.floors, base & stance.band, needed)
             if reach:
-                allowed &= rows_with[0, 0, left & u64(255), word] | rows_with[0, 1, left >> u64(8), word]
-                allowed &= rows_with[1, 0, right & u64(255), word] | rows_with[1, 1, right >> u64(8), word]
+                allowed &= (
+                    rows_with[0, 0, left & u64(255), word] | rows_with[0, 1, left >> u64(8), word]
+                )
+                allowed &= (
+                    rows_with[1, 0, right & u64(255), word] | rows_with[1, 1, right >> u64(8), word]
+                )
             for lane in range(0, 64, LANES):
                 size += append_chosen(starts, size, base + u64(lane), allowed >> u64(lane))
     return first, size
@@ -220,7 +239,15 @@ def has_lower_image(
 
 @inlined
 def search(
-    law: int, stance: Stance, rank: int, strip: int, first: int, end: int, effort: int, found: Words, work: Words
+    law: int,
+    stance: Stance,
+    rank: int,
+    strip: int,
+    first: int,
+    end: int,
+    effort: int,
+    found: Words,
+    work: Words,
 ) -> tuple[int, int, int]:
     """Search the units `first` to `end` under one strip, depth first, until the effort is spent.
 
@@ -230,7 +257,14 @@ def search(
     shape, cuts = stance.shape, stance.cuts
     root, unit_bits = u64(strip) << below(shape, cuts[0]), below(shape, cuts[stance.unit_level])
     symmetric, leaves = mirrored(shape, root) == root, len(cuts) - 2
-    starts, boards, children, stepped, stack, depths = work[0], work[1], work[2], work[3], work[4], work[5]
+    starts, boards, children, stepped, stack, depths = (
+        work[0],
+        work[1],
+        work[2],
+        work[3],
+        work[4],
+        work[5],
+    )
     stack[0], depths[0], height = root, 0, 1
     size = count = survivors = taken = total = 0
     while True:
@@ -266,11 +300,17 @@ def search(
             taken, count = 0, kept
         else:
             for i in range(kept):
-                stack[height], depths[height], height = children[kept - 1 - i], depth + 1, height + 1
+                stack[height], depths[height], height = (
+                    children[kept - 1 - i],
+                    depth + 1,
+                    height + 1,
+                )
 
 
 @cache
-def compiled_for(law: int) -> Callable[[Stance, int, int, int, int, int, Words], tuple[int, int, int]]:
+def compiled_for(
+    law: int,
+) -> Callable[[Stance, int, int, int, int, int, Words], tuple[int, int, int]]:
     """`search` with the rule and topology as a constant. The grid's size is not compiled in."""
 
     def search_law(

@@ -23,7 +23,10 @@ def plan(grid: Grid) -> Plan:
     sizes = [(long, short), (short, long)][: 1 + (flanked and short != long)]
     tops, ranks = rank_strips(law, sizes)
     stances = _stances(law, sizes, ranks, flanked)
-    return Plan([_part(law, stances[stance], rank, strip) for rank, (stance, strip) in enumerate(tops)], tops)
+    return Plan(
+        [_part(law, stances[stance], rank, strip) for rank, (stance, strip) in enumerate(tops)],
+        tops,
+    )
 
 
 def _part(law: int, stance: Stance, rank: int, strip: int) -> Part:
@@ -32,7 +35,8 @@ def _part(law: int, stance: Stance, rank: int, strip: int) -> Part:
     def advance(first: int, end: int, effort: int) -> Progress:
         found = np.empty((GROUP * GROUP + 4 * BATCH + effort // 1024, 2), np.uint64)
         reached, count, stepped = compiled_for(law)(stance, rank, strip, first, end, effort, found)
-        cycles = Cycles.from_words(found[:count], np.arange(rows * cols).reshape(rows, cols))
+        places = np.arange(rows * cols).reshape(rows, cols)
+        cycles = Cycles.from_words(found[:count], places.T if rows > cols else places)
         return Progress(reached, cycles, stepped)
 
     return Part(1 << int(stance.cuts[stance.unit_level] - stance.cuts[0]) * cols, advance)
@@ -56,7 +60,9 @@ def _stances(
 ) -> list[Stance]:
     walled = not law & TORUS
     floors = [
-        floor_table(law, cols, strip_depth(rows, cols), _reach(rows, cols), table) if walled else _NO_FLOORS
+        floor_table(law, cols, strip_depth(rows, cols), _reach(rows, cols), table)
+        if walled
+        else _NO_FLOORS
         for (rows, cols), table in zip(sizes, ranks, strict=True)
     ]
     stances = []

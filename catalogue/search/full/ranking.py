@@ -28,7 +28,9 @@ def strip_depth(rows: int, cols: int) -> int:
     return max(1, min(max(2, 12 // cols), rows // 2))
 
 
-def rank_strips(law: int, stances: list[tuple[int, int]]) -> tuple[list[Top], list[NDArray[np.int32]]]:
+def rank_strips(
+    law: int, stances: list[tuple[int, int]]
+) -> tuple[list[Top], list[NDArray[np.int32]]]:
     """All classes of strips, lowest first, and for each stance the rank of every strip."""
     classes = [_least_images(law, rows, cols) for rows, cols in stances]
     scored = [

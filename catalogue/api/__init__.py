@@ -1,0 +1,1 @@
+"""The Python API: all that the commands do."""

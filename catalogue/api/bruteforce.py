@@ -1,0 +1,51 @@
+"""Every board that recurs on a grid. No store is involved."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from ..life.board import Board
+from ..life.grid import Grid, parse_topology
+from ..life.rule import LIFE
+from ..life.scope import Question
+from ..search.boards import Words, recurring_words
+from ..search.estimate import estimate_from, profile_of
+from ..search.tasks import Job, forget_plan, plan_for
+from ..search.workers import interruptibly, sweep, threads
+from .census import Consent, require_consent
+
+_ALWAYS_BRIEF = 24  # cells
+
+
+def bruteforce(
+    rows: int,
+    cols: int,
+    *,
+    rule: str | None = None,
+    topology: str | None = None,
+    jobs: int | None = None,
+    yes: Consent = False,
+) -> Iterator[Board]:
+    """The boards that return to themselves, the empty one included, in increasing binary order."""
+    grid = Grid(rows, cols, parse_topology(topology or "bounded"), rule or LIFE)
+    question = Question(grid.lying())
+    with threads(jobs) as workers:
+        plan = interruptibly(plan_for, question)
+        spans = [(0, plan.units)]
+        if grid.cells > _ALWAYS_BRIEF:
+            profile = interruptibly(profile_of, question, spans)
+            require_consent(estimate_from(Question(grid), profile, workers.cores()), yes)
+            spans = profile.cut(spans, 8 * workers.cores())
+        job = Job(question, plan.version, partial(recurring_words, shape=(grid.rows, grid.cols)))
+        found = [
+            words for outcome in sweep(workers, job, spans) if outcome for words in outcome.found
+        ]
+    forget_plan()
+    return _boards(np.unique(np.concatenate([np.zeros(1, np.uint64), *found])), grid)
+
+
+def _boards(words: Words, grid: Grid) -> Iterator[Board]:
+    shifts = np.arange(grid.cells, dtype=np.uint64)[::-1].reshape(grid.rows, grid.cols)
+    for first in range(0, len(words), 4096):
+        yield from (words[first : first + 4096, None, None] >> shifts & np.uint64(1)).astype(bool)

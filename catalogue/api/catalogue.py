@@ -1,0 +1,204 @@
+"""The catalogue: the one class that programs need."""
+
+import os
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, Self, Unpack
+
+from ..life.coverage import Coverage, coverage_of
+from ..life.errors import BadInputError, IncompleteError
+from ..life.filter import Criteria, Filter, Order, parse_filter, parse_order
+from ..life.grid import Topology, whole_number
+from ..life.pattern import Pattern
+from ..life.ranges import RangeLike
+from ..life.scope import Census
+from ..life.tally import Tally
+from ..search.estimate import Estimate
+from ..search.tasks import forget_plan
+from ..store import censuses, patterns
+from ..store.database import Database
+from ..store.location import Target
+from . import census, trust
+from .census import Consent, Event, Result
+
+
+def _unwatched(*_: object) -> None:
+    pass
+
+
+class Catalogue:
+    """A store of patterns and censuses, in a SQLite file or at a PostgreSQL URL.
+
+    Nothing is opened until it is needed, and only `populate` and `merge` create the store. With no
+    argument it is `LIFECAT_DB`, or else `lifecat.db`. `**criteria` are the options of
+    `lifecat query` as keywords, such as `period="2-4"` or `free=True`.
+    """
+
+    def __init__(self, path_or_url: Target | None = None):
+        self._database = Database(path_or_url)
+
+    def __repr__(self) -> str:
+        return f"Catalogue({str(self._database.location)!r})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._database.close()
+
+    def exists(self) -> bool:
+        return self._database.exists()
+
+    def populate(
+        self,
+        rows: RangeLike,
+        cols: RangeLike,
+        *,
+        rule: str | None = None,
+        topology: str | None = None,
+        period: RangeLike | None = None,
+        free: bool = False,
+        max_population: int | None = None,
+        symmetry: str | None = None,
+        jobs: int | None = None,
+        scheduler: Any = None,
+        yes: Consent = False,
+        watch: Callable[[Event], None] = _unwatched,
+    ) -> list[Result]:
+        """Take or resume the census of each grid, unless it is already answered.
+
+        `scheduler` is a Dask address or `Client`. A huge search raises `TooLargeError` unless `yes`
+        is true, or is a function that accepts its `Estimate`. `watch` is told of each `Estimate`,
+        `Headway` and `Result`.
+        """
+        scope = {"free": free, "max_population": max_population, "symmetry": symmetry}
+        questions = census.questions_of(rows, cols, period, rule=rule, topology=topology, **scope)
+        with census.workers_for(jobs, scheduler) as workers:
+            results = [census.take(self._database, q, workers, yes, watch) for q in questions]
+        forget_plan()
+        return results
+
+    def estimate(
+        self,
+        rows: RangeLike,
+        cols: RangeLike,
+        *,
+        period: RangeLike | None = None,
+        jobs: int | None = None,
+        scheduler: Any = None,
+        **scope: Any,
+    ) -> list[Estimate]:
+        """What `populate` would take with the same arguments, for each census still to do."""
+        questions = census.questions_of(rows, cols, period, **scope)
+        with census.workers_for(jobs, scheduler) as workers:
+            estimates = list(census.estimates(self._database, questions, workers))
+        forget_plan()
+        return estimates
+
+    def query(
+        self, *, sort: str | None = None, limit: int | None = None, **criteria: Unpack[Criteria]
+    ) -> Iterator[Pattern]:
+        """The matching patterns, as a stream. `sort` is like `"-heat,population"`."""
+        where, order, limit = (
+            parse_filter(**criteria).in_one_world(),
+            parse_order(sort),
+            _limit(limit),
+        )
+        self._database.require()
+        return self._stream(where, order, limit)
+
+    def count(self, **criteria: Unpack[Criteria]) -> int:
+        where = parse_filter(**criteria).in_one_world()
+        with self._database.reading() as db:
+            return patterns.count(db, where)
+
+    def get(self, id: str, *, rule: str | None = None) -> Pattern | None:
+        """The stored pattern with this id, if there is one."""
+        topology = Topology.TORUS if id.startswith("t") else Topology.BOUNDED
+        where = parse_filter(rule=rule, topology=topology).in_one_world()
+        with self._database.reading() as db:
+            return patterns.get(db, where, id)
+
+    def __contains__(self, pattern: Pattern) -> bool:
+        with self._database.reading() as db:
+            return patterns.has(db, pattern)
+
+    def coverage(self, **criteria: Unpack[Criteria]) -> Coverage:
+        """Whether the censuses prove that `query` gives the whole answer."""
+        where = parse_filter(**criteria).in_one_world()
+        return coverage_of(where, self.censuses())
+
+    def censuses(self, *, rule: str | None = None, topology: str | None = None) -> list[Census]:
+        """Every census, complete or not."""
+        where = parse_filter(rule=rule, topology=topology)
+        with self._database.reading() as db:
+            return [
+                each
+                for each in censuses.listed(db)
+                if where.rule in (None, each.grid.rule)
+                and where.topology in (None, each.grid.topology)
+            ]
+
+    def stats(self, rows: int, cols: int, **criteria: Any) -> Tally:
+        """The counts on a grid. Raises `IncompleteError` unless they are proved."""
+        where = self._proved(parse_filter(rows=rows, cols=cols, **criteria))
+        with self._database.reading() as db:
+            return patterns.tally(db, where)
+
+    def digest(self, rows: int, cols: int, **criteria: Any) -> str:
+        """The SHA-256 of the ids that `stats` counts: equal for all who have the same answer."""
+        where = self._proved(parse_filter(rows=rows, cols=cols, **criteria))
+        with self._database.reading() as db:
+            return patterns.digest(db, where)[1]
+
+    def gallery(
+        self,
+        out: str | os.PathLike[str],
+        *,
+        title: str | None = None,
+        sort: str | None = None,
+        limit: int | None = None,
+        **criteria: Unpack[Criteria],
+    ) -> int:
+        """Publish the matching patterns, of every rule and topology, as a site: how many."""
+        from ..gallery import build
+
+        where, order, limit = parse_filter(**criteria), parse_order(sort), _limit(limit)
+        with self._database.reading() as db:
+            return build(db, where, Path(out), title=title, order=order, limit=limit)
+
+    def verify(
+        self, *, boards: int = trust.SOUPS, seed: int = 0, watch: trust.Watch = _unwatched
+    ) -> list[str]:
+        """A line for each fault. `boards` random boards are tried on each complete census."""
+        boards, seed = whole_number("boards", boards, 1, 1_000_000), whole_number("seed", seed, 0)
+        with self._database.reading() as db:
+            return list(trust.faults_in(db, boards, seed, watch))
+
+    def merge(
+        self, other: "Catalogue | Target", *, watch: trust.Watch = _unwatched
+    ) -> trust.Merged:
+        """Check another catalogue, and add its patterns and complete censuses: all or nothing."""
+        if isinstance(other, Catalogue):
+            return trust.merge(self._database, other._database, watch)
+        with Catalogue(other) as opened:
+            return self.merge(opened, watch=watch)
+
+    def _stream(self, where: Filter, order: Order, limit: int | None) -> Iterator[Pattern]:
+        with self._database.reading() as db:
+            yield from patterns.find(db, where, order, limit)
+
+    def _proved(self, where: Filter) -> Filter:
+        if not where.grid:
+            raise BadInputError("counts belong to a grid; give --rows and --cols")
+        coverage = coverage_of(where, self.censuses())
+        if not coverage.complete:
+            raise IncompleteError(str(coverage))
+        return where
+
+
+def _limit(limit: int | None) -> int | None:
+    return None if limit is None else min(whole_number("limit", limit, 0), 2**62)

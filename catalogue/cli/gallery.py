@@ -1,0 +1,35 @@
+"""`lifecat gallery`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from ..api.catalogue import Catalogue
+from ..life.filter import Criteria
+from .options import Db, Limit, Sort, with_filter
+from .output import counted, note
+from .progress import Meter
+
+
+@with_filter
+def gallery(
+    criteria: Criteria,
+    out: Annotated[Path, Option(metavar="DIR", help="The folder to write, or to rebuild.")],
+    title: Annotated[str | None, Option(metavar="TEXT", help="The site's title.")] = None,
+    sort: Sort = None,
+    limit: Limit = None,
+    db: Db = None,
+) -> None:
+    """Publish the catalogue as a static web site.
+
+    It holds every rule and topology, unless a filter says otherwise.
+
+    \b
+    Example:
+      lifecat gallery --out site --title "Small oscillators" --period 2-
+    """
+    with Catalogue(db) as catalogue, Meter() as meter:
+        meter.show("Building the gallery", None, "")
+        count = catalogue.gallery(out, title=title, sort=sort, limit=limit, **criteria)
+    note(f"Published {counted(count, 'pattern')}. Open {out / 'index.html'}")

@@ -1,0 +1,106 @@
+"""The options that commands share."""
+
+import functools
+import inspect
+from collections.abc import Callable
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Option
+
+
+class Format(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+
+
+Db = Annotated[
+    str | None,
+    Option(metavar="PATH_OR_URL", help="The catalogue. Default: $LIFECAT_DB, or lifecat.db."),
+]
+UnusedDb = Annotated[str | None, Option(hidden=True)]  # so that every command accepts --db
+Rule = Annotated[
+    str | None,
+    Option("--rule", metavar="RULE", help="Such as B36/S23 or HighLife. Default: B3/S23."),
+]
+Topology = Annotated[
+    str | None, Option(metavar="bounded|torus", help="The edges of the grid. Default: bounded.")
+]
+Jobs = Annotated[int | None, Option(metavar="N", help="Threads to use. Default: one a core.")]
+Yes = Annotated[bool, Option("--yes", "-y", help="Start even a huge search without asking.")]
+Formatted = Annotated[Format, Option("--format", case_sensitive=False, help="How to print.")]
+Sort = Annotated[
+    str | None,
+    Option(metavar="KEYS", help="Properties to sort by, such as -heat,population; - descends."),
+]
+Limit = Annotated[int | None, Option(metavar="N", help="At most so many patterns.")]
+
+
+def _range(help: str) -> Any:
+    return Annotated[str | None, Option(metavar="RANGE", help=help)]
+
+
+def _number(help: str) -> Any:
+    return Annotated[int | None, Option(metavar="N", help=help)]
+
+
+_FLAGS = {
+    "free": "Needs no wall, so it also lives on the plane.",
+    "walled": "Needs a wall.",
+    "single": "One object: the same as --kind single.",
+    "named": "Has a common name.",
+}
+_VALUES = {
+    "rows": _number("With --cols: occurs on this grid."),
+    "cols": _number("With --rows: occurs on this grid."),
+    "rule": Rule,
+    "topology": Topology,
+    "period": _range("A number or a range, such as 2, 2-6 or 3-."),
+    "population": _range("The least population over the phases."),
+    "max_population": _number("The least population is at most N."),
+    "greatest_population": _range("The greatest population over the phases."),
+    "height": _range("Of the envelope, in either orientation."),
+    "width": _range("Of the envelope, in either orientation."),
+    "heat": _range("The mean number of cells that change in a generation."),
+    "volatility": _range("The share of its cells that change, from 0 to 1."),
+    "mod": _range("Generations until it recurs in some orientation."),
+    "symmetry": Annotated[
+        str | None,
+        Option(
+            metavar="CLASS",
+            help="Its own class, such as D8 or C2_4. With a grid: can be placed with at least "
+            "this symmetry about the centre.",
+        ),
+    ],
+    "kind": Annotated[
+        str | None, Option("--kind", metavar="KIND", help="single, pseudo or constellation.")
+    ],
+    "name": Annotated[str | None, Option(metavar="TEXT", help="Its name contains this.")],
+}
+
+
+def with_filter(command: Callable[..., None]) -> Callable[..., None]:
+    """Give a command every filter option. It receives them as its `criteria`."""
+    flags = {name: Annotated[bool, Option(f"--{name}", help=help)] for name, help in _FLAGS.items()}
+    keyword = inspect.Parameter.KEYWORD_ONLY
+    own = [p.replace(kind=keyword) for p in inspect.signature(command).parameters.values()]
+    filters = [
+        inspect.Parameter(name, keyword, default=False if name in flags else None, annotation=kind)
+        for name, kind in (_VALUES | flags).items()
+    ]
+
+    @functools.wraps(command)
+    def run(**options: Any) -> None:
+        criteria = {p.name: options.pop(p.name) for p in filters}
+        given = {
+            key: value
+            for key, value in criteria.items()
+            if value is not None and value is not False
+        }
+        command(criteria=given, **options)
+
+    parameters = [*(p for p in own if p.name != "criteria"), *filters]
+    run.__signature__ = inspect.Signature(parameters)  # type: ignore[attr-defined]
+    run.__annotations__ = {p.name: p.annotation for p in parameters}
+    return run

@@ -1,0 +1,88 @@
+"""Printing. Data goes to standard output, and messages to standard error."""
+
+import sys
+from collections.abc import Iterable, Sequence
+from functools import cache
+from itertools import zip_longest
+
+from rich import box
+from rich.console import Console
+from rich.table import Table
+from rich.text import Text
+
+from ..life.board import Board, drawn
+from ..life.tally import Counts, Tally
+
+_UNWRAPPED = 10_000
+
+
+@cache
+def console(stderr: bool = False) -> Console:
+    """It takes nothing for markup, and does not fold what goes to a pipe."""
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _UNWRAPPED
+    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+
+
+def plain(text: object) -> str:
+    """Text that cannot steer a terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(text))
+
+
+def note(message: object) -> None:
+    print(plain(message), file=sys.stderr, flush=True)
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def picture(board: Board) -> str:
+    """A board in half blocks, two rows to a line; in plain letters where those cannot be shown."""
+    if not console().encoding.startswith("utf"):
+        return "\n".join(drawn(board, ".", "O"))
+    pairs = zip_longest(board[::2].tolist(), board[1::2].tolist(), fillvalue=[0] * board.shape[1])
+    lines = (zip(upper, lower, strict=True) for upper, lower in pairs)
+    return "\n".join("".join(" ▀▄█"[top + 2 * bottom] for top, bottom in line) for line in lines)
+
+
+def print_table(
+    headings: Sequence[str], rows: Iterable[Sequence[object]], spaced: bool = False
+) -> None:
+    """Numbers are set to the right, and a column with nothing in it is left out."""
+    table = Table(
+        box=box.SIMPLE_HEAD,
+        show_edge=False,
+        pad_edge=False,
+        collapse_padding=True,
+        leading=int(spaced),
+    )
+    columns = [c for c in zip(headings, *rows, strict=True) if any(v is not None for v in c[1:])]
+    for heading, *values in columns:
+        numbers = all(isinstance(value, int | float | None) for value in values)
+        whole = numbers or any(isinstance(value, Text) for value in values)
+        table.add_column(
+            str(heading), justify="right" if numbers else "left", overflow="fold", no_wrap=whole
+        )
+    for row in list(zip(*columns, strict=True))[1:]:
+        table.add_row(*map(_cell, row))
+    with console().capture() as captured:
+        console().print(table)
+    print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def _cell(value: object) -> Text:
+    if isinstance(value, Text):
+        return value
+    if isinstance(value, int | float):
+        return Text(f"{round(value, 2):,}")
+    return Text("" if value is None else plain(value))
+
+
+def print_tally(tally: Tally) -> None:
+    if rows := tally.by_period():
+        print_table(Counts._fields, rows)
+
+
+def summary(tally: Tally) -> str:
+    patterns = counted(sum(tally.patterns.values()), "pattern")
+    return f"{patterns}, {counted(tally.boards, 'recurring board')}"

@@ -1,0 +1,87 @@
+"""What a search will take."""
+
+from dataclasses import dataclass
+
+from ..life.scope import Question
+from ..life.spans import Span
+from .sampling import FOR_EVER, Profile, sample
+from .tasks import patterns_in, plan_for
+
+BRIEF = 3.0
+"""Seconds below which a search is not worth announcing."""
+
+_DAY, _MANY_PATTERNS = 24 * 3600, 10_000_000
+_SAVE_SECONDS = 12e-6  # for the coordinator to store one pattern
+_ROW_BYTES = 78  # of a row in SQLite, besides its id and cells
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A projection for what is left of a census. `patterns` includes any already stored."""
+
+    question: Question
+    seconds: float
+    patterns: int
+    disk_bytes: int
+    workers: int
+    at_least: bool = False  # sampling was given up, and the truth is larger still
+
+    @property
+    def huge(self) -> bool:
+        """Whether it takes over a day, or finds over ten million patterns."""
+        return self.seconds > _DAY or self.patterns > _MANY_PATTERNS
+
+    def __str__(self) -> str:
+        about = "more than" if self.at_least else "about"
+        return (
+            f"{about} {duration(self.seconds)} on {self.workers} core{'s' * (self.workers != 1)}, "
+            f"{_rounded(self.patterns)} patterns, {_size(self.disk_bytes)} of disk"
+        )
+
+
+def profile_of(question: Question, spans: list[Span]) -> Profile:
+    """A quick sample, and for a search that is not brief a larger one."""
+    plan = plan_for(question)
+    if not spans:
+        return Profile([0, plan.units], [0.0, 1e-6], 0, 0)
+    patterns_in(plan.advance(spans[0][0], spans[0][0] + 1, 1).cycles, question.grid)  # compiles
+    quick = sample(question, plan, spans, width=32, effort=100_000)
+    if not BRIEF < quick.seconds < FOR_EVER:
+        return quick
+    width = int(min(max(8 * quick.seconds**0.7, 96), 768))
+    return sample(question, plan, spans, width, effort=250_000)
+
+
+def estimate_from(question: Question, profile: Profile, workers: int) -> Estimate:
+    return Estimate(
+        question,
+        seconds=profile.seconds / workers + profile.patterns * _SAVE_SECONDS,
+        patterns=round(profile.patterns),
+        disk_bytes=round(profile.patterns * _ROW_BYTES + profile.pattern_bytes),
+        workers=workers,
+        at_least=profile.seconds >= FOR_EVER,
+    )
+
+
+def duration(seconds: float) -> str:
+    for unit, length in (
+        ("years", 365.25 * _DAY),
+        ("days", _DAY),
+        ("hours", 3600),
+        ("minutes", 60),
+    ):
+        if seconds >= 2 * length:
+            return f"{_rounded(seconds / length)} {unit}"
+    return f"{_rounded(max(seconds, 0.1))} seconds"
+
+
+def _size(amount: float) -> str:
+    for unit, size in (("TB", 1e12), ("GB", 1e9), ("MB", 1e6)):
+        if amount >= size:
+            return f"{_rounded(amount / size)} {unit}"
+    return f"{_rounded(amount / 1e3)} kB"
+
+
+def _rounded(number: float) -> str:
+    """To two significant figures."""
+    return f"{float(f'{number:.2g}'):,.12g}"
