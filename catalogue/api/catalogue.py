@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, Unpack
 
@@ -20,6 +21,12 @@ from ..store.database import Database
 from ..store.location import Target
 from . import census, trust
 from .census import Consent, Event, Result
+from .evolve import evolve
+from .export import Destination, export
+from .identify import Identification, identify
+from .lookup import id_of, lookup
+from .show import Description, describe
+from .sources import Source
 
 
 def _unwatched(*_: object) -> None:
@@ -154,6 +161,42 @@ class Catalogue:
         with self._database.reading() as db:
             return patterns.digest(db, where)[1]
 
+    def show(self, id_or_name: str, **where: Any) -> Description:
+        """All about one pattern, stored or not. The keywords are those of `lookup`."""
+        found = describe(self._pattern(id_or_name, **where))
+        if not self.exists():
+            return found
+        grids = {each.grid for each in self.censuses() if found.is_within(each)}
+        return replace(found, catalogued=found.pattern in self, found_on=tuple(sorted(grids)))
+
+    def identify(self, source: Source, **options: Any) -> Identification:
+        """As the function `identify`, and whether the pattern is stored here."""
+        found = identify(source, **options)
+        if found.pattern and self.exists():
+            return replace(found, catalogued=found.pattern in self)
+        return found
+
+    evolve = staticmethod(evolve)
+
+    def export(
+        self,
+        id_or_name: str | None = None,
+        *,
+        out: Destination,
+        format: str = "rle",
+        sort: str | None = None,
+        limit: int | None = None,
+        **criteria: Unpack[Criteria],
+    ) -> int:
+        """Write one pattern, or all that match, to a folder or an open binary file: how many."""
+        if id_or_name is None:
+            return export(self.query(sort=sort, limit=limit, **criteria), out, format)
+        if criteria.keys() - {"rule", "topology", "rows", "cols"}:
+            raise BadInputError(
+                "an id or a name is one pattern; leave out either it or the filters"
+            )
+        return export(self._pattern(id_or_name, **criteria), out, format)
+
     def gallery(
         self,
         out: str | os.PathLike[str],
@@ -186,6 +229,13 @@ class Catalogue:
             return trust.merge(self._database, other._database, watch)
         with Catalogue(other) as opened:
             return self.merge(opened, watch=watch)
+
+    def _pattern(self, id_or_name: str, **where: Any) -> Pattern:
+        """From the store if that will do, as a very long cycle is slow to work out again."""
+        by_id = str(id_or_name) == id_of(id_or_name)
+        alone = all(value is None for key, value in where.items() if key != "rule")
+        stored = by_id and alone and self.exists() and self.get(id_or_name, rule=where.get("rule"))
+        return stored or lookup(id_or_name, **where)
 
     def _stream(self, where: Filter, order: Order, limit: int | None) -> Iterator[Pattern]:
         with self._database.reading() as db:

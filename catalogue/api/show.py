@@ -1,12 +1,13 @@
 """All that can be said of one pattern."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from ..formats.records import record_of
 from ..life.details import Details, details_of
 from ..life.grid import Grid, Topology
 from ..life.pattern import Pattern
+from ..life.scope import Census
 from ..life.walls import offsets
 
 
@@ -20,11 +21,22 @@ class Description:
     catalogued: bool | None = None
     found_on: tuple[Grid, ...] = ()
 
+    def is_within(self, census: Census) -> bool:
+        """Whether the pattern is among those that a complete census has found."""
+        pattern, scope = self.pattern, census.scope
+        return (
+            census.complete
+            and scope.period in (None, pattern.period)
+            and bool(pattern.free or not scope.free)
+            and pattern.population <= (scope.max_population or pattern.population)
+            and pattern.cycles_on(census.grid, scope.symmetry) > 0
+        )
+
     def record(self) -> dict[str, Any]:
         """The same as plain values, fit for JSON."""
         return {
             **record_of(self.pattern),
-            **asdict(self.details),
+            **vars(self.details),
             "parts": [{"id": part.id, "name": part.name} for part in self.details.parts],
             "occurs_on": self.occurs_on,
             "catalogued": self.catalogued,

@@ -13,10 +13,14 @@ import typer
 
 from ..life.errors import LifecatError, without_passwords
 from .bruteforce import bruteforce
+from .evolve import evolve
+from .export import export
 from .gallery import gallery
+from .identify import identify
 from .output import note
 from .populate import populate
 from .query import query
+from .show import show
 from .stats import stats
 from .trust import merge, verify
 
@@ -24,7 +28,11 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     populate,
     query,
     stats,
+    show,
+    identify,
+    export,
     gallery,
+    evolve,
     bruteforce,
     verify,
     merge,

@@ -20,7 +20,7 @@ def test_names_aliases_and_ids_are_found_however_spelled(spelling):
     assert lookup(spelling).name == "eater 1"
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "B1/S1", "B24/S3"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B1/S1", "B2/S23"])
 @pytest.mark.parametrize("torus", [False, True])
 def test_every_id_leads_back_to_its_pattern(rule, torus):
     patterns = patterns_on(3, 4, rule, torus)

@@ -1,0 +1,69 @@
+"""`lifecat show`."""
+
+import json
+from typing import Annotated
+
+from typer import Argument, Option
+
+from ..api.catalogue import Catalogue
+from ..api.show import Description
+from ..life import grid
+from .facts import Fact, movement, presence, print_facts, print_phases, properties, what
+from .options import Db, Rule, Topology
+from .running import LaidOut, Layout
+
+_MOST_POPULATIONS = 32
+
+
+def show(
+    pattern: Annotated[str, Argument(metavar="ID_OR_NAME", help="Such as xp2_7e or toad.")],
+    rule: Rule = None,
+    topology: Topology = None,
+    rows: Annotated[int | None, Option(metavar="N", help="The torus to wrap it on.")] = None,
+    cols: Annotated[int | None, Option(metavar="N", help="The torus to wrap it on.")] = None,
+    format: LaidOut = Layout.TABLE,
+    db: Db = None,
+) -> None:
+    """Draw one pattern's phases, and list its properties. It need not be catalogued.
+
+    \b
+    Examples:
+      lifecat show "figure eight"
+      lifecat show glider --topology torus --rows 5 --cols 5
+    """
+    with Catalogue(db) as catalogue:
+        found = catalogue.show(pattern, rule=rule, topology=topology, rows=rows, cols=cols)
+    if format is Layout.JSON:
+        print(json.dumps(found.record(), indent=2))
+    else:
+        print_phases(found.pattern)
+        print_facts(_facts(found))
+
+
+def _facts(found: Description) -> list[Fact]:
+    p, details = found.pattern, found.details
+    populations = ", ".join(map(str, details.populations[:_MOST_POPULATIONS]))
+    of_cells: list[Fact] = [
+        ("strict volatility", details.strict_volatility),
+        ("temperature", details.temperature),
+        ("rotor", details.rotor),
+        ("stator", details.stator),
+    ]
+    varies = p.greatest_population > p.population
+    return [
+        ("name", p.name),
+        ("id", p.id),
+        ("type", what(p)),
+        ("rule", p.rule),
+        ("period", p.period),
+        ("moves", movement(p.displacement)),
+        *properties(p, details.parts),
+        *of_cells * (p.topology is not grid.Topology.PLANE),
+        (
+            "cells by phase",
+            populations + ", ..." * (p.period > _MOST_POPULATIONS) if varies else None,
+        ),
+        ("occurs on", found.occurs_on),
+        ("catalogued", presence(found.catalogued)),
+        ("found on", ", ".join(each.size for each in found.found_on) or None),
+    ]
