@@ -253,13 +253,10 @@ def test_a_call_stops_when_its_buffer_is_full_and_drops_nothing():
     assert searched - 1 <= len({board.tobytes() for board in cycles.boards}) <= 21_000
 
 
-@pytest.mark.parametrize("symmetry", ["C4", "D4_+"])
-def test_all_64_free_cells_are_searched_to_the_last_board(symmetry):
-    units = plan_for(symmetry, 16, 16, NOTHING_CHANGES)
-    assert units.advance(units.units - 3, units.units, 10**6).reached == units.units
-    for board, period in run(units, units.units // 2 + 5, units.units // 2 + 6):
-        assert period == 1
-        assert np.array_equal(board, board[::-1, ::-1])
+def test_all_64_free_cells_are_searched_to_the_last_board():
+    units = plan_for("D4_+", 15, 16, NOTHING_CHANGES)
+    found = run(units, units.units - 5, effort=1)
+    assert len(found) == len(forms(found, NOTHING_CHANGES)) == 5 * 2**64 // units.units
 
 
 def test_the_version_follows_the_meaning_of_the_units():

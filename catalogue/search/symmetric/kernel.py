@@ -15,15 +15,16 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.compiled.jit import inner, kernel, u64
+from ...life.compiled.jit import inlined, inner, kernel, u64
 from ...life.compiled.vectors import LANES, keep_nonzero
+from .lanes import WIDTH, gather, load, splat, store
 from .slices import BLOCK, Automaton, Words, aligned, evolve, workspace
 
 Word = Any
 
 BATCH = 2 * BLOCK  # starts and their boards together stay in the first-level cache
 STRIDE = 6  # generations a round; most debris has a period that divides it
-PATIENCE = 16  # the rounds after which a start may leave the pool unsettled
+PATIENCE = 16  # a start that stays in the pool for this many rounds is left to `settle`
 MOST_FOUND = 1 << 14
 ROOM = MOST_FOUND + 4 * BATCH  # the pool and the last unit are settled after the search stops
 
@@ -49,7 +50,7 @@ def ones(count: Word) -> Word:
     return (u64(1) << count) - u64(1)
 
 
-@inner
+@inlined
 def has_lower_image(tree: Tree, board: Word, unknown: Word, key: Word) -> bool:
     """Whether an image of the board is lower than `key`, however its unknown cells are chosen."""
     images, shift = tree.images, tree.shift
@@ -100,14 +101,13 @@ def sift(
     A board that a round leaves unchanged has reached its cycle, and if it is not the start, the
     start is not on it. Nor is it when the board has died out.
     """
-    ranks, shift, kept = tree.ranks, tree.shift, 0
+    ranks, shift, under, kept = tree.ranks, splat(tree.shift), splat(ones(tree.shift)), 0
     for first in range(0, size, BLOCK):
         evolve(automaton, work, boards[first:], min(size - first, BLOCK), STRIDE, later)
-        for n in range(BLOCK):
-            i, x = u64(first + n), later[n]
-            key = relabelled(ranks, shift, x)
-            in_doubt = (key > keys[i]) & (x != boards[i]) | (key == keys[i])
-            boards[i] = x if in_doubt else u64(0)
+        for i in range(first, first + BLOCK, WIDTH):
+            start, before, x = load(keys, i), load(boards, i), load(later, i - first)
+            key = gather(ranks, x >> shift) << shift | x & under
+            store(boards, i, x & ((key > start) & (x != before) | (key == start)))
         for i in range(first, first + BLOCK, LANES):
             kept += keep_nonzero(boards, keys, i, kept)
     return kept
@@ -166,7 +166,8 @@ def branch(
             if size == BATCH:
                 return done, size, key
             more = (end - key) >> below  # not one more than this, which could overflow
-            count = np.int64(min(more, u64(BATCH - size - 1))) + 1 if level else 1
+            # At level 0 each child has another strip, so they come one at a time.
+            count: Any = np.int64(min(more, u64(BATCH - size - 1))) + 1 if level else 1
             board = relabelled(strips, shift, key)
             for n in range(count):
                 i, cells = u64(size + n), u64(n) << below
@@ -188,7 +189,7 @@ def search(
     number of rows put into `found` (a least board and its period each), and the number of starts.
     """
     leaves, work = len(tree.open_cells) - 1, workspace()
-    # Row t + 1 has the nodes of level t, of which heads[t + 1] to tails[t + 1] await their children.
+    # Row t has the parents of level t; those from heads[t] to tails[t] still await their children.
     nodes = aligned((leaves + 2) * BATCH).reshape(-1, BATCH)
     heads, tails = np.zeros(leaves + 1, np.int64), np.ones(leaves + 1, np.int64)
     lows = np.full(leaves + 1, first)
@@ -210,15 +211,15 @@ def search(
             heads[level] += done
             if level < leaves:
                 kept = prune(automaton, tree, work, level, nodes[level + 1], scratch, size)
-                level, effort = level + 1, effort - size - 64
+                level, effort = level + 1, effort - 3 * size // 2 - 64
                 heads[level], tails[level] = 0, kept
                 continue
             starts, pooled = starts + size - pooled, size
             if pooled < BATCH:
                 continue
-        effort, rounds = effort - pooled, rounds + 1
+        effort, rounds = effort - 3 * pooled // 2, rounds + 1
         pooled = sift(automaton, tree, work, keys, boards, pooled, scratch)
-        if pooled and rounds % PATIENCE == 0:
+        if pooled and rounds % PATIENCE == 0:  # the pool is in order, so its oldest come first
             old = 0
             while old < pooled and keys[old] <= recent:
                 doubtful[waiting], waiting, old = keys[old], waiting + 1, old + 1

@@ -12,7 +12,7 @@ from ...life.compiled.jit import kernel, u64
 from .region import Region
 from .slices import BLOCK, Automaton, Words, evolve, workspace
 
-_GENERATIONS = 4
+_GENERATIONS = 6
 
 
 def ranked_strips(automaton: Automaton, region: Region) -> NDArray[np.uint32]:
@@ -24,7 +24,7 @@ def ranked_strips(automaton: Automaton, region: Region) -> NDArray[np.uint32]:
     least = _least_images(region)
     scores = np.zeros_like(counts)
     np.add.at(scores, least, counts)
-    # A class with few members costs as much to search as any other, if only its least is searched.
+    # Among strips that were never seen, the sparser are the likelier.
     return np.lexsort((least, np.bitwise_count(least), -scores[least])).astype(np.uint32)
 
 

@@ -9,11 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.symmetry import Group, members, needs_square, oriented
+from ...life.symmetry import FAMILY, Group, members, needs_square, oriented
 
 MOST_CELLS = 64
 BEYOND = MOST_CELLS  # stands for every cell outside the grid
-_MOST_IN_STRIP = 18
+_MOST_IN_STRIP = 20
 
 Cells = NDArray[np.intp]
 
@@ -42,11 +42,13 @@ def free_cells(group: Group, rows: int, cols: int) -> int:
 def region_of(group: Group, rows: int, cols: int) -> Region:
     orbits = np.unique(_least_in_orbit(group, rows, cols), return_inverse=True)[1]
     wall = min(np.unique(orbits[0]), np.unique(orbits[:, 0]), key=len)  # thin layers prune best
+    if rows == cols and FAMILY[group] == "D4_+":  # rings let the transposition prune as well
+        wall = np.union1d(orbits[0], orbits[:, 0])
     layers = _distances(wall, _neighbours(orbits))
     bits = np.argsort(np.argsort(-layers, kind="stable"))[orbits]
     inward = [int((layers > layer).sum()) for layer in range(layers.max() + 1)]
-    widest = min(_MOST_IN_STRIP, 2 * len(layers) // 3)
-    while len(inward) > 1 and len(layers) - inward[1] <= widest:
+    # A deeper strip ranks boards better but is known for fewer generations: about half is best.
+    while 2 * inward[0] > len(layers) + 6 and len(layers) - inward[1] <= _MOST_IN_STRIP:
         del inward[0]
     return Region(bits, _neighbours(bits), inward, _images(bits))
 

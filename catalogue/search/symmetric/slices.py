@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.compiled.jit import inner, u64
+from ...life.compiled.jit import inlined, inner, u64
 from ...life.rule import parse_rule
 from .lanes import WIDTH, load, splat, store
 from .region import BEYOND, Region
@@ -46,7 +46,7 @@ def workspace() -> Words:
     return aligned(4 * _SLICES)
 
 
-@inner
+@inlined
 def evolve(
     automaton: Automaton, work: Words, boards: Words, size: int, generations: int, later: Words
 ) -> int:
