@@ -1,0 +1,5 @@
+"""The catalogue as a static site."""
+
+from .site import build
+
+__all__ = ["build"]

@@ -1,0 +1,47 @@
+"""Where everything is, from the top of the site. All names are lower case."""
+
+from functools import cache
+from urllib.parse import quote
+
+from ..life.grid import Topology
+from ..life.ids import is_id
+from ..life.pattern import Pattern
+from ..life.rule import LIFE, parse_rule
+
+# Other rules get less room because in some of them nearly every board is a pattern.
+_PAGE_CELLS_LIFE, _PAGE_CELLS_OTHER = 36, 16
+_LONGEST_NAME = 200  # file systems allow 255 bytes
+
+
+@cache
+def slug(rule: str) -> str:
+    """The rule as Catagolue spells it: b3s23."""
+    return str(parse_rule(rule)).lower().replace("/", "")
+
+
+def has_page(pattern: Pattern) -> bool:
+    """The pattern alone decides, so that its address holds as the catalogue grows."""
+    most = _PAGE_CELLS_LIFE if pattern.rule == LIFE else _PAGE_CELLS_OTHER
+    wanted = pattern.name is not None or pattern.height * pattern.width <= most
+    return wanted and len(pattern.id) <= _LONGEST_NAME and is_id(pattern.id)
+
+
+def key_of(pattern: Pattern) -> str:
+    return f"{slug(pattern.rule)}/{pattern.id}"
+
+
+def pattern_address(pattern: Pattern) -> str:
+    key = key_of(pattern)
+    return f"{key}.html" if has_page(pattern) else f"view.html#{quote(key)}"
+
+
+def list_address(rule: str, topology: Topology, name: str = "", page: int = 1) -> str:
+    """A page of a list such as `period-2`; without a name, the overview of all the lists."""
+    words = [topology, name, f"page-{page}" * (page > 1)]
+    return f"{slug(rule)}/{'-'.join(filter(None, words))}.html"
+
+
+def catagolue_address(pattern: Pattern) -> str | None:
+    if not pattern.free:
+        return None
+    return f"https://catagolue.hatsya.com/object/{quote(pattern.id)}/{slug(pattern.rule)}"

@@ -1,0 +1,98 @@
+"""Replacing a gallery's folder all at once, and never anything else."""
+
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from ..life.errors import BadInputError, quoted
+
+MARK = ".lifecat-gallery"
+"""The file that makes a folder ours. It lists what we put there, below this heading."""
+
+_HEADING = "Written by lifecat gallery. A rebuild replaces:"
+
+
+@contextmanager
+def replacing(out: Path) -> Iterator[Path]:
+    """An empty folder beside `out`, which takes its place if the block ends well."""
+    name = quoted(out)
+    try:
+        out = out.resolve()
+        _check(out, name)
+        work = out.with_name(f".{out.name}.lifecat")
+        with _locked(work, name):
+            _settle(work, out)
+            try:
+                (new := work / "new").mkdir()
+                yield new
+                written = sorted(entry.name for entry in new.iterdir())
+                (new / MARK).write_text("\n".join([_HEADING, *written, ""]), newline="\n")
+                _check(out, name)
+                if out.exists():
+                    shutil.copymode(out, new)
+                    out.rename(work / "old")
+                new.rename(out)
+            finally:
+                _settle(work, out)
+    except OSError as error:
+        raise BadInputError(
+            f"cannot write the gallery to {name} ({error.strerror}); "
+            "it needs room, and the right to write in the folder above"
+        ) from None
+
+
+def _check(out: Path, name: str) -> None:
+    if out.exists() and not out.is_dir():
+        raise BadInputError(f"{name} is a file; give --out a folder")
+    if out.exists() and any(out.iterdir()) and not _ours(out):
+        raise BadInputError(
+            f"{name} is not empty and is not a lifecat gallery; give --out a new or empty folder"
+        )
+    if Path.cwd().is_relative_to(out):
+        raise BadInputError(
+            f"{name} is replaced whole, so it cannot hold the current folder; run from outside it"
+        )
+
+
+def _ours(folder: Path) -> set[str]:
+    """The names that a build put in the folder; none if it is not a gallery."""
+    mark = folder / MARK
+    lines = mark.read_text(errors="replace").splitlines() if mark.is_file() else []
+    return {MARK, *lines[1:]} if lines[:1] == [_HEADING] else set()
+
+
+@contextmanager
+def _locked(work: Path, name: str) -> Iterator[None]:
+    work.mkdir(parents=True, exist_ok=True)
+    with (work / "lock").open("w") as lock:
+        if sys.platform != "win32":
+            import fcntl
+
+            try:
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                raise BadInputError(f"another build is writing {name}; let it finish") from None
+        try:
+            yield
+        finally:
+            lock.close()
+            if not (work / "old").exists():
+                shutil.rmtree(work)
+
+
+def _settle(work: Path, out: Path) -> None:
+    """Finish or undo a replacement, wherever it stopped. Files that others added are kept."""
+    old, spent = work / "old", work / "spent"
+    if old.exists() and not out.exists():
+        old.rename(out)
+    elif old.exists():
+        ours = _ours(old)
+        for entry in old.iterdir():
+            if entry.name not in ours and not (out / entry.name).exists():
+                entry.rename(out / entry.name)
+        old.rename(spent)
+    for folder in (spent, work / "new"):
+        if folder.exists():
+            shutil.rmtree(folder)

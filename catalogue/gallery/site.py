@@ -1,0 +1,222 @@
+"""Writing the site. Every file is made from a stream, so memory does not grow with it."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from importlib.resources import files
+from itertools import islice
+from pathlib import Path
+from typing import TextIO, TypeVar
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+from sqlalchemy import Connection
+
+from ..formats.records import FIELDS, record_of, write_csv, write_json
+from ..life.coverage import coverage_of
+from ..life.details import details_of
+from ..life.filter import Filter, Order
+from ..life.pattern import Pattern
+from ..life.ranges import Range
+from ..life.symmetry import CLASSES, FAMILIES
+from ..store import censuses, summaries
+from ..store.patterns import count, find
+from .addresses import has_page, key_of, pattern_address
+from .atlas import World, worlds_of
+from .facts import caption, counted, measured_facts, tag
+from .folder import replacing
+from .highlights import highlights_of
+from .pictures import phase_pictures, picture
+from .selection import selection_of
+from .sheets import Sheet, card_of, sheets_for
+
+TITLE = "The atlas of small Life"
+PAGE = 120
+"""Cards on a page of a list."""
+
+_CARDS, _SHEETS = 2000, 400  # to a file, for the search and for the viewer
+_STRIP, _CHART = 60, 240  # the most phases that are pictured, and that are charted
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Site:
+    folder: Path
+    templates: Environment
+
+    def open(self, address: str) -> TextIO:
+        path = self.folder / address
+        path.parent.mkdir(exist_ok=True)
+        return path.open("w", encoding="utf-8", errors="replace", newline="")
+
+    def page(self, address: str, template: str, **values: object) -> None:
+        root = "../" * address.count("/")
+        with self.open(address) as file:
+            file.write(self.templates.get_template(template).render(root=root, **values))
+
+    def data(self, name: str, value: object) -> None:
+        """JSON in a script, which unlike plain JSON can be loaded by a page opened from disk."""
+        with self.open(f"data/{name}.js") as file:
+            file.write(f'deliver("{name}",{json.dumps(value, separators=(",", ":"))});\n')
+
+
+def build(
+    db: Connection,
+    where: Filter,
+    out: Path,
+    *,
+    title: str | None = None,
+    order: Order = (),
+    limit: int | None = None,
+) -> int:
+    """Publish the chosen patterns in the folder `out`, and return their number."""
+    with replacing(Path(out)) as folder, summaries.excerpt(db, where, order, limit) as copy:
+        taken = [
+            census
+            for census in censuses.listed(db)
+            if where.rule in (None, census.grid.rule)
+            and where.topology in (None, census.grid.topology)
+        ]
+        worlds = worlds_of(copy, where, taken)
+        total = sum(world.count for world in worlds)
+        cut = limit if total == limit and count(db, where) > total else None
+        shared = {
+            "title": (title or "").strip() or TITLE,
+            "worlds": worlds,
+            "total": total,
+            "selection": selection_of(where, order, cut),
+            "thinned": cut is not None or replace(where, rule=None, topology=None) != Filter(),
+            "coverage": coverage_of(where.in_one_world(), taken),
+        }
+        site = Site(folder, _templates(shared))
+        _write_static(site)
+        _write_overviews(site, copy, worlds)
+        for world in worlds:
+            _write_lists(site, copy, world)
+        index = {
+            "worlds": {world.key: str(world) for world in worlds},
+            "cards": _write_cards(site, copy, worlds),
+            "sheets": _write_sheets(site, copy, worlds),
+        }
+        site.data("index", index)
+        site.page("search.html", "search.html", families=FAMILIES, classes=CLASSES)
+        site.page("view.html", "view.html", sheet=None)
+        site.page("data.html", "data.html", censuses=taken, sizes=_write_downloads(site, copy))
+    return total
+
+
+def _templates(shared: dict[str, object]) -> Environment:
+    templates = Environment(
+        loader=PackageLoader("lifecat.templates", ""),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    templates.globals |= shared | {"fields": FIELDS, "STRIP": _STRIP, "CHART": _CHART}
+    templates.filters |= {
+        "address": pattern_address,
+        "caption": caption,
+        "counted": counted,
+        "log": math.log,
+        "picture": picture,
+        "tag": tag,
+        "thousands": "{:,}".format,
+    }
+    return templates
+
+
+def _write_static(site: Site) -> None:
+    for source in files("lifecat.templates").joinpath("static").iterdir():
+        if source.name.endswith((".css", ".js", ".svg")):
+            with site.open(f"static/{source.name}") as file:
+                file.write(source.read_text("utf-8"))
+
+
+def _write_overviews(site: Site, copy: Connection, worlds: Sequence[World]) -> None:
+    """A page for each world, and the home page, which opens with the first."""
+    highlights = {world.key: highlights_of(copy, world) for world in worlds}
+    for world in worlds:
+        site.page(world.address(), "world.html", world=world, highlights=highlights)
+    site.page("index.html", "home.html", highlights=highlights)
+
+
+def _write_lists(site: Site, copy: Connection, world: World) -> None:
+    def write(name: str, filters: Sequence[Filter], number: int, **values: object) -> None:
+        patterns = summaries.ranked(copy, filters)
+        values |= {"world": world, "name": name, "number": number}
+        pages = math.ceil(number / PAGE) or 1
+        for page in range(1, pages + 1):
+            cards = list(islice(patterns, PAGE))
+            site.page(
+                world.address(name, page),
+                "list.html",
+                cards=cards,
+                page=page,
+                pages=pages,
+                **values,
+            )
+
+    for period, number in world.periods.items():
+        alike = replace(world.filter, period=Range(period, period))
+        write(f"period-{period}", [alike], number, period=period, survey=None)
+    for survey in world.surveys.values():
+        write(survey.name, survey.filters, survey.count, period=None, survey=survey)
+
+
+def _write_cards(site: Site, copy: Connection, worlds: Sequence[World]) -> list[tuple[str, int]]:
+    """The search's data, the interesting first. Returns each file's world and number of cards."""
+    written: list[tuple[str, int]] = []
+    for world in worlds:
+        for cards in _batches(map(card_of, summaries.ranked(copy, [world.filter])), _CARDS):
+            site.data(f"cards-{len(written)}", cards)
+            written.append((world.key, len(cards)))
+    return written
+
+
+def _write_sheets(site: Site, copy: Connection, worlds: Sequence[World]) -> list[str]:
+    """The patterns' own pages, and the viewer's data in order of id. Returns each file's first."""
+    firsts: list[str] = []
+    for world in worlds:
+        sheet_of = sheets_for(copy, world)
+        for patterns in _batches(find(copy, world.filter, (("id", False),)), _SHEETS):
+            sheets = {}
+            for pattern in patterns:
+                sheet = sheet_of(pattern)
+                if has_page(pattern):
+                    _write_pattern(site, world, pattern, sheet)
+                parts = [(card_of(part), *rest) for part, *rest in sheet["parts"]]
+                sheets[pattern.id] = sheet | {"card": card_of(pattern), "parts": parts}
+            site.data(f"sheets-{len(firsts)}", sheets)
+            firsts.append(f"{world.key}/{patterns[0].id}")
+    return firsts
+
+
+def _write_pattern(site: Site, world: World, pattern: Pattern, sheet: Sheet) -> None:
+    details = details_of(pattern)
+    site.page(
+        f"{key_of(pattern)}.html",
+        "pattern.html",
+        world=world,
+        pattern=pattern,
+        sheet=sheet | {"facts": sheet["facts"] | measured_facts(details)},
+        strip=list(phase_pictures(pattern, _STRIP)),
+        populations=details.populations[:_CHART],
+    )
+
+
+def _write_downloads(site: Site, copy: Connection) -> dict[str, int]:
+    sizes = {}
+    for name, write in (("catalogue.csv", write_csv), ("catalogue.json", write_json)):
+        with site.open(name) as file:
+            write(map(record_of, find(copy, Filter())), file)
+        sizes[name] = (site.folder / name).stat().st_size
+    return sizes
+
+
+def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch

@@ -1,0 +1,82 @@
+"""A private copy of some patterns, and the rankings and counts that a gallery draws from it."""
+
+import tempfile
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import islice
+from pathlib import Path
+
+from sqlalchemy import Connection, func, or_, select
+
+from ..life.filter import Filter, Order
+from ..life.grid import Topology
+from ..life.pattern import Pattern
+from .conditions import COLUMNS, condition
+from .engines import file_engine, transaction
+from .patterns import find, pattern_in, save
+from .schema import Base
+
+_BATCH = 2000
+_INTEREST = (
+    COLUMNS.kind.desc(),  # single, pseudo, constellation
+    COLUMNS.period.desc(),
+    COLUMNS.name.is_(None),
+    COLUMNS.walls != 0,
+    COLUMNS.population,
+    COLUMNS.id,
+)
+
+
+@contextmanager
+def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> Iterator[Connection]:
+    """A temporary store of the chosen patterns alone, which can be filtered further."""
+    with tempfile.TemporaryDirectory() as folder:
+        engine = file_engine(Path(folder) / "excerpt.db", "mode=rwc")
+        try:
+            with transaction(engine, write=True) as copy:
+                Base.metadata.create_all(copy)
+                chosen = find(db, where, () if limit is None else order, limit)
+                while batch := list(islice(chosen, _BATCH)):
+                    save(copy, batch)
+                yield copy
+        finally:
+            engine.dispose()
+
+
+def holds(copy: Connection, p: Pattern) -> bool:
+    """Whether an excerpt has the pattern. Going straight to the driver is several times faster."""
+    sql = "SELECT 1 FROM patterns WHERE (rule, topology, period, population, id) = (?, ?, ?, ?, ?)"
+    key = (p.rule, p.topology.value, p.period, p.population, p.id)
+    return copy.exec_driver_sql(sql, key).first() is not None
+
+
+def worlds(db: Connection) -> set[tuple[str, Topology]]:
+    """The rules and topologies that have a pattern."""
+    pairs = db.execute(select(COLUMNS.rule, COLUMNS.topology).distinct())
+    return {(rule, Topology(topology)) for rule, topology in pairs}
+
+
+def by_period(db: Connection, filters: Sequence[Filter]) -> dict[int, int]:
+    """How many patterns of each period pass any of the filters."""
+    query = select(COLUMNS.period, func.count()).where(or_(*map(condition, filters)))
+    return dict(db.execute(query.group_by(COLUMNS.period).order_by(COLUMNS.period)).all())
+
+
+def ranked(
+    db: Connection, filters: Sequence[Filter], limit: int | None = None, travelling: bool = False
+) -> Iterator[Pattern]:
+    """The patterns that pass any of the filters, the interesting first."""
+    query = select(*COLUMNS).where(or_(*map(condition, filters))).order_by(*_INTEREST).limit(limit)
+    if travelling:
+        query = query.where(COLUMNS.moves_generations.is_not(None))
+    with db.execute(query.execution_options(yield_per=_BATCH)) as result:
+        for row in result:
+            yield pattern_in(tuple(row))
+
+
+def rarest(db: Connection, where: Filter, limit: int) -> list[tuple[int, str | None, int]]:
+    """The pairs of a period and a symmetry that the fewest patterns share, and how many do."""
+    pair = (COLUMNS.period, COLUMNS.symmetry)
+    query = select(*pair, func.count()).where(condition(where)).group_by(*pair)
+    query = query.order_by(func.count(), COLUMNS.period.desc(), COLUMNS.symmetry.desc())
+    return [(period, symmetry, n) for period, symmetry, n in db.execute(query.limit(limit))]
