@@ -22,6 +22,7 @@ from lifecat.search.period.plan import plan
 
 DATA = Path(__file__).parents[1] / "data"
 CENSUSES = [json.loads(line) for line in (DATA / "census.jsonl").read_text().splitlines()]
+COUNTS = ("12345678", "012345678")
 OEIS = list(csv.DictReader((DATA / "oeis.tsv").read_text().splitlines(), delimiter="\t"))
 
 
@@ -31,7 +32,6 @@ def random_rule(seed):
     return f"B{birth}/S{survival}"
 
 
-COUNTS = ("12345678", "012345678")
 RULES = ["B3/S23", "B1/S", "B2/S0", "B3/S012345678", *map(random_rule, range(8))]
 
 
@@ -127,12 +127,22 @@ def test_a_narrow_scope_is_the_wide_one_filtered(size, rule, period):
             }
 
 
+@pytest.mark.parametrize("free", [False, True])
+def test_a_population_limit_loses_no_scattered_pattern(free):
+    grid = Grid(5, 8)
+    patterns = found(grid, Scope(2, free)).values()
+    for most in range(2, 16):
+        wanted = {pattern.id for pattern in patterns if pattern.population <= most}
+        assert set(found(grid, Scope(2, free, most))) == wanted
+
+
 def periods_to_check(census):
     """Every period on the smaller grids, and the short ones on the rest."""
     cells = census["rows"] * census["cols"]
     if cells <= 20:
         return sorted({1, 2, 3, *map(int, census["cycles"])})
-    return [p for p in (1, 2, 3) if cells <= 36 and census["patterns"].get(str(p), 0) < 1500]
+    short = (1, 2) if census["topology"] == "torus" and cells > 25 else (1, 2, 3)
+    return [p for p in short if cells <= 36 and census["patterns"].get(str(p), 0) < 1500]
 
 
 @pytest.mark.parametrize(

@@ -13,13 +13,14 @@ from ...life.board import Board
 from ...life.compiled.jit import inlined, kernel, u64
 from .puzzle import Indices, Puzzle
 from .variables import ALWAYS, FIRST, NEVER
-from .verdicts import ALIVE, CONFLICT, DEAD, SLOTS, UNKNOWN
+from .verdicts import ALIVE, CONFLICT, DEAD, LATER, SLOTS, UNKNOWN
 
 Path = NDArray[np.uint8]
 
 _KNOWN, _WAITS, _EFFORT = range(3)
 _VARIABLE, _EARLIER, _PAIR = range(3)
 _NO_WAIT = 0
+_TIGHT = 6  # with this many cells to spare, counting the needs seldom pays
 _SETTING_EFFORT, _PAIR_EFFORT = 12, 2
 
 
@@ -27,6 +28,7 @@ class _Search(NamedTuple):
     states: NDArray[np.uint8]  # of each variable
     codes: NDArray[np.uint16]  # of each constraint
     populations: NDArray[np.int64]  # of each phase so far, if there is a limit
+    claims: NDArray[np.int64]  # when each variable was last counted towards a need
     agenda: Indices  # constraints that may force something
     trail: Indices  # the known variables, oldest first
     waits: Indices  # a comparison stuck at _PAIR waits for _VARIABLE, as does the _EARLIER wait
@@ -49,6 +51,7 @@ def search(
         np.zeros(count, np.uint8),
         puzzle.codes.copy(),
         np.zeros(puzzle.period, np.int64),
+        np.zeros(count, np.int64),
         np.empty(SLOTS * count, np.uint32),
         np.empty(count, np.uint32),
         np.empty((1 + 2 * len(puzzle.pairs), 3), np.uint32),  # a pair waits once for each variable
@@ -98,7 +101,7 @@ def _walk(
 
 @inlined
 def _next_branch(path: Path, depth: int, given: int, shared: int) -> int:
-    """Add one to the path's first `depth` bits and clear the rest: the place where the carry ends."""
+    """Add one to the path's first `depth` bits and clear the rest: where the carry ends."""
     for n in range(depth, given):
         path[n] = 0
     depth -= 1
@@ -125,9 +128,37 @@ def _choose(puzzle: Puzzle, s: _Search, variable: int, state: int) -> bool:
         at += 1
     if puzzle.max_population:
         for phase in range(puzzle.period):
-            if s.populations[phase] <= puzzle.max_population:
+            if _small_enough(puzzle, s, phase):
                 return True
     return not puzzle.max_population
+
+
+@inlined
+def _small_enough(puzzle: Puzzle, s: _Search, phase: int) -> bool:
+    """Whether this phase may yet keep within the population limit.
+
+    Constraints that share no unknown variable each need live cells of their own.
+    """
+    spare = puzzle.max_population - s.populations[phase]
+    if not 0 <= spare < _TIGHT:
+        return bool(spare > 0)
+    each = len(s.codes) // puzzle.period
+    s.counts[_EFFORT] += 1 + each // 4
+    now, needed = s.counts[_EFFORT], 0
+    for constraint in range(phase * each, (phase + 1) * each):
+        need = puzzle.needs[s.codes[u64(constraint)]]
+        if need:
+            apart = True
+            for slot in range(LATER):
+                apart &= s.claims[puzzle.slots[u64(constraint), slot]] != now
+            if apart:
+                needed += need
+                for slot in range(LATER):
+                    variable = puzzle.slots[u64(constraint), slot]
+                    s.claims[variable] = now * (s.states[variable] == UNKNOWN)
+            if max(need, needed) > spare:
+                return False
+    return True
 
 
 @inlined

@@ -19,7 +19,7 @@ _MOST_BOARDS = 20_000
 
 
 def plan(question: Question) -> Plan:
-    """The search for every pattern of exactly the question's period, within the rest of its scope."""
+    """The search for every pattern of exactly the question's period, within its scope."""
     grid, scope = question.grid, question.scope
     if scope.period is None or not 1 <= scope.period <= MAX_PERIOD:
         raise BadInputError(

@@ -10,7 +10,7 @@ from ...life.scope import Scope
 from ...life.symmetry import Group
 from .comparisons import comparisons_of
 from .variables import NEVER, Variables, variables_of
-from .verdicts import DEAD, PLACES, SLOTS, verdicts
+from .verdicts import DEAD, PLACES, SLOTS, needs, verdicts
 
 Indices = NDArray[np.uint32]
 
@@ -19,8 +19,9 @@ _AROUND = [(i, j) for i in range(3) for j in range(3) if (i, j) != (1, 1)]
 
 class Puzzle(NamedTuple):
     verdicts: NDArray[np.uint8]
+    needs: NDArray[np.uint8]
     codes: NDArray[np.uint16]  # of each constraint, before any choice
-    slots: Indices  # constraint × slot: the variable there
+    slots: Indices  # constraint × slot: the variable there; the constraints go phase by phase
     constraints: Indices  # variable × 10: the constraints on it
     places: NDArray[np.uint16]  # variable × 10: its worth in each of their codes
     pairs: Indices  # the comparisons, end to end
@@ -37,6 +38,7 @@ def puzzle_of(grid: Grid, scope: Scope, period: int, group: Group) -> Puzzle:
     """The puzzle of a standing grid's cycles that have this group about its centre."""
     limit = scope.max_population if (scope.max_population or grid.cells) < grid.cells else None
     variables = variables_of(grid, period, group)
+    thin = grid.torus and min(grid.rows, grid.cols) < 3
     sizes = np.bincount(variables.ravel())
     phases = np.zeros(len(sizes), np.uint32)
     phases[variables] = np.arange(period)[:, None, None]
@@ -45,8 +47,10 @@ def puzzle_of(grid: Grid, scope: Scope, period: int, group: Group) -> Puzzle:
     comparisons = comparisons_of(variables, group, grid.torus, scope.free)
     return Puzzle(
         verdicts=verdicts(grid.rule, still=period == 1),
+        # On a thin torus one cell fills several slots, so needs would be overstated.
+        needs=needs(grid.rule, still=period == 1) * (not thin),
         codes=((slots == NEVER) @ (DEAD * PLACES)).astype(np.uint16),
-        slots=slots.astype(np.uint32),
+        slots=slots.astype(np.uint32, order="C"),
         constraints=constraints,
         places=places,
         pairs=np.concatenate(comparisons).astype(np.uint32, order="C"),
@@ -65,10 +69,13 @@ def _slots(variables: Variables, torus: bool, free: bool) -> NDArray[np.intp]:
     ring = ((0, 0), (1, 1), (1, 1))
     inside = np.pad(variables, ring, constant_values=NEVER) if free else variables
     wider = np.pad(inside, ring, "wrap") if torus else np.pad(inside, ring, constant_values=NEVER)
-    _, rows, cols = inside.shape
+    period, rows, cols = inside.shape
     around = np.sort([wider[:, i : i + rows, j : j + cols] for i, j in _AROUND], axis=0)
-    slots = np.stack([*around, inside, np.roll(inside, -1, axis=0)], axis=-1).reshape(-1, SLOTS)
-    return np.unique(slots, axis=0)  # with sorted neighbours, an orbit's constraints are the same
+    slots = np.stack([*around, inside, np.roll(inside, -1, axis=0)], axis=-1)
+    slots = slots.reshape(period, -1, SLOTS)
+    # With their neighbours sorted, the cells of an orbit have the same constraint.
+    distinct = np.unique(slots[0], axis=0, return_index=True)[1]
+    return slots[:, distinct].reshape(-1, SLOTS)
 
 
 def _constraints_on(slots: NDArray[np.intp], count: int) -> tuple[Indices, NDArray[np.uint16]]:

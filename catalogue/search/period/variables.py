@@ -10,7 +10,7 @@ Variables = NDArray[np.intp]
 """period × rows × cols: each cell's variable in each phase. The cells of an orbit share one."""
 
 NEVER, ALWAYS = 0, 1
-"""Two variables are constants: the first is dead, as are the cells outside, and the second alive."""
+"""Two variables are constants: one is dead, as are the cells outside, and one is alive."""
 
 FIRST = 2
 

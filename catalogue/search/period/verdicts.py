@@ -13,6 +13,7 @@ from ...life.board import outcomes
 
 UNKNOWN, DEAD, ALIVE = 0, 1, 2
 SLOTS = 10
+LATER = 9
 PLACES = 3 ** np.arange(SLOTS - 1, -1, -1)
 """The worth of each slot's digit in a code."""
 
@@ -20,16 +21,30 @@ CONFLICT = 128
 """A verdict is this, or 0 when nothing follows, or `4 * slot + state` for a slot that is forced."""
 
 
+_IMPOSSIBLE = 100
+
+
 @lru_cache(maxsize=16)
-def verdicts(rule: str, still: bool) -> NDArray[np.uint8]:
-    """The verdict on every code. In a `still` life the last two slots are one variable."""
+def needs(rule: str, still: bool) -> NDArray[np.uint8]:
+    """For every code, the fewest of its first nine slots that have yet to come alive.
+
+    In a `still` life the last two slots are one variable.
+    """
     *around, cell, later = np.indices((2,) * SLOTS)
     possible = outcomes(rule)[sum(around) + 9 * cell] == later
     if still:
         possible &= cell == later
+    table = np.where(possible, 0, _IMPOSSIBLE).astype(np.uint8)
     for slot in reversed(range(SLOTS)):
-        halves = possible.reshape(2**slot, 2, -1)
-        possible = np.concatenate([halves.any(axis=1, keepdims=True), halves], axis=1)
+        dead, alive = table.reshape(2**slot, 2, -1).swapaxes(0, 1)
+        table = np.stack([np.minimum(dead, alive + (slot != LATER)), dead, alive], axis=1)
+    return table.ravel()
+
+
+@lru_cache(maxsize=16)
+def verdicts(rule: str, still: bool) -> NDArray[np.uint8]:
+    """The verdict on every code."""
+    possible = needs(rule, still) < _IMPOSSIBLE
     table = np.zeros(3**SLOTS, np.uint8)
     for slot in range(SLOTS):
         allowed, verdict = possible.reshape(3**slot, 3, -1), table.reshape(3**slot, 3, -1)

@@ -1,0 +1,147 @@
+"""The search by period against CaDiCaL, and how far it reaches.
+
+    python benchmarks/period.py [--all]
+    python benchmarks/period.py --reach SECONDS [--periods P ...] [--all]
+
+Each row says whether it lists the free cycles or all of them. Times are CPU seconds on one core.
+CaDiCaL's are for solving and blocking, without building the formula. The search's include making
+the plan, but not compiling the kernel. It lists each pattern about once, where CaDiCaL lists every
+placement: the patterns are afterwards counted out into boards, untimed, and the two must agree.
+"""
+
+import argparse
+import sys
+import time
+from functools import partial
+from itertools import combinations, count, islice, product
+
+import numpy as np
+from pysat.solvers import Solver
+
+from lifecat.life.board import generations
+from lifecat.life.canonical import pattern_of
+from lifecat.life.grid import Grid
+from lifecat.life.scope import Question, Scope
+from lifecat.search.period.plan import plan
+
+EFFORT = 60_000_000
+CASES = [(6, 2, True), (6, 2, False), (7, 2, True), (6, 3, True), (6, 3, False)]
+TARGET = 10
+
+
+def life_clauses(around, cell, later):
+    """The 190 clauses of one step of one cell under B3/S23. They need no further variables."""
+    for four in combinations(around, 4):
+        yield [-later, *(-x for x in four)]
+    for seven in combinations(around, 7):
+        yield [-later, *seven]
+    for six in combinations(range(8), 6):
+        yield [-later, cell, *(around[n] for n in six)]
+    for three in combinations(range(8), 3):
+        yield [later, *(-x if n in three else x for n, x in enumerate(around))]
+    for two in combinations(range(8), 2):
+        others = [x for n, x in enumerate(around) if n not in two]
+        yield [later, -cell, *(-around[n] for n in two), *others[1:]]
+
+
+def formula(side, period, free):
+    """Clauses for the boards of this prime period. The first phase is variables 1 to side²."""
+    inside = list(product(range(side), repeat=2))
+    numbers = {key: n for n, key in enumerate(product(range(period), inside), 1)}
+    dead = len(numbers) + 1
+    clauses = {(-dead,)}
+    for t, r, c in product(range(period), *[range(-free, side + free)] * 2):
+        square = [numbers.get((t, (r + i, c + j)), dead) for i in (-1, 0, 1) for j in (-1, 0, 1)]
+        cell, later = square.pop(4), numbers.get(((t + 1) % period, (r, c)), dead)
+        for clause in life_clauses(square, cell, later):
+            if -dead not in clause:
+                clauses.add(tuple(sorted(set(clause) - {dead})))
+    # Not a still life: some cell is born or dies in the first step.
+    changes = range(dead + 1, dead + 1 + len(inside))
+    for change, place in zip(changes, inside, strict=True):
+        now, then = numbers[0, place], numbers[1, place]
+        clauses |= {(-change, now, then), (-change, -now, -then)}
+    return [*sorted(clauses), tuple(changes)]
+
+
+def cadical(side, period, free):
+    """The CPU seconds to list every board of this period, and their number."""
+    with Solver(name="cadical195", bootstrap_with=formula(side, period, free)) as solver:
+        began, boards = time.process_time(), 0
+        while solver.solve():
+            solver.add_clause([-literal for literal in solver.get_model()[: side * side]])
+            boards += 1
+        return time.process_time() - began, boards
+
+
+def searched(grid, scope, seconds=float("inf")):
+    """The CPU seconds of a whole search and the boards that it found, or None if time ran out."""
+    began, first, boards = time.process_time(), 0, []
+    units = plan(Question(grid, scope))
+    while first < units.units:
+        first, cycles, _ = units.advance(first, units.units, EFFORT)
+        boards += list(cycles.boards)
+        if time.process_time() - began > seconds:
+            return None
+    return time.process_time() - began, boards
+
+
+def patterns_of(boards, grid, period):
+    cycles = (np.array([*islice(generations(board, grid.rule), period)]) for board in boards)
+    return {pattern_of(phases, grid.rule) for phases in cycles}
+
+
+def compare(cases):
+    row = "{:<6}{:<7}{:>7}{:>10}{:>9}{:>12}{:>11}{:>8}  {}"
+    heads = "grid", "cycles", "period", "patterns", "boards", "CaDiCaL s", "search s", "ratio"
+    print(row.format(*heads, f"{TARGET}× target"))
+    for side, period, free in cases:
+        grid = Grid(side, side)
+        ours, found = searched(grid, Scope(period, free))
+        patterns = patterns_of(found, grid, period)
+        boards = period * sum(pattern.cycles_on(grid) for pattern in patterns)
+        theirs, solutions = cadical(side, period, free)
+        if boards != solutions:
+            raise SystemExit(f"{grid}, period {period}: {boards} boards; CaDiCaL has {solutions}")
+        counts = grid.size, "free" if free else "all", period, len(patterns), boards
+        times = f"{theirs:.2f}", f"{ours:.4f}", f"{theirs / ours:.0f}×"
+        print(row.format(*counts, *times, "met" if theirs >= TARGET * ours else "missed"))
+
+
+def reach(period, free, seconds):
+    """Grow the grid a side at a time until a search takes longer than `seconds`."""
+    row, times = "{:<7}{:<7}{:>7}{:>10}  {}", []
+    print(row.format("grid", "cycles", "period", "patterns", "search s"))
+    for sides in count(10):
+        grid = Grid(sides // 2, sides - sides // 2)
+        show = partial(row.format, grid.size, "free" if free else "all", period)
+        # Steps to an oblong and to a square alternate, and each grows the time as the last such.
+        guess = times[-1] * times[-2] / times[-3] if len(times) > 4 else 0
+        if guess > 1.5 * seconds:
+            print(show("", f"not run: about {guess:.0f} by extrapolation"))
+            return
+        result = searched(grid, Scope(period, free), seconds)
+        if result is None:
+            print(show("", f"stopped after {seconds:g}"))
+            return
+        times.append(result[0])
+        print(show(len(patterns_of(result[1], grid, period)), f"{times[-1]:.2f}"))
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--all", action="store_true", help="walled cycles too, on every grid")
+    parser.add_argument("--reach", type=float, metavar="SECONDS", help="the time for each grid")
+    parser.add_argument("--periods", type=int, nargs="+", default=[3, 4], help="for --reach")
+    options = parser.parse_args()
+    sys.stdout.reconfigure(line_buffering=True)
+    searched(Grid(3, 3), Scope(2))  # compile
+    if options.reach is None:
+        compare(CASES + [(7, 2, False)] * options.all)
+    else:
+        for period in options.periods:
+            reach(period, not options.all, options.reach)
+
+
+if __name__ == "__main__":
+    main()
