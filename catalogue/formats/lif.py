@@ -8,7 +8,7 @@ from ..life.errors import quoted
 from ..life.pattern import Pattern
 from ..life.rule import LIFE
 from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, setting_text
-from .lines import Lines, damaged, numbered, on_line, printable
+from .lines import Lines, damaged, is_comment, numbered, on_line, printable
 from .plaintext import picture_row
 
 _PAIR = re.compile(r"([-+]?[0-9]{1,18})(?:\s*,\s*|\s+)([-+]?[0-9]{1,18})")
@@ -40,7 +40,7 @@ def read_lif(lines: Lines, version: str) -> Drawing:
             title = printable(text) or title
         elif tag[0] == "#" and tag not in ("#C", "#D") and _PAIR.fullmatch(text):
             raise damaged(number, f"unknown tag {quoted(tag)}; a block begins with #P x y")
-        elif not line.startswith("#") or (line.strip("#.*") == "" and line.strip("#")):
+        elif not line.startswith("#") or not (is_comment(line) or set(line) == {"#"}):
             x, y = _pair(number, line) if version == "1.06" else (x, y)
             run = b"\1" if version == "1.06" else picture_row(number, line)
             left, right = min(left, x), max(right, x + len(run))

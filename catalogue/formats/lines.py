@@ -65,7 +65,9 @@ def _unwrapped(lines: Lines) -> Lines:
         if opening := _OPENING.search(line):
             block = "\n".join([line[opening.end() :], *lines[number:]])
             return [""] * (number - 1) + _CLOSING.split(block, maxsplit=1)[0].split("\n")
-        if re.match(r"(?i)x\s*=|[\dbo$]+!|[.O*@x01]+$", line):  # the pattern has begun without one
+        if re.match(
+            r"(?i)x\s*=|[\dbo$]+!|[.O*@x01]+$|-?\d+ -?\d+$", line
+        ):  # the pattern has begun without one
             break
     return lines
 
@@ -77,7 +79,7 @@ def numbered(lines: Lines) -> Iterator[tuple[int, str]]:
 
 def is_comment(line: str) -> bool:
     """Whether a stripped line is a comment. A row of cells drawn with `#` is not one."""
-    return line.startswith("!") or (line.startswith("#") and bool(line.strip("#.") or line == "#"))
+    return line.startswith(("!", "#")) and not re.fullmatch(r"#(?!O?$)[#.O*]*", line)
 
 
 def printable(text: str) -> str:

@@ -17,7 +17,7 @@ HEADER = re.compile(r"(?:x|y|rule)\s*=", re.IGNORECASE)
 _FIELD = re.compile(r"\b([a-z]+) ?=", re.IGNORECASE)
 _POSITION = re.compile(r"Pos ?= ?([-+]?[0-9]{1,18}) ?, ?([-+]?[0-9]{1,18})(?!\S)", re.IGNORECASE)
 _BAD_POSITION = "unreadable position; write #CXRLE Pos=x,y"
-_DATA = re.compile(r"[0-9bo.$]*[bo$][0-9bo.$]*!?|[.O*]{2,}|.*CXRLE.*")
+_DATA = re.compile(r"[0-9bo.$]*[bo$][0-9bo.$]*!?|[.O*]{2,}|-?\d+ -?\d+|.*CXRLE.*")
 _TOKEN = re.compile(r"([0-9]*)(\$|[^0-9$]+|\Z)")
 _RUN = re.compile(r"bb+|oo+|\$\$+")
 _LINE = re.compile(r".{0,69}\D")

@@ -7,7 +7,8 @@ from ..life.grid import MAX_SIDE
 from .drawing import TEXT_GRID, Drawing, Setting, check_extent, stacked
 from .lines import Lines, damaged, is_comment, numbered
 
-_DECIMALS = re.compile(r"(?<=[01])\.0+(?:e\+?0+)?", re.IGNORECASE)
+_DECIMALS = re.compile(r"(?<=[01])(?:\.0+(?:e\+?0+)?|e\+?0+)", re.IGNORECASE)
+_SPOILT_ROW = re.compile(r'[,;|\t]"?[01]"?[,;|]*$|^.[01@x][01@x ]*$')
 _STATES = {"0": 0, "1": 1, "x": 0, "X": 0, "@": 1}
 
 
@@ -24,11 +25,11 @@ def read_text_grid(lines: Lines) -> Drawing:
     rows: list[bytes] = []
     expected = None
     for number, line in numbered(lines):
-        if is_comment(line):
+        if is_comment(line) and not _SPOILT_ROW.search(line):  # such as #DIV/0!,1,0
             expected = expected and expected + 1
         elif cells := _cells(bare(line), sparse):
             if expected not in (None, number):
-                raise damaged(number, "a second board follows an empty line; give only one")
+                raise damaged(number, "an empty line splits the grid; remove it, or give one board")
             check_extent(number, len(cells), len(rows) + 1)
             rows.append(_row(number, cells, states, len(rows[0]) if rows else len(cells)))
             expected = number + 1

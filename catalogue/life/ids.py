@@ -12,14 +12,17 @@ from .symmetry import oriented
 
 DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
 EMPTY = "xs0_0"
-_ID = re.compile(r"(?:x[spq]\d+|(?P<on>[wt])[sp]\d+_(?P<rows>\d{1,4})x(?P<cols>\d{1,4}))_([0-9a-z]+)")
-_WEIGHTS = 1 << np.arange(5)
+_ID = re.compile(
+    r"(?:x[spq]\d+|(?P<on>[wt])[sp]\d+_(?P<rows>\d{1,4})x(?P<cols>\d{1,4}))_([0-9a-z]+)"
+)
+_WEIGHTS = np.array([1, 2, 4, 8, 16], np.uint8)
+_SPELLED = DIGITS.encode().ljust(256)
 
 
 def encode(board: Board) -> str:
     """The board in strips of five rows, a base-32 digit to a column, from its top left cell."""
     strips = (board[first : first + 5] for first in range(0, len(board), 5))
-    digits = ("".join(DIGITS[n] for n in (_WEIGHTS[: len(s)] @ s).tolist()) for s in strips)
+    digits = ((_WEIGHTS[: len(s)] @ s).tobytes().translate(_SPELLED).decode() for s in strips)
     code = "z".join(strip.rstrip("0") for strip in digits).rstrip("z")
     return re.sub("0{2,39}", lambda run: _zeros(len(run[0])), code)
 

@@ -47,7 +47,7 @@ def _survey(
     phases: Board, rule: str, walls: Walls, torus: bool
 ) -> tuple[NDArray[np.int32], list[Junction]]:
     """Each cell's island, numbered from 1, and the junctions."""
-    labels = _islands(phases.any(axis=0), torus)
+    labels = _islands(phases.max(axis=0), torus)
     if labels.max() == 1:
         return labels, []
     wide, open_cells = labels, labels == 0
@@ -89,7 +89,7 @@ def _islands(ever: Board, torus: bool) -> NDArray[np.int32]:
 
 def _linked(islands: list[int], junctions: Iterable[Junction]) -> list[list[int]]:
     """The islands in the clusters that the junctions make, each in breadth-first order."""
-    beside = defaultdict(list)
+    beside = defaultdict[int, list[int]](list)
     for junction in junctions:
         for island, _ in junction:
             beside[island] += [other for other, _ in junction]
