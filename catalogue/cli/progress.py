@@ -15,6 +15,7 @@ _FIRST_LINE, _LONGEST_SILENCE = 5.0, 60.0
 class Meter:
     def __init__(self) -> None:
         self._bar: Progress | None = None
+        self._began = self._due = 0.0
         self.clear()
 
     def __enter__(self) -> Self:

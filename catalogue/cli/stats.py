@@ -32,7 +32,7 @@ def stats(criteria: dict[str, Any], format: Formatted = Format.TABLE, db: Db = N
         if criteria.keys() <= {"rule", "topology"}:
             _print_censuses(catalogue.censuses(**criteria), format)
             return
-        grid = {"rows": None, "cols": None} | criteria
+        grid: dict[str, Any] = {"rows": None, "cols": None} | criteria
         tally = catalogue.stats(**grid)
         if format is Format.JSON:
             print(json.dumps(tally.as_dict()))

@@ -35,7 +35,8 @@ def neighbours(board: Board, torus: bool = False) -> NDArray[np.uint8]:
         cells[..., 0], cells[..., -1] = cells[..., -2], cells[..., 1]
     across = cells[..., :-2] + cells[..., 1:-1] + cells[..., 2:]
     square = across[..., :-2, :] + across[..., 1:-1, :] + across[..., 2:, :]
-    return square - cells[..., 1:-1, 1:-1]
+    counts: NDArray[np.uint8] = square - cells[..., 1:-1, 1:-1]
+    return counts
 
 
 def step(board: Board, rule: str, torus: bool = False) -> Board:
@@ -52,7 +53,7 @@ def generations(board: Board, rule: str, torus: bool = False) -> Iterator[Board]
 
 def extent(board: Board) -> tuple[slice, slice]:
     """The rows and the columns of the smallest rectangle around the live cells."""
-    rows, cols = board.any(axis=1).nonzero()[0], board.any(axis=0).nonzero()[0]
+    rows, cols = np.flatnonzero(board.any(axis=1)), np.flatnonzero(board.any(axis=0))
     if not len(rows):
         return slice(0, 0), slice(0, 0)
     return slice(int(rows[0]), int(rows[-1]) + 1), slice(int(cols[0]), int(cols[-1]) + 1)

@@ -44,7 +44,7 @@ def coverage_of(where: Filter, censuses: Sequence[Census]) -> Coverage:
     """How far the censuses answer a filter that has a rule and a topology."""
     ours = [c for c in censuses if (c.grid.rule, c.grid.topology) == (where.rule, where.topology)]
     if not where.grid:
-        first = Question(Grid(4, 4, where.topology, where.rule))  # type: ignore[arg-type]
+        first = Question(where.grid_of(4, 4))
         return Coverage(None, False, tuple(ours), None if ours else first.command())
     if proof := _proof(where, where.grid, [census for census in ours if census.complete]):
         return Coverage(where.grid, True, proof)

@@ -1,7 +1,8 @@
 """The one filter that chooses patterns for `query`, `export`, `stats` and `gallery`."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
-from typing import TypedDict, Unpack
+from typing import Any, TypedDict, Unpack
 
 from .errors import BadInputError, quoted
 from .grid import Grid, Topology, parse_topology, positive
@@ -70,6 +71,9 @@ class Filter:
         """With B3/S23 and the bounded topology, where no other was asked for."""
         return replace(self, rule=self.rule or LIFE, topology=self.topology or Topology.BOUNDED)
 
+    def grid_of(self, rows: int, cols: int) -> Grid:
+        return Grid(rows, cols, self.topology or Topology.BOUNDED, self.rule or LIFE)
+
     def on(self, grid: Grid) -> "Filter":
         return replace(self, rule=grid.rule, topology=grid.topology, grid=grid)
 
@@ -104,12 +108,12 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
     if unknown := criteria.keys() - Criteria.__annotations__.keys():
         known = ", ".join(Criteria.__annotations__)
         raise BadInputError(f"unknown filter {quoted(min(unknown))}; use {known}")
-    given = {key: value for key, value in criteria.items() if value is not None}
+    given: dict[str, Any] = {key: value for key, value in criteria.items() if value is not None}
     if given.get("free") and given.get("walled"):
         raise BadInputError("no pattern is both free and walled; ask for one of them")
     if ("rows" in given) != ("cols" in given):
         raise BadInputError("a grid needs both rows and cols; give the other one too")
-    parsers = {
+    parsers: dict[str, Callable[[Any], Any]] = {
         "rule": lambda text: str(parse_rule(text)),
         "topology": parse_topology,
         "max_population": lambda most: min(positive("max-population", most), LARGEST),
@@ -117,17 +121,16 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
         "kind": _parse_kind,
         "name": _parse_name,
     }
-    values = {key: parse(given[key]) for key, parse in parsers.items() if key in given}  # type: ignore[operator]
+    values = {key: parse(given[key]) for key, parse in parsers.items() if key in given}
     for key in given.keys() & {*WHOLE, *FRACTIONAL}:
-        values[key] = parse_range(key.replace("_", "-"), given[key], whole=key in WHOLE)  # type: ignore[arg-type]
+        values[key] = parse_range(key.replace("_", "-"), given[key], whole=key in WHOLE)
     if given.get("single") and values.setdefault("kind", Kind.SINGLE) is not Kind.SINGLE:
         raise BadInputError(f"no pattern is both single and {values['kind']}; ask for one of them")
     if given.get("free") or given.get("walled"):
         values["free"] = bool(given.get("free"))
     where = Filter(**values, named=True if given.get("named") else None)
     if "rows" in given:
-        world = where.in_one_world()
-        where = where.on(Grid(given["rows"], given["cols"], world.topology, world.rule))  # type: ignore[arg-type]
+        where = where.on(where.grid_of(given["rows"], given["cols"]))
     _check(where)
     return where
 

@@ -24,7 +24,7 @@ _REGIONS = {3 * i + j: (_BANDS[i], _BANDS[j]) for i in range(3) for j in range(3
 
 def walls_of(phases: Board, rule: str) -> Walls:
     """Where the phases, cropped to their envelope, would spill on the plane."""
-    born = step(framed(phases), rule).any(axis=0)
+    born = step(framed(phases), rule).max(axis=0)
     return sum(1 << bit for bit, region in _REGIONS.items() if born[region].any())
 
 

@@ -1,7 +1,7 @@
 """The codes in ids, as bytes."""
 
 from ..ids import DIGITS
-from .jit import inner
+from .jit import lean
 from .sheet import Cells, View, turned
 
 _DIGITS = tuple(DIGITS.encode())
@@ -12,7 +12,7 @@ def longest_code(rows: int, cols: int) -> int:
     return max((rows + 4) // 5 * (cols + 1), (cols + 4) // 5 * (rows + 1))
 
 
-@inner
+@lean
 def encode(cells: Cells, view: View, code: Cells) -> int:
     """Write the code of a view: its length. Blanks are only written before a live column."""
     length = strips = 0
@@ -21,7 +21,7 @@ def encode(cells: Cells, view: View, code: Cells) -> int:
         for col in range(view.width):
             digit = 0
             for row in range(top, min(top + 5, view.height)):
-                digit += cells[view.corner + row * view.down + col * view.across] << row - top  # type: ignore[assignment]
+                digit += cells[view.corner + row * view.down + col * view.across] << row - top
             if not digit:
                 zeros += 1
                 continue
@@ -42,7 +42,7 @@ def encode(cells: Cells, view: View, code: Cells) -> int:
     return length
 
 
-@inner
+@lean
 def improve(cells: Cells, view: View, best: Cells, length: int, scratch: Cells) -> int:
     """Replace `best` by any shorter or earlier code of the view's orientations: its length."""
     for orientation in range(8):

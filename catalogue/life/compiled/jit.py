@@ -13,8 +13,9 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
+# numba turns a mixture of signed and unsigned words into floats, so they are cast with these.
 u64 = cast("Callable[[Any], Any]", np.uint64)
-"""numba turns a mixture of signed and unsigned words into floats, so boards are cast with this."""
+i64 = cast("Callable[[Any], int]", np.int64)
 
 
 def inner(function: Function) -> Function:
@@ -22,11 +23,13 @@ def inner(function: Function) -> Function:
     return cast("Function", register_jitable(error_model="numpy")(function))
 
 
-def inlined(function: Function) -> Function:
-    """A piece of an inner loop: it sees its caller's constants, and it cannot make arrays.
+def lean(function: Function) -> Function:
+    """A piece that makes no arrays, and so is spared an atomic count for each that it is passed."""
+    return cast("Function", register_jitable(error_model="numpy", _nrt=False)(function))
 
-    Arrays passed to it are not reference-counted, which would cost an atomic operation each.
-    """
+
+def inlined(function: Function) -> Function:
+    """A lean piece of an inner loop, which sees its caller's constants."""
     options = {"error_model": "numpy", "forceinline": True, "_nrt": False}
     return cast("Function", register_jitable(**options)(function))
 

@@ -3,14 +3,14 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from .jit import inner
+from .jit import i64, inner, lean
 from .sheet import Cells, Sheet, at, repeat
 
 Numbers = NDArray[np.int64]
 SINGLE, PSEUDO, CONSTELLATION = range(3)
 
 
-@inner
+@lean
 def label_islands(sheet: Sheet, ever: Cells, labels: Cells, queue: Numbers) -> int:
     """Number the islands from 1: how many there are."""
     islands, cols = 0, sheet.cols
@@ -35,7 +35,7 @@ def label_islands(sheet: Sheet, ever: Cells, labels: Cells, queue: Numbers) -> i
     return islands
 
 
-@inner
+@lean
 def note_junction(sheet: Sheet, cells: Cells, labels: Cells, i: int, junction: Cells) -> int:
     """Write each neighbour's island, 0 for a dead one: the live ones as bits, if a junction."""
     live = first = k = 0
@@ -44,9 +44,9 @@ def note_junction(sheet: Sheet, cells: Cells, labels: Cells, i: int, junction: C
         for col in range(-1, 2):
             if row or col:
                 j = i + row * sheet.stride + col
-                island = np.int64(labels[j] * cells[j])
-                junction[k], live, k = island, live | np.int64(cells[j]) << k, k + 1  # type: ignore[assignment]
-                first = first or island  # type: ignore[assignment]
+                island = i64(labels[j] * cells[j])
+                junction[k], live, k = island, live | i64(cells[j]) << k, k + 1
+                first = first or island
                 shared |= bool(island) and island != first
     return live if shared else 0
 

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..symmetry import FLIP, MIRROR, TRANSPOSE
-from .jit import inner
+from .jit import i64, lean
 
 Cells = NDArray[np.uint8]
 
@@ -39,17 +39,17 @@ class View(NamedTuple):
     width: int
 
 
-@inner
+@lean
 def at(sheet: Sheet, row: int, col: int) -> int:
     return (row + 2) * sheet.stride + col + 2
 
 
-@inner
+@lean
 def view_of(sheet: Sheet, top: int, left: int, height: int, width: int) -> View:
-    return View(at(sheet, top, left), sheet.stride, np.int64(1), height, width)  # type: ignore[arg-type]
+    return View(at(sheet, top, left), sheet.stride, i64(1), height, width)
 
 
-@inner
+@lean
 def turned(view: View, orientation: int) -> View:
     corner, down, across, height, width = view
     if orientation & TRANSPOSE:
@@ -61,7 +61,7 @@ def turned(view: View, orientation: int) -> View:
     return View(corner, down, across, height, width)
 
 
-@inner
+@lean
 def extent(sheet: Sheet, cells: Cells) -> View:
     """The smallest view that holds the live cells of a board that has some."""
     top, left, bottom, right = sheet.rows, sheet.cols, 0, 0
@@ -73,7 +73,7 @@ def extent(sheet: Sheet, cells: Cells) -> View:
     return view_of(sheet, top, left, bottom - top, right - left)
 
 
-@inner
+@lean
 def compare(cells: Cells, view: View, board: Cells) -> int:
     """-1, 0 or 1 as the view is below, equal to or above a board, in reading order."""
     for row in range(view.height):
@@ -84,14 +84,14 @@ def compare(cells: Cells, view: View, board: Cells) -> int:
     return 0
 
 
-@inner
+@lean
 def read(cells: Cells, view: View, board: Cells) -> None:
     for row in range(view.height):
         for col in range(view.width):
             board[row * view.width + col] = cells[view.corner + row * view.down + col * view.across]
 
 
-@inner
+@lean
 def load(sheet: Sheet, board: Cells, cells: Cells) -> None:
     for row in range(sheet.rows):
         for col in range(sheet.cols):
@@ -99,7 +99,7 @@ def load(sheet: Sheet, board: Cells, cells: Cells) -> None:
     repeat(sheet, cells)
 
 
-@inner
+@lean
 def repeat(sheet: Sheet, cells: Cells) -> None:
     if sheet.torus:
         for row in range(-1, 2 * sheet.rows + 1):
@@ -108,7 +108,7 @@ def repeat(sheet: Sheet, cells: Cells) -> None:
                 cells[target], col = cells[source + col], (col + 1 if col + 1 < sheet.cols else 0)
 
 
-@inner
+@lean
 def count_neighbours(sheet: Sheet, cells: Cells, counts: Cells) -> None:
     """For the board and the first ring."""
     for i in range(at(sheet, -1, -1), at(sheet, sheet.rows, sheet.cols) + 1):
@@ -117,13 +117,13 @@ def count_neighbours(sheet: Sheet, cells: Cells, counts: Cells) -> None:
         counts[i] = beside + cells[north] + cells[south] + cells[i - 1] + cells[i + 1]
 
 
-@inner
+@lean
 def advance(sheet: Sheet, cells: Cells, counts: Cells) -> int:
     """Step a board whose neighbours have been counted: how many cells change."""
     changes = 0
     for row in range(sheet.rows):
         for i in range(at(sheet, row, 0), at(sheet, row, sheet.cols)):
-            state = sheet.outcomes >> np.int64(counts[i]) + 9 * np.int64(cells[i]) & 1
+            state = sheet.outcomes >> i64(counts[i]) + 9 * i64(cells[i]) & 1
             changes += state != cells[i]
             cells[i] = state
     repeat(sheet, cells)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .codes import encode, improve
-from .jit import inner, kernel
+from .jit import i64, kernel, lean
 from .kinds import Numbers, kind_of, label_islands, note_junction
 from .sheet import (
     Cells,
@@ -49,7 +49,7 @@ def desk_for(sheet: Sheet) -> Desk:
     )  # type: ignore[misc]
 
 
-@inner
+@lean
 def measure(sheet: Sheet, desk: Desk, period: int) -> tuple[int, int, int, int, int]:
     """Once round: the least and greatest population, changes, and cells ever and always alive."""
     cells, counts, ever, spills, always = (
@@ -68,7 +68,7 @@ def measure(sheet: Sheet, desk: Desk, period: int) -> tuple[int, int, int, int, 
         for i in range(first, end):
             ever[i] |= cells[i]
             always[i] &= cells[i]
-            spills[i] |= sheet.outcomes >> np.int64(counts[i]) & 1
+            spills[i] |= sheet.outcomes >> i64(counts[i]) & 1
         population = total(sheet, cells)
         least, greatest = min(least, population), max(greatest, population)
         changes += advance(sheet, cells, counts)
@@ -76,32 +76,32 @@ def measure(sheet: Sheet, desk: Desk, period: int) -> tuple[int, int, int, int, 
     return least, greatest, changes, active, stator
 
 
-@inner
+@lean
 def total(sheet: Sheet, cells: Cells) -> int:
     live = 0
     for row in range(sheet.rows):
         for i in range(at(sheet, row, 0), at(sheet, row, sheet.cols)):
-            live += np.int64(cells[i])  # type: ignore[assignment]
+            live += i64(cells[i])
     return live
 
 
-@inner
+@lean
 def compass(view: View, row: int, col: int) -> int:
     """The bit of `Walls` for a cell around a view; 4 for a cell inside it."""
     return 3 * ((row >= 0) + (row >= view.height)) + (col >= 0) + (col >= view.width)
 
 
-@inner
+@lean
 def walls_around(spills: Cells, view: View) -> int:
     walls = 0
     for row in range(-1, view.height + 1):
         for col in range(-1, view.width + 1):
             spill = spills[view.corner + row * view.down + col * view.across]
-            walls |= np.int64(spill) << compass(view, row, col)  # type: ignore[assignment]
+            walls |= i64(spill) << compass(view, row, col)
     return walls & ~(1 << 4)
 
 
-@inner
+@lean
 def add_junctions(
     sheet: Sheet, desk: Desk, envelope: View, walls: int, cycle: int, count: int
 ) -> int:
@@ -110,7 +110,7 @@ def add_junctions(
     for row in range(-frame, envelope.height + frame):
         for col in range(-frame, envelope.width + frame):
             i = envelope.corner + row * envelope.down + col
-            crowded = birth & (1 << np.int64(desk.counts[i])) - 1
+            crowded = birth & (1 << i64(desk.counts[i])) - 1
             if crowded and not desk.ever[i] and not walls >> compass(envelope, row, col) & 1:
                 live = note_junction(sheet, desk.cells, desk.labels, i, desk.junctions[count])
                 place = (row + 1) * (sheet.cols + 2) + col + 1
@@ -119,7 +119,7 @@ def add_junctions(
     return count
 
 
-@inner
+@lean
 def displacement(
     sheet: Sheet, desk: Desk, form: Cells, period: int, mod: int
 ) -> tuple[int, int, int]:
@@ -196,7 +196,7 @@ def survey(
             if period > 1:
                 advance(sheet, cells, desk.counts)
         height, width, mod = best.height, best.width, period // times
-        whole, group, move = View(np.int64(0), width, np.int64(1), height, width), 1, (0, 0, 0)  # type: ignore[arg-type]
+        whole, group, move = View(i64(0), width, i64(1), height, width), 1, (0, 0, 0)
         if not free:
             length = encode(form, whole, code)
         if sheet.torus:

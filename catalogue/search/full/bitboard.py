@@ -3,10 +3,13 @@
 These functions run inside the kernel and, on arrays of boards, in NumPy.
 """
 
+from functools import partial, reduce
+from operator import or_
 from typing import Any, NamedTuple
 
-from ...life.compiled.jit import inlined, u64
+from ...life.compiled.jit import inner, u64
 from ...life.rule import parse_rule
+from .circuits import circuit, gate
 
 Word = Any
 """A `uint64`, or an array of them."""
@@ -34,59 +37,70 @@ def shape_of(rows: int, cols: int) -> Shape:
     return Shape(*map(u64, (rows, cols, (1 << rows * cols) - 1, right << cols - 1, right)))
 
 
-@inlined
+@circuit
 def step(law: int, shape: Shape, x: Word) -> Word:
-    """The next generation, by adding the neighbours of all cells at once."""
-    one, cols = u64(1), shape.cols
-    west, east = (x >> one) & ~shape.left, (x << one) & (shape.everything ^ shape.right)
+    """The next generation, by adding up the 3 × 3 square around all cells at once."""
+    cols, everything = shape.cols, shape.everything
+    west, east = x >> 1 & (everything ^ shape.left), x << 1 & (everything ^ shape.right)
     if law & TORUS:
-        west |= (x & shape.right) << (cols - one)
-        east |= (x & shape.left) >> (cols - one)
-    low, high = west ^ east ^ x, majority(west, east, x)  # each row of three, as two bits
-    low_n, low_s, high_n, high_s = low >> cols, low << cols, high >> cols, high << cols
-    if law & TORUS:
-        around = (shape.rows - one) * cols
-        low_n, low_s = low_n | low << around, low_s | low >> around
-        high_n, high_s = high_n | high << around, high_s | high >> around
-    ones, carry = low_n ^ low_s ^ west ^ east, majority(low_n, low_s, west ^ east)
-    pairs, quads = high_n ^ high_s ^ (west & east), majority(high_n, high_s, west & east)
-    twos = pairs ^ carry
-    if law & ~TORUS == CONWAY:
-        return twos & ~quads & (ones | x) & shape.everything
-    fours, eights = quads ^ (pairs & carry), quads & pairs & carry
-    born, kept = among(law, ones, twos, fours, eights), among(law >> 9, ones, twos, fours, eights)
-    return choose(x, born, kept) & shape.everything
+        west = gate(choose, west, x << cols - 1, shape.left)
+        east = gate(choose, east, x >> cols - 1, shape.right)
+
+    def with_rows_beside(row: Word) -> tuple[Word, Word, Word]:
+        if not law & TORUS:
+            return row >> cols, row, row << cols
+        around = (shape.rows - 1) * cols
+        return row >> cols | row << around, row, row << cols | row >> around
+
+    low, high = add(west, x, east)  # each row of three, as two bits
+    ones, carry = add(*with_rows_beside(low))
+    twos, fours = add(*with_rows_beside(high))
+
+    def among(totals: int) -> Word:
+        """The cells whose square's total, ones + 2 × (carry + twos) + 4 × fours, is in the set."""
+        even, odd = (gate(partial(_pairs_among, totals >> n), carry, twos, fours) for n in (0, 1))
+        return gate(choose, even, odd, ones)
+
+    if law & ~TORUS != CONWAY:
+        return gate(choose, among(law & 511), among((law >> 9 & 511) << 1), x) & everything
+    three = gate(lambda c, t, f: (c ^ t) & ~f, carry, twos, fours)  # with the ones: 2 or 3
+    four = gate(lambda c, t, f: ~(c ^ t) & (c ^ f), carry, twos, fours)  # 4 or 5
+    born, kept = (
+        gate(all_of, three, ones, everything),
+        gate(lambda f, o, x: f & ~o & x, four, ones, x),
+    )
+    return born | kept
 
 
-@inlined
-def majority(a: Word, b: Word, c: Word) -> Word:
-    return (a & b) | (c & (a ^ b))
+def add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
+    return gate(lambda a, b, c: a ^ b ^ c, a, b, c), gate(
+        lambda a, b, c: a & b | c & (a ^ b), a, b, c
+    )
 
 
-@inlined
-def choose(bit: Word, when_clear: Word, when_set: Word) -> Word:
+def choose(when_clear: Word, when_set: Word, bit: Word) -> Word:
     return when_clear ^ (bit & (when_clear ^ when_set))
 
 
-@inlined
-def among(counts: int, ones: Word, twos: Word, fours: Word, eights: Word) -> Word:
-    """The cells whose count is in the set. The set is a constant, so most of this folds away."""
-    below = choose(twos, by_parity(counts, ones), by_parity(counts >> 2, ones))
-    above = choose(twos, by_parity(counts >> 4, ones), by_parity(counts >> 6, ones))
-    return choose(fours, below, above) ^ (eights & spread(counts ^ counts >> 8))
+def all_of(a: Word, b: Word, c: Word) -> Word:
+    return a & b & c
 
 
-@inlined
-def by_parity(counts: int, ones: Word) -> Word:
-    return choose(ones, spread(counts), spread(counts >> 1))
+def _pairs_among(totals: int, carry: Word, twos: Word, fours: Word) -> Word:
+    none, one, two = ~(carry | twos), carry ^ twos, carry & twos
+    cases = (none & ~fours, one & ~fours, none & fours | two & ~fours, one & fours, two & fours)
+    return reduce(
+        or_, (case for pairs, case in enumerate(cases) if totals >> 2 * pairs & 1), one & two
+    )
 
 
-@inlined
-def spread(bit: int) -> Word:
-    return ~u64(0) if bit & 1 else u64(0)
+@inner
+def below(shape: Shape, rows: int) -> Word:
+    """The number of cells under the top `rows` rows."""
+    return (shape.rows - u64(rows)) * shape.cols
 
 
-@inlined
+@inner
 def mirrored(shape: Shape, x: Word) -> Word:
     image = x & u64(0)
     for col in range(shape.cols):
@@ -94,7 +108,7 @@ def mirrored(shape: Shape, x: Word) -> Word:
     return image
 
 
-@inlined
+@inner
 def flipped(shape: Shape, x: Word) -> Word:
     image, row_mask = x & u64(0), (u64(1) << shape.cols) - u64(1)
     for row in range(shape.rows):
@@ -102,7 +116,7 @@ def flipped(shape: Shape, x: Word) -> Word:
     return image
 
 
-@inlined
+@inner
 def transposed(shape: Shape, x: Word) -> Word:
     image = x & u64(0)
     for row in range(shape.rows):
@@ -112,11 +126,11 @@ def transposed(shape: Shape, x: Word) -> Word:
     return image
 
 
-@inlined
+@inner
 def rolled_right(shape: Shape, x: Word) -> Word:
     return (x >> u64(1)) & ~shape.left | (x & shape.right) << (shape.cols - u64(1))
 
 
-@inlined
+@inner
 def rolled_down(shape: Shape, x: Word) -> Word:
     return (x >> shape.cols | x << (shape.rows - u64(1)) * shape.cols) & shape.everything

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ...life.compiled.jit import inlined, kernel, u64
 from .bitboard import flipped, shape_of, step
+from .ranking import Ranks
 
 Bytes = NDArray[np.uint8]
 Words = NDArray[np.uint64]
@@ -22,10 +23,11 @@ _PASSES = 3
 
 @inlined
 def level(rank: Any) -> Any:
-    return np.minimum(rank + 1, 255)
+    """From 1 to 255, never falling as the rank rises: exact for low ranks, coarse for high."""
+    return np.minimum(np.minimum(rank, np.floor(np.sqrt(32.0 * rank))) + 1, 255)
 
 
-def floor_table(law: int, length: int, depth: int, reach: int, ranks: NDArray[np.int32]) -> Bytes:
+def floor_table(law: int, length: int, depth: int, reach: int, ranks: Ranks) -> Bytes:
     """The floor of every band of `reach` rows, from the ranks of the strips of `depth` rows."""
     strips = np.arange(len(ranks), dtype=np.uint64)
     levels = level(ranks[flipped(shape_of(depth, length), strips)]).astype(np.uint8)
@@ -37,7 +39,9 @@ def floor_table(law: int, length: int, depth: int, reach: int, ranks: NDArray[np
         pasts = np.full((len(shorter), max(1, (1 << length) // 64)), ~u64(0))
         for _ in range(_PASSES if rows == reach else 0):
             pasts = _successors(pasts, decided, middles, length, rows)
-        floors = _deepened(floors, levels, pasts, decided, middles, length, rows)
+        deeper = np.zeros((1 << rows * length) + SPARE, np.uint8)  # NumPy asks for huge pages
+        _deepen(deeper, floors, levels, pasts, decided, middles, length, rows)
+        floors = deeper
     return floors
 
 
@@ -75,7 +79,8 @@ def _successors(bands: Words, decided: Words, middles: Bytes, length: int, rows:
 
 
 @kernel
-def _deepened(
+def _deepen(
+    deeper: Bytes,
     floors: Bytes,
     levels: Bytes,
     pasts: Words,
@@ -83,17 +88,15 @@ def _deepened(
     middles: Bytes,
     length: int,
     rows: int,
-) -> Bytes:
+) -> None:
     """A band's floor is the lower of its strip's level and the floor of what it decides next."""
     count = len(decided)
-    deeper = np.zeros((count << length) + SPARE, np.uint8)
     for row in range(1 << length):
         for outer in range(count):
             middle = middles[row << 2 * length | (outer << length) >> (rows - 2) * length]
             later = floors[decided[outer] | u64(middle) << u64((rows - 2) * length)]
             has_past = pasts[outer, row >> 6] >> u64(row & 63) & u64(1)
             deeper[row * count + outer] = min(later, levels[outer & len(levels) - 1]) * has_past
-    return deeper
 
 
 def flank_table(floors: Bytes, length: int, reach: int) -> Bytes:

@@ -13,60 +13,45 @@ ever dropped except starts that are shown not to recur. Four stages apply that, 
 
 from collections.abc import Callable
 from functools import cache
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.compiled.jit import inlined, kernel, u64
-from ...life.compiled.vectors import LANES, append_chosen, at_least_16, at_least_64, keep_nonzero
+from ...life.compiled.jit import i64, inlined, kernel, u64
+from ...life.compiled.lanes import (
+    WIDTH,
+    aligned,
+    append,
+    append_numbers,
+    at_least_16,
+    at_least_64,
+    counting,
+    gather,
+    holding,
+    load,
+    splat,
+    store,
+)
 from .bitboard import (
     TORUS,
-    Shape,
     Word,
+    below,
     flipped,
     mirrored,
-    rolled_down,
-    rolled_right,
     step,
-    transposed,
 )
-from .floors import Bytes, Words, level
+from .circuits import constant
+from .floors import Words, level
+from .least import period_if_least
+from .stance import GROUP, Stance
 
 BATCH = 1024  # starts and their current boards together stay in the first-level cache
-BLOCK = 32  # a batch is padded to whole blocks, so that no board is stepped alone
-GROUP = 256  # the most ways to choose one group of rows
-ROUNDS = 16
+ROUNDS = 16  # of `sift`
 ROOM = 16 * GROUP + 64  # for a batch, or for the deepest stack; not a multiple of a page
 
 
-class Stance(NamedTuple):
-    """A grid standing one way up, with the tables of its sides."""
-
-    shape: Shape
-    cuts: NDArray[np.int64]  # the rows known at each level of the tree: the strip first, all last
-    unit_level: int  # the level whose nodes are the work units
-    ranks: NDArray[np.int32]  # of top strips
-    floors: Bytes  # of bands along the bottom
-    band: Word  # the cells of that band
-    flank_ranks: NDArray[np.int32]  # of the top strips of the transposed board; may be empty
-    flank_floors: Bytes  # of bands along the left or the right
-    flank_reach: Word  # the columns in such a band; 0 when there is no table
-    pieces: Bytes
-    rows_with_pieces: Words
-    sides: tuple[Word, Word, Word]  # the cells of the bottom, left and right strips
-
-
 @inlined
-def below(shape: Shape, rows: int) -> Word:
-    """The number of cells under the top `rows` rows."""
-    return (shape.rows - u64(rows)) * shape.cols
-
-
-@inlined
-def extend(
-    law: int, stance: Stance, rank: int, prefix: Word, depth: int, starts: Words, boards: Words
-) -> int:
+def extend(law: int, stance: Stance, rank: int, prefix: Word, depth: int, starts: Words) -> int:
     """Put into `starts` the children of `prefix` that their known rows do not rule out: how many.
 
     With k rows known, the top k - t are known after t generations; on a torus the top t are lost
@@ -75,31 +60,24 @@ def extend(
     """
     shape, ranks, strip = stance.shape, stance.ranks, stance.cuts[0]
     known, added = stance.cuts[depth], stance.cuts[depth] - stance.cuts[depth - 1]
-    count, free = 1 << added * np.int64(shape.cols), below(shape, known)
+    count, free = 1 << added * i64(shape.cols), below(shape, known)
     strip_cells, least = u64(len(ranks) - 1), prefix >> below(shape, strip) << below(shape, strip)
-    for i in range(count):
-        starts[i] = boards[i] = prefix | u64(i) << free
-    for time in range(known - strip + 1):
-        first, last = (time if law & TORUS else 0), known - time - strip
-        if last < first:
-            break
-        if time:
-            unknown = (u64(1) << below(shape, known - time)) - u64(1)
-            for i in range(count):
-                x = boards[i] = step(law, shape, boards[i])
-                if not law & TORUS:
-                    starts[i] = u64(0) if (x >= least) & (x | unknown < starts[i]) else starts[i]
-        for row in range(max(first, last - added + 1), (last if law & TORUS else 0) + 1):
-            shift = below(shape, row + strip)
-            for i in range(count):
-                lower = ranks[boards[i] >> shift & strip_cells] < rank
-                starts[i] = u64(0) if lower else starts[i]
     kept = 0
-    if prefix == 0:  # rows that are all dead look like a dropped child, and are never ruled out
-        kept = 1
-    for i in range(kept, count):
-        starts[kept] = starts[i]
-        kept += starts[i] != 0
+    for first_child in range(0, count, WIDTH):
+        child = counting() | u64(first_child)
+        x = start = (child << free) | prefix
+        allowed = u64(count) > child
+        for time in range((known - strip) // (2 if law & TORUS else 1) + 1):
+            last = known - time - strip  # the lowest row at which a known strip begins
+            if time:
+                x = step(law, shape, x)
+                if not law & TORUS:
+                    unknown = (u64(1) << below(shape, known - time)) - u64(1)
+                    allowed &= (least > x) | (x | unknown >= start)
+            highest, lowest = (time, last) if law & TORUS else (0, 0)
+            for row in range(max(highest, last - added + 1), lowest + 1):  # the parent saw the rest
+                allowed &= gather(ranks, x >> below(shape, row + strip) & strip_cells) >= u64(rank)
+        kept = append(starts, kept, start, holding(allowed))
     return kept
 
 
@@ -115,7 +93,14 @@ def flank_index(stance: Stance, side: int, prefix: Word, rows: int) -> Word:
 
 @inlined
 def complete(
-    stance: Stance, rank: int, prefixes: Words, first: int, count: int, starts: Words, size: int
+    stance: Stance,
+    rank: int,
+    prefixes: Words,
+    first: int,
+    count: int,
+    starts: Words,
+    size: int,
+    endings: NDArray[np.uint16],
 ) -> tuple[int, int]:
     """Append the ways to finish sibling prefixes until the batch is full: the next one, the size.
 
@@ -125,7 +110,7 @@ def complete(
         stance.shape,
         stance.flank_reach,
         stance.rows_with_pieces,
-        level(rank),
+        np.uint8(level(rank)),
     )
     choices = u64(1) << below(shape, stance.cuts[-2])
     possible = ~u64(0) >> u64(64) - min(choices, u64(64))
@@ -133,14 +118,15 @@ def complete(
     if reach:
         above_left = flank_index(stance, 0, prefixes[first], stance.cuts[-2] - 1)
         above_right = flank_index(stance, 1, prefixes[first], stance.cuts[-2] - 1)
-    while first < count and size < BATCH:
+    shared, ended = prefixes[first] >> u64(16) << u64(16), 0  # siblings differ in the low 16 bits
+    while first < count and size + ended < BATCH:
         prefix, first = prefixes[u64(first)], first + 1
         if reach:
             row = prefix >> shape.cols & choices - u64(1)
             left, right = above_left | stance.pieces[0, row], above_right | stance.pieces[1, row]
             left = at_least_16(stance.flank_floors, left << reach, needed)
             right = at_least_16(stance.flank_floors, right << reach, needed)
-        for word in range((choices + u64(63)) >> u64(6)):
+        for word in range(u64(0), (choices + u64(63)) >> u64(6)):
             base = prefix | u64(word) << u64(6)
             allowed = possible & at_least_64(stance.floors, base & stance.band, needed)
             if reach:
@@ -150,91 +136,52 @@ def complete(
                 allowed &= (
                     rows_with[1, 0, right & u64(255), word] | rows_with[1, 1, right >> u64(8), word]
                 )
-            for lane in range(0, 64, LANES):
-                size += append_chosen(starts, size, base + u64(lane), allowed >> u64(lane))
-    return first, size
+            ended = append_numbers(endings, ended, base, allowed)
+            ended = append_numbers(endings, ended, base + u64(32), allowed >> u64(32))
+    for i in range(0, ended, WIDTH):
+        store(starts, size + i, load(endings, i) | shared)
+    return first, size + ended
 
 
 @inlined
-def sift(law: int, stance: Stance, rank: int, starts: Words, boards: Words, size: int) -> int:
+def sift(
+    law: int, stance: Stance, rank: int, starts: Words, boards: Words, later: Words, size: int
+) -> int:
     """Step a batch four generations a round, and keep the starts still in doubt: how many.
 
     Empty strips rank lowest and need no table. A board that a round leaves unchanged has reached
     its cycle, and if it is not the start, the start is not on it.
     """
-    shape, (bottom, left, right) = stance.shape, stance.sides
+    shape, one = stance.shape, u64(1)
+    bottom = u64(len(stance.ranks) - 1)
+    left, right = shape.left | shape.left >> one, shape.right | shape.right << one
     if rank <= stance.ranks[0]:
         bottom = shape.everything
     if not len(stance.flank_ranks) or rank <= stance.flank_ranks[0]:
         left = right = shape.everything
-    least_with_top = u64(1) << below(shape, stance.cuts[0])
-    for i in range(size):
-        boards[i] = starts[i]
+    least_with_top = one << below(shape, stance.cuts[0])
+    current, none = starts, u64(0)
     for _ in range(ROUNDS):
-        padded = (size + BLOCK - 1) & -BLOCK
-        for i in range(BLOCK):
-            boards[u64(size + i)] = 0
-        for i in range(padded):
-            start = starts[i]
-            before = x = boards[i]
-            least, in_doubt = min(start, least_with_top), True
-            for _ in range(2):
-                x = step(law, shape, step(law, shape, x))
-                in_doubt &= (x >= least) & (x & bottom != 0) & (x & left != 0) & (x & right != 0)
-            boards[i] = x if in_doubt & ((x != before) | (x == start)) else u64(0)
-        size = 0
-        for i in range(0, padded, LANES):
-            size += keep_nonzero(boards, starts, i, size)
+        count, size = size, 0
+        store(current, count, splat(0))  # the last pair of vectors is filled with empty boards
+        store(current, count + WIDTH, splat(0))
+        for i in range(0, count, 2 * WIDTH):  # two at a time, so that neither waits for itself
+            x, y = load(current, i), load(current, i + WIDTH)
+            for _ in range(4):
+                x, y = step(law, shape, x), step(law, shape, y)
+            store(later, i, x)
+            store(later, i + WIDTH, y)
+        for i in range(0, count, WIDTH):
+            start, x = load(starts, i), load(later, i)
+            lower = (x & bottom == none) | (x & left == none) | (x & right == none)
+            lower |= (least_with_top > x) & (start > x)
+            in_doubt = holding(~lower & ((x != load(current, i)) | (x == start)))
+            append(boards, size, x, in_doubt)
+            size = append(starts, size, start, in_doubt)
+        current = boards
         if not size:
             break
     return size
-
-
-@inlined
-def period_if_least(law: int, stance: Stance, rank: int, start: Word) -> int:
-    """The period of the cycle whose least board is `start`; 0 if there is none."""
-    shape, shift = stance.shape, below(stance.shape, stance.cuts[0])
-    x, mark, period = step(law, shape, start), start, 1
-    while x != start:  # Brent's method: the mark moves on at each power of two
-        if x == mark or (stance.ranks[x >> shift], x) < (rank, start):
-            return 0
-        if period & (period - 1) == 0:
-            mark = x
-        x, period = step(law, shape, x), period + 1
-    turned = Shape(shape.cols, shape.rows, shape.everything, u64(0), u64(0))
-    for _ in range(period):
-        if has_lower_image(law, shape, stance.ranks, x, rank, start):
-            return 0
-        if shape.rows == shape.cols:
-            if has_lower_image(law, shape, stance.ranks, transposed(shape, x), rank, start):
-                return 0
-        elif len(stance.flank_ranks):  # such a side is on top in the other stance
-            other = transposed(shape, x)
-            for side in (other, flipped(turned, other)):
-                if stance.flank_ranks[side >> below(turned, 2)] < rank:
-                    return 0
-        x = step(law, shape, x)
-    return period
-
-
-@inlined
-def has_lower_image(
-    law: int, shape: Shape, ranks: NDArray[np.int32], x: Word, rank: int, start: Word
-) -> bool:
-    """Whether a reflection of `x`, or on a torus a translation of one, is lower than the start."""
-    per_strip = shape.everything // u64(len(ranks)) + u64(1)
-    upside_down = flipped(shape, x)
-    for image in (x, mirrored(shape, x), upside_down, mirrored(shape, upside_down)):
-        for _ in range(shape.rows if law & TORUS else u64(1)):
-            its_rank = ranks[image // per_strip]
-            if its_rank < rank:
-                return True
-            for _ in range(shape.cols if law & TORUS else u64(1)):
-                if its_rank == rank and image < start:
-                    return True
-                image = rolled_right(shape, image)
-            image = rolled_down(shape, image)
-    return False
 
 
 @inlined
@@ -257,21 +204,16 @@ def search(
     shape, cuts = stance.shape, stance.cuts
     root, unit_bits = u64(strip) << below(shape, cuts[0]), below(shape, cuts[stance.unit_level])
     symmetric, leaves = mirrored(shape, root) == root, len(cuts) - 2
-    starts, boards, children, stepped, stack, depths = (
-        work[0],
-        work[1],
-        work[2],
-        work[3],
-        work[4],
-        work[5],
-    )
+    starts, boards, later = work[0], work[1], work[2]
+    children, stack, depths = work[3], work[4], work[5]
+    endings = work[6].view(np.uint16)
     stack[0], depths[0], height = root, 0, 1
     size = count = survivors = taken = total = 0
     while True:
         finished = not height and taken == count
         if size >= BATCH or finished:
             survivors, effort = survivors + size, effort - size
-            for i in range(sift(law, stance, rank, starts, boards, size)):
+            for i in range(sift(law, stance, rank, starts, boards, later, size)):
                 period = period_if_least(law, stance, rank, starts[i])
                 found[total, 0], found[total, 1] = starts[i], period
                 total, effort = total + (period > 0), effort - 64 - 1024 * period
@@ -279,23 +221,27 @@ def search(
         if finished:
             return end, total, survivors
         if taken < count:
-            taken, size = complete(stance, rank, children, taken, count, starts, size)
+            taken, size = complete(stance, rank, children, taken, count, starts, size, endings)
             continue
         height -= 1
-        prefix, depth = stack[height], np.int64(depths[height])
-        unit = np.int64((prefix - root) >> unit_bits)
+        prefix, depth = stack[height], i64(depths[height])
+        unit = i64((prefix - root) >> unit_bits)
         if depth <= stance.unit_level:
             if unit >= end or (unit > first and effort <= 0):
                 end, height = min(end, unit), 0
                 continue
-            if unit + (1 << np.int64(below(shape, cuts[depth]) - unit_bits)) <= first:
+            if unit + (1 << i64(below(shape, cuts[depth]) - unit_bits)) <= first:
                 continue
         if symmetric and mirrored(shape, prefix) < prefix:
             continue  # the same strip, with lower rows under it
+        if cuts[depth] == stance.reach and stance.floors[
+            flipped(shape, prefix) & stance.band
+        ] < np.uint8(level(rank)):
+            continue  # the top band cannot recur
         if depth == leaves:  # a grid so small that the strip is followed by the last rows
             children[0], taken, count = prefix, 0, 1
             continue
-        kept, effort = extend(law, stance, rank, prefix, depth + 1, children, stepped), effort - 128
+        kept, effort = extend(law, stance, rank, prefix, depth + 1, children), effort - 128
         if depth + 1 == leaves:
             taken, count = 0, kept
         else:
@@ -316,7 +262,7 @@ def compiled_for(
     def search_law(
         stance: Stance, rank: int, strip: int, first: int, end: int, effort: int, found: Words
     ) -> tuple[int, int, int]:
-        work = np.empty((6, ROOM), np.uint64)
-        return search(law, stance, rank, strip, first, end, effort, found, work)
+        work = aligned(7 * ROOM).reshape(7, ROOM)
+        return search(constant(law), stance, rank, strip, first, end, effort, found, work)
 
     return kernel(search_law, f"_{law:x}")

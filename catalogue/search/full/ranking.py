@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 from ...life.compiled.jit import u64
 from .bitboard import TORUS, Word, flipped, mirrored, rolled_right, shape_of, step
 
+Ranks = NDArray[np.int32]
+
 _GENERATIONS = 4
 
 
@@ -28,9 +30,7 @@ def strip_depth(rows: int, cols: int) -> int:
     return max(1, min(max(2, 12 // cols), rows // 2))
 
 
-def rank_strips(
-    law: int, stances: list[tuple[int, int]]
-) -> tuple[list[Top], list[NDArray[np.int32]]]:
+def rank_strips(law: int, stances: list[tuple[int, int]]) -> tuple[list[Top], list[Ranks]]:
     """All classes of strips, lowest first, and for each stance the rank of every strip."""
     classes = [_least_images(law, rows, cols) for rows, cols in stances]
     scored = [

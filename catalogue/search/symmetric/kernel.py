@@ -16,9 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...life.compiled.jit import inlined, inner, kernel, u64
-from ...life.compiled.vectors import LANES, keep_nonzero
-from .lanes import WIDTH, gather, load, splat, store
-from .slices import BLOCK, Automaton, Words, aligned, evolve, workspace
+from ...life.compiled.lanes import WIDTH, aligned, append, gather, holding, load, splat
+from .slices import BLOCK, Automaton, Words, evolve, workspace
 
 Word = Any
 
@@ -107,9 +106,9 @@ def sift(
         for i in range(first, first + BLOCK, WIDTH):
             start, before, x = load(keys, i), load(boards, i), load(later, i - first)
             key = gather(ranks, x >> shift) << shift | x & under
-            store(boards, i, x & ((key > start) & (x != before) | (key == start)))
-        for i in range(first, first + BLOCK, LANES):
-            kept += keep_nonzero(boards, keys, i, kept)
+            in_doubt = holding((x != u64(0)) & ((key > start) & (x != before) | (key == start)))
+            append(boards, kept, x, in_doubt)
+            kept = append(keys, kept, start, in_doubt)
     return kept
 
 

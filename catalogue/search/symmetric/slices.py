@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...life.compiled.jit import inlined, inner, u64
+from ...life.compiled.lanes import WIDTH, aligned, load, splat, store
 from ...life.rule import parse_rule
-from .lanes import WIDTH, load, splat, store
 from .region import BEYOND, Region
 
 Words = NDArray[np.uint64]
@@ -31,13 +31,6 @@ def automaton_of(rule: str, region: Region) -> Automaton:
     parsed = parse_rule(rule)
     starts = np.ascontiguousarray(region.neighbours * WIDTH, np.uint16)
     return Automaton(parsed.birth | parsed.survival << 9, starts)
-
-
-@inner
-def aligned(count: int) -> Words:
-    """Zeroed words that start on a cache line, so that no vector straddles two."""
-    words = np.zeros(count + 8, np.uint64)
-    return words[-np.int64(words.ctypes.data) % 64 // 8 :][:count]
 
 
 @inner

@@ -1,0 +1,79 @@
+"""A grid standing one way up, with the tables of its sides."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...life.compiled.jit import u64
+from .bitboard import TORUS, Shape, Word, shape_of
+from .floors import SPARE, Bytes, Words, flank_pieces, flank_table, floor_table, rows_with_pieces
+from .ranking import Ranks, strip_depth
+
+GROUP = 256
+"""The most ways to choose one group of rows."""
+
+_NO_RANKS = np.zeros(0, np.int32)
+_NO_FLOORS = np.full(GROUP + SPARE, 255, np.uint8)
+
+
+class Stance(NamedTuple):
+    shape: Shape
+    cuts: NDArray[np.int64]  # the rows known at each level of the tree: the strip first, all last
+    unit_level: int  # the level whose nodes are the work units
+    ranks: Ranks  # of top strips
+    floors: Bytes  # of bands along the bottom
+    reach: int  # the rows in such a band; 0 when there is no table
+    band: Word  # and its cells
+    flank_ranks: Ranks  # of the top strips of the transposed board; may be empty
+    flank_floors: Bytes  # of bands along the left or the right
+    flank_reach: Word  # the columns in such a band; 0 when there is no table
+    pieces: Bytes
+    rows_with_pieces: Words
+
+
+def stances_of(
+    law: int, sizes: list[tuple[int, int]], ranks: list[Ranks], flanked: bool
+) -> list[Stance]:
+    """One stance for each size. If `flanked`, the left and right sides are ranked too."""
+    reaches = [0 if law & TORUS else _reach(*size) for size in sizes]
+    floors = [
+        floor_table(law, cols, strip_depth(rows, cols), reach, table) if reach else _NO_FLOORS
+        for (rows, cols), reach, table in zip(sizes, reaches, ranks, strict=True)
+    ]
+    stances = []
+    for n, (rows, cols) in enumerate(sizes):
+        cuts, other = _cuts(rows, cols), len(sizes) - 1 - n
+        flank_reach = reaches[other] * flanked
+        pieces = flank_pieces(cols, max(flank_reach, 1))
+        stance = Stance(
+            shape=shape_of(rows, cols),
+            cuts=np.array(cuts),
+            unit_level=max(0, len(cuts) - 3),
+            ranks=ranks[n],
+            floors=floors[n],
+            reach=reaches[n],
+            band=u64(len(floors[n]) - SPARE - 1),
+            flank_ranks=ranks[other] if flanked else _NO_RANKS,
+            flank_floors=flank_table(floors[other], rows, flank_reach)
+            if flank_reach
+            else _NO_FLOORS,
+            flank_reach=u64(flank_reach),
+            pieces=pieces,
+            rows_with_pieces=rows_with_pieces(pieces),
+        )
+        stances.append(stance)
+    return stances
+
+
+def _reach(rows: int, cols: int) -> int:
+    """Rows to a band: as many as cost far less to tabulate than the census, up to 256 MB."""
+    cells = min(rows * cols - 16, 28 if cols > 4 else 20)
+    return max(strip_depth(rows, cols), min(cells // cols, 4 if cols > 4 else rows))
+
+
+def _cuts(rows: int, cols: int) -> list[int]:
+    """Rows are chosen in groups of up to eight cells; the last group lies within a band."""
+    depth, group = strip_depth(rows, cols), 8 // cols
+    last = min(group, rows - depth, depth)
+    return [depth, *reversed(range(rows - last, depth, -group)), rows]
