@@ -12,10 +12,13 @@ def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'s' * (number != 1)}"
 
 
+def period_label(period: int) -> str:
+    return "still" if period == 1 else f"p{period}"
+
+
 def caption(p: Pattern) -> str:
     """The line under a card's name."""
-    what = "still" if p.period == 1 else f"p{p.period}"
-    return f"{what} · {p.height}×{p.width} · {counted(p.population, 'cell')}"
+    return f"{period_label(p.period)} · {p.height}×{p.width} · {counted(p.population, 'cell')}"
 
 
 def tag(p: Pattern) -> str:
@@ -42,9 +45,7 @@ def facts_of(p: Pattern) -> dict[str, str]:
 
 
 def measured_facts(details: Details) -> dict[str, str]:
-    """The properties that take every phase. The viewer works these out for itself."""
-    if not details.rotor:
-        return {}
+    """What takes all of an oscillator's phases. The viewer works these out for itself."""
     return {
         "rotor": counted(details.rotor, "cell"),
         "stator": counted(details.stator, "cell"),

@@ -1,5 +1,6 @@
 """The patterns that a world shows first, chosen from the data."""
 
+import math
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
@@ -70,3 +71,12 @@ def highlights_of(copy: Connection, world: World) -> list[Highlight]:
         ),
     ]
     return [highlight for highlight in rows if highlight.patterns]
+
+
+def mosaic_of(rows: Iterable[Highlight]) -> list[Pattern]:
+    """A square number of the highlights, for show: the moving, the symmetric and the large."""
+    shown = sorted(
+        (pattern for row in rows for pattern in row.patterns),
+        key=lambda p: (p.period == 1, -p.group.bit_count() * p.period * p.width),
+    )
+    return shown[: min(math.isqrt(len(shown)), 3) ** 2]

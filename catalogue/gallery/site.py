@@ -23,9 +23,9 @@ from ..store import censuses, summaries
 from ..store.patterns import count, find
 from .addresses import has_page, key_of, pattern_address
 from .atlas import World, worlds_of
-from .facts import caption, counted, measured_facts, tag
+from .facts import caption, counted, measured_facts, period_label, tag
 from .folder import replacing
-from .highlights import highlights_of
+from .highlights import highlights_of, mosaic_of
 from .pictures import phase_pictures, picture
 from .selection import selection_of
 from .sheets import Sheet, card_of, sheets_for
@@ -121,6 +121,7 @@ def _templates(shared: dict[str, object]) -> Environment:
         "caption": caption,
         "counted": counted,
         "log": math.log,
+        "period": period_label,
         "picture": picture,
         "tag": tag,
         "thousands": "{:,}".format,
@@ -140,7 +141,8 @@ def _write_overviews(site: Site, copy: Connection, worlds: Sequence[World]) -> N
     highlights = {world.key: highlights_of(copy, world) for world in worlds}
     for world in worlds:
         site.page(world.address(), "world.html", world=world, highlights=highlights)
-    site.page("index.html", "home.html", highlights=highlights)
+    mosaic = mosaic_of(next(iter(highlights.values()), []))
+    site.page("index.html", "home.html", highlights=highlights, mosaic=mosaic)
 
 
 def _write_lists(site: Site, copy: Connection, world: World) -> None:
@@ -195,16 +197,15 @@ def _write_sheets(site: Site, copy: Connection, worlds: Sequence[World]) -> list
 
 
 def _write_pattern(site: Site, world: World, pattern: Pattern, sheet: Sheet) -> None:
-    details = details_of(pattern)
-    site.page(
-        f"{key_of(pattern)}.html",
-        "pattern.html",
-        world=world,
-        pattern=pattern,
-        sheet=sheet | {"facts": sheet["facts"] | measured_facts(details)},
-        strip=list(phase_pictures(pattern, _STRIP)),
-        populations=details.populations[:_CHART],
-    )
+    values: dict[str, object] = {"sheet": sheet, "strip": (), "populations": ()}
+    if pattern.period > 1:
+        details = details_of(pattern)
+        values = {
+            "sheet": sheet | {"facts": sheet["facts"] | measured_facts(details)},
+            "strip": phase_pictures(pattern, _STRIP),
+            "populations": details.populations[:_CHART],
+        }
+    site.page(f"{key_of(pattern)}.html", "pattern.html", world=world, pattern=pattern, **values)
 
 
 def _write_downloads(site: Site, copy: Connection) -> dict[str, int]:

@@ -85,8 +85,8 @@ function fill(sheet, world, worldName) {
   }
   for (const [rows, cols, cycles] of sheet.grids) {
     const href = `${lists}-grid-${rows}x${cols}.html`;
-    const ways = element("small", {}, counted(cycles, "way"));
-    byId("grids").append(element("a", { href }, `${rows}×${cols} `, ways));
+    const number = element("small", {}, counted(cycles, "cycle"));
+    byId("grids").append(element("a", { href }, `${rows}×${cols} `, number));
   }
   for (const [part, number, linked] of sheet.parts) {
     const card = cardElement(cardFrom(part, world), { linked, note: `× ${number}` });

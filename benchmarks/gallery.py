@@ -1,0 +1,81 @@
+"""How do the gallery's time, memory and size grow from about 10,000 patterns to 100,000?
+
+    python benchmarks/gallery.py
+
+The catalogues are real ones: Life's still lifes and period-2 oscillators, a good share of them
+constellations, whose parts cost the most. Each is built in a new process, start-up included.
+"""
+
+import os
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+CATALOGUES = ([(6, 7)], [(7, 7), (5, 9)])  # each adds to the one before
+LEAST_RATE, MOST_MEMORY, MOST_WEIGHT, MOST_GROWTH = 1000, 500e6, 1e6, 1.5
+
+
+def lifecat(*arguments: object) -> tuple[float, float, int]:
+    """Run a command: its seconds, its CPU seconds and its peak bytes of memory."""
+    start = time.perf_counter()
+    command = [sys.executable, "-m", "lifecat", *map(str, arguments)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, memory
+
+
+def weight(page: Path, site: Path) -> int:
+    """The bytes that a page loads before it shows a pattern, with the largest data file it may."""
+    needs = re.findall(r'<(?:link|script) [^>]*(?:href|src)="([^"]+)"', page.read_text("utf-8"))
+    total = sum(path.stat().st_size for path in (page, *(page.parent / name for name in needs)))
+    if data := {"search.html": "cards", "view.html": "sheets"}.get(page.name):
+        total += (site / "data/index.js").stat().st_size
+        total += max(path.stat().st_size for path in site.glob(f"data/{data}-*.js"))
+    return total
+
+
+def measure(folder: Path, grids: list[tuple[int, int]]) -> dict[str, float]:
+    db, site = folder / "catalogue.db", folder / "site"
+    for rows, cols in grids:
+        lifecat("populate", "--db", db, "--rows", rows, "--cols", cols, "--period", "1-2", "--yes")
+    seconds, cpu, memory = lifecat("gallery", "--db", db, "--out", site)
+    with (site / "catalogue.json").open() as lines:
+        patterns = sum(line.startswith("{") for line in lines)
+    sizes = [path.stat().st_size for path in site.rglob("*") if path.is_file()]
+    return {
+        "patterns": patterns,
+        "patterns a second": patterns / seconds,
+        "patterns a CPU second": patterns / cpu,
+        "peak memory, bytes": memory,
+        "site, bytes": sum(sizes),
+        "bytes a pattern": sum(sizes) / patterns,
+        "files": len(sizes),
+        "heaviest page, bytes": max(weight(page, site) for page in site.rglob("*.html")),
+    }
+
+
+def main() -> int:
+    with tempfile.TemporaryDirectory() as folder:
+        small, large = (measure(Path(folder), grids) for grids in CATALOGUES)
+    for key in small:
+        print(f"{key:24}{small[key]:>14,.0f}{large[key]:>14,.0f}")
+    targets = {
+        "1,000 patterns a second": large["patterns a second"] >= LEAST_RATE,
+        "under 500 MB of memory": large["peak memory, bytes"] < MOST_MEMORY,
+        "no page over 1 MB": max(r["heaviest page, bytes"] for r in (small, large)) <= MOST_WEIGHT,
+        "linear time": small["patterns a second"] / large["patterns a second"] < MOST_GROWTH,
+        "linear size": large["bytes a pattern"] / small["bytes a pattern"] < MOST_GROWTH,
+    }
+    for target, met in targets.items():
+        print(f"{'met' if met else 'MISSED':8}{target}")
+    return int(not all(targets.values()))
+
+
+if __name__ == "__main__":
+    sys.exit(main())
