@@ -85,7 +85,9 @@ function wallPath({ rows, cols, walls }) {
     `M${left} ${bottom}h.5m-.5 0v-.5`, `M${left} ${bottom}H${right}`,
     `M${right} ${bottom}h-.5m.5 0v-.5`,
   ];
-  return lines.filter((_, bit) => (walls >> bit) & 1).join("");
+  const has = (bit) => (walls >> bit) & 1;
+  const covered = (bit) => bit % 2 === 0 && (has(bit - (bit % 3) + 1) || has((bit % 3) + 3));
+  return lines.filter((_, bit) => has(bit) && !covered(bit)).join(""); // a side hides its corners
 }
 
 /** A new picture of one of the pattern's boards. */

@@ -1,0 +1,348 @@
+"""The gallery in Chromium, opened from disk and from a sub-path of a server."""
+
+import re
+import shutil
+import threading
+from dataclasses import replace
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from urllib.parse import quote
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect, sync_playwright
+
+import naive
+from lifecat import Catalogue
+from lifecat.formats.rle import to_rle
+from lifecat.gallery.addresses import has_page, key_of, pattern_address
+from lifecat.life.walls import wall_names
+from lifecat.store import patterns
+from lifecat.store.database import Database
+
+KINDS_OF_PAGE = [
+    "index.html",
+    "b3s23/torus.html",
+    "b3s23/bounded-grid-8x8.html",
+    "b3s23/bounded-period-1-page-5.html",
+    "b3s23/wp18_4x5_44622.html",
+    "view.html#b3s23/xs8_rr",
+    "search.html?period=3-",
+    "data.html",
+]
+PATHS = "svg => Object.fromEntries([...svg.children].map(p => [p.classList, p.getAttribute('d')]))"
+expect.set_options(timeout=20_000)
+
+
+class QuietHandler(SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
+@pytest.fixture(scope="module")
+def browser():
+    chromium = shutil.which("chromium")
+    assert chromium, "the gallery's tests need chromium on PATH"
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=chromium)
+
+
+@pytest.fixture(scope="module")
+def served(site):
+    handler = partial(QuietHandler, directory=site.parent.parent)
+    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        yield f"http://127.0.0.1:{server.server_port}/{quote(site.parent.name)}/{site.name}/"
+        server.shutdown()
+
+
+@pytest.fixture
+def disk(site):
+    return site.as_uri() + "/"
+
+
+@pytest.fixture(params=["disk", "served"])
+def root(request):
+    return request.getfixturevalue(request.param)
+
+
+@pytest.fixture
+def visit(browser, served):
+    """Opens a page. Any console error, or request beyond the site, fails the test."""
+    contexts, faults = [], []
+
+    def visit(url, *, reduced_motion="reduce", fake_clock=False, **options):
+        contexts.append(browser.new_context(reduced_motion=reduced_motion, **options))
+        page = contexts[-1].new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda m: faults.append(m.text) if m.type == "error" else None)
+        page.on("request", lambda r: r.url.startswith(("file:", served)) or faults.append(r.url))
+        if fake_clock:
+            page.clock.install()
+        page.goto(url)
+        return page
+
+    yield visit
+    for context in contexts:
+        context.close()
+    assert not faults
+
+
+def cells_in(path):
+    runs = (map(int, run) for run in re.findall(r"M(-?\d+) (-?\d+)h(\d+)", path or ""))
+    return {(row, col + n) for col, row, length in runs for n in range(length)}
+
+
+def live(svg):
+    paths = svg.evaluate(PATHS)
+    return cells_in(paths.get("stator")) | cells_in(paths.get("rotor"))
+
+
+def true_phases(p):
+    return naive.cycle_reached(naive.cells_of(p.board), p.height, p.width, p.rule, p.torus)
+
+
+def find(stored, **wanted):
+    return next(p for p in stored if all(getattr(p, key) == wanted[key] for key in wanted))
+
+
+def found(page, number):
+    """The ids or names that a finished search shows."""
+    expect(page.locator("#status")).to_have_text(f"{number:,} pattern{'s' * (number != 1)}")
+    return page.locator("#results :is(b, code)").all_text_contents()
+
+
+def ready(page):
+    if "search.html" in page.url:
+        expect(page.locator("#status")).to_contain_text("patterns")
+    expect(page.locator("h1:visible")).to_have_count(1)
+
+
+def test_search_finds_by_name_and_by_id_and_leads_to_the_pattern(visit, root, stored):
+    page = visit(root + "index.html")
+    page.get_by_label("Name or id").fill("BeeHive")
+    page.keyboard.press("Enter")
+    assert found(page, sum("beehive" in (p.name or "") for p in stored))[0] == "beehive"
+    wanted = find(stored, period=1022)
+    page.get_by_role("searchbox").fill(wanted.id)
+    assert found(page, 1) == [wanted.id]
+    page.locator("#results a").click()
+    expect(page.locator("#name")).to_have_text(wanted.id)
+
+
+def test_filters_and_sorting_are_shared_by_the_url(visit, root, stored):
+    page = visit(root + "search.html")
+    found(page, len(stored))
+    page.get_by_label("Rule and topology").select_option("b3s23-bounded")
+    page.get_by_label("Period", exact=True).fill("2-")
+    page.get_by_label("Walls").select_option("walled")
+    page.get_by_label("Sort by").select_option("-population")
+    wanted = {p.id: p for p in stored if p.rule == "B3/S23" and p.period > 1 and p.walls}
+    ids = found(page, len(wanted))
+    assert sorted(ids) == sorted(wanted)
+    sizes = [wanted[id].population for id in ids]
+    assert sizes == sorted(sizes, reverse=True)
+    expect(page).to_have_url(re.compile("sort=-population"))
+    shared = visit(page.url)
+    assert found(shared, len(wanted)) == found(page, len(wanted))
+    expect(shared.get_by_label("Walls")).to_have_value("walled")
+    shared.get_by_role("button", name="Clear").click()
+    found(shared, len(stored))
+
+
+def test_each_filter_counts_what_the_catalogue_does(visit, disk, stored):
+    page = visit(disk + "data.html")
+    for query, passes in {
+        "size=5x3": lambda p: p.height <= 3 and p.width <= 5,
+        "population=6-8": lambda p: 6 <= p.population <= 8,
+        "symmetry=D4_%2B": lambda p: (p.symmetry or "").startswith("D4_+"),
+        "symmetry=C2_4": lambda p: p.symmetry == "C2_4",
+        "walls=free": lambda p: p.free,
+        "kind=travels": lambda p: p.displacement,
+        "kind=constellation": lambda p: p.kind == "constellation",
+        "walls=nonsense&page=999": lambda p: True,
+    }.items():
+        page.goto(f"{disk}search.html?{query}")
+        assert found(page, sum(bool(passes(p)) for p in stored))
+    page.goto(f"{disk}search.html?period=6-2")
+    expect(page.locator("#status")).to_contain_text("a number or a range")
+
+
+def test_paging_goes_through_every_match_once_and_back(visit, root, stored):
+    wanted = sorted(p.name or p.id for p in stored if p.population <= 8)
+    page = visit(root + "search.html?population=1-8&sort=population")
+    pages = [found(page, len(wanted))]
+    while len(pages) * 60 < len(wanted):
+        page.get_by_role("link", name="Next").click()
+        expect(page.locator("#pager")).to_be_visible()
+        expect(page.locator("#pager span")).to_contain_text(f"Page {len(pages) + 1} of")
+        pages.append(found(page, len(wanted)))
+    assert len(pages) > 1 and sorted(label for labels in pages for label in labels) == wanted
+    page.go_back()
+    expect(page.locator("#results :is(b, code)")).to_have_text(pages[-2])
+
+
+@pytest.mark.parametrize(
+    "wanted",
+    [{"period": 18}, {"name": "glider"}, {"name": "octagon 2"}, {"period": 2, "width": 9}],
+    ids=["walled", "torus", "stator", "viewer"],
+)
+def test_the_frames_drawn_are_the_phases(visit, root, stored, wanted):
+    pattern = find(stored, **wanted)
+    phases, (rows, cols) = true_phases(pattern), pattern.board.shape
+    page = visit(root + pattern_address(pattern))
+    expect(page.locator("#strip svg")).to_have_count(len(phases))
+    strip = page.locator("#strip svg").evaluate_all(f"all => all.map({PATHS})")
+    ring = {(r, c) for r in range(-1, rows + 1) for c in range(-1, cols + 1)}
+    ring -= {(r, c) for r in range(rows) for c in range(cols)}
+    stator = frozenset.intersection(*phases)
+    for phase, pictured in zip([*phases, phases[0]], [*strip, strip[0]], strict=True):
+        echo = {(r, c) for r, c in ring if pattern.torus and (r % rows, c % cols) in phase}
+        for paths in (page.locator("#stage svg").evaluate(PATHS), pictured):
+            assert cells_in(paths.get("stator")) == stator
+            assert cells_in(paths.get("rotor")) == phase - stator
+            assert cells_in(paths.get("echo")) == echo
+            assert ("seam" in paths, "wall" in paths) == (pattern.torus, bool(pattern.walls))
+        page.keyboard.press("ArrowRight")
+    assert page.locator("#chart li").all_text_contents() == [str(len(p)) for p in phases]
+
+
+def test_the_player_plays_pauses_steps_and_changes_speed(visit, root, stored):
+    pattern = find(stored, period=1022)
+    page = visit(root + pattern_address(pattern), fake_clock=True)
+    counter = page.locator("#counter")
+    expect(counter).to_have_text("0 / 1022")
+    expect(page.locator("#strip li")).to_have_count(60)
+    page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
+    page.keyboard.press("Space")
+    page.clock.run_for(1100)
+    expect(counter).to_have_text("4 / 1022")
+    page.keyboard.press("+")
+    page.clock.run_for(1050)
+    page.get_by_role("button", name="Pause", exact=True).click()
+    page.clock.run_for(2000)
+    expect(counter).to_have_text("12 / 1022")
+    page.keyboard.press("0")
+    page.get_by_label("Step back").click()
+    expect(counter).to_have_text("1021 / 1022")
+    assert live(page.locator("#stage svg")) == true_phases(pattern)[-1]
+    page.locator("#strip button").nth(7).click()
+    assert live(page.locator("#stage svg")) == true_phases(pattern)[7]
+
+
+@pytest.mark.parametrize("address", ["b3s23/wp18_4x5_44622.html", "view.html#b3s23/wp18_4x5_44622"])
+def test_rle_is_copied_and_downloaded(visit, root, stored, address):
+    page = visit(root + address, permissions=["clipboard-read", "clipboard-write"])
+    rle = to_rle(find(stored, id="wp18_4x5_44622")) + "\n"
+    page.get_by_role("button", name="Copy").click()
+    expect(page.locator("#copy")).to_have_text("Copied")
+    assert page.evaluate("navigator.clipboard.readText()") == rle
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download").click()
+    assert download.value.suggested_filename == "wp18_4x5_44622.rle"
+    assert download.value.path().read_text() == rle
+
+
+def test_the_viewer_shows_just_what_a_page_does(visit, disk, stored):
+    def shown():
+        expect(page.locator("#sheet")).to_be_visible()
+        links = page.locator("#sheet a:visible").evaluate_all("all => all.map(a => a.href)")
+        stage = page.locator("#stage svg")
+        paths = {name: d for name, d in stage.evaluate(PATHS).items() if d}
+        paths["wall"] = sorted(paths.get("wall", "").split("M"))
+        text = page.locator("#sheet").inner_text().split()
+        links = [link for link in links if not link.startswith("data:")]
+        return page.title(), text, links, paths, stage.get_attribute("viewBox")
+
+    own = [p for p in stored if has_page(p)]
+    sample = [
+        *(find(own, period=period) for period in (2, 4, 5, 18, 20, 126)),
+        find(own, id="xs8_rr"),
+        find(own, rule="B1/S3"),
+        next(p for p in own if len(wall_names(p.walls)) == 1),
+    ]
+    page = visit(disk + "data.html")
+    for pattern in sample:
+        page.goto(disk + pattern_address(pattern))
+        expected = shown()
+        page.goto(f"{disk}view.html#{key_of(pattern)}")
+        assert shown() == expected
+
+
+def test_the_viewer_finds_every_pattern_and_no_other(visit, disk, stored):
+    page = visit(disk + "view.html#b3s23/constructor")
+    expect(page.locator("#missing")).to_be_visible()
+    look_up = """async keys => {
+        const index = await load("index");
+        return Promise.all(keys.map(async key => (await lookUp(index, `#${key}`))[0].card[0]));
+    }"""
+    assert page.evaluate(look_up, [key_of(p) for p in stored]) == [p.id for p in stored]
+    page.evaluate("location.hash = 'b3s23/xs4_33'")
+    expect(page.locator("#name")).to_have_text("block")
+
+
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_only_what_is_on_screen_moves_and_only_if_motion_is_welcome(visit, disk, motion):
+    address = disk + "b3s23/bounded-period-2.html"
+    page = visit(address, reduced_motion=motion, viewport={"width": 360, "height": 640})
+    page.evaluate("""() => {
+        window.moved = new Set();
+        const all = [...document.querySelectorAll(".cards svg")];
+        const note = ({ target }) => moved.add(all.indexOf(target.closest("svg")));
+        new MutationObserver(changes => changes.forEach(note))
+            .observe(document.querySelector(".cards"), { attributes: true, subtree: true });
+    }""")
+    if motion == "reduce":
+        page.wait_for_timeout(1000)
+        assert page.evaluate("moved.size") == 0
+        page.get_by_role("button", name="Play all").click()
+    page.wait_for_function("moved.has(0)")
+    last = page.locator(".cards li").count() - 1
+    assert not page.evaluate(f"moved.has({last})")
+    page.locator(".cards li").last.scroll_into_view_if_needed()
+    page.wait_for_function(f"moved.has({last})")
+
+
+def test_lists_and_pattern_pages_are_readable_without_scripts(visit, root, stored):
+    page = visit(root + "b3s23/bounded-period-1.html", java_script_enabled=False)
+    page.get_by_role("link", name="Next").click()
+    expect(page.locator(".cards svg:visible")).to_have_count(120)
+    page.get_by_role("link", name="p18", exact=True).click()
+    page.locator(".cards a").first.click()
+    pattern = find(stored, period=18)
+    assert [live(svg) for svg in page.locator("#strip svg").all()] == true_phases(pattern)
+    expect(page.locator("[data-fact=period] dd").first).to_have_text("18")
+    expect(page.locator("#rle")).to_have_text(to_rle(pattern))
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 1280)])
+def test_every_kind_of_page_fits_the_screen_and_passes_axe(visit, served, scheme, width):
+    page = visit(served, color_scheme=scheme, viewport={"width": width, "height": 800})
+    for address in KINDS_OF_PAGE:
+        page.goto(served + address)
+        ready(page)
+        assert page.evaluate("document.documentElement.scrollWidth") <= width, address
+        violations = Axe().run(page).response["violations"]
+        grave = [v for v in violations if v["impact"] in ("serious", "critical")]
+        assert not [(address, v["id"], v["nodes"][0]["html"]) for v in grave]
+
+
+def test_titles_and_names_stay_text(visit, stored, tmp_path):
+    text = """</title></script><img id="planted" src=x> "' &amp; {{ 1 }} \\ é"""
+    database = Database(tmp_path / "odd.db")
+    with database.writing() as connection:
+        patterns.save(connection, [replace(find(stored, id="xp2_7", rule="B3/S23"), name=text)])
+    database.close()
+    with Catalogue(tmp_path / "odd.db") as catalogue:
+        catalogue.gallery(tmp_path / "site", title=text, name="<img")
+    root = (tmp_path / "site").as_uri()
+    page = visit(f"{root}/data.html")
+    for address, place in {
+        "index.html": ".cards b",
+        "b3s23/xp2_7.html": "#name",
+        "view.html#b3s23/xp2_7": "#name",
+        "search.html?q=" + quote("<img"): "#results b",
+    }.items():
+        page.goto(f"{root}/{address}")
+        expect(page.locator(place)).to_have_text(text)
+        assert page.title().endswith(text) and not page.locator("img").count()

@@ -1,0 +1,257 @@
+"""What the files say, without a browser."""
+
+import csv
+import json
+import re
+from dataclasses import replace
+from html.parser import HTMLParser
+from urllib.parse import unquote, urlsplit
+
+import pytest
+
+from lifecat import Catalogue
+from lifecat.formats.records import record_of
+from lifecat.gallery.addresses import has_page, key_of, pattern_address
+from lifecat.gallery.parts import parts_of
+from lifecat.gallery.pictures import stator_of
+from lifecat.life.board import pack
+from lifecat.life.details import details_of
+from lifecat.life.filter import Filter
+from lifecat.life.grid import Grid
+from lifecat.life.pattern import Kind
+from lifecat.store import censuses, patterns
+from lifecat.store.database import Database
+
+
+class Page(HTMLParser):
+    def __init__(self, path):
+        super().__init__()
+        self.links, self.needs, self.ids, self.text = [], [], set(), ""
+        self.feed(path.read_text("utf-8"))
+        self.text = " ".join(self.text.split())
+
+    def handle_starttag(self, tag, attributes):
+        values = dict(attributes)
+        self.ids.add(values.get("id"))
+        addresses = [values[key] for key in ("href", "src", "action") if key in values]
+        (self.links if tag == "a" else self.needs).extend(addresses)
+
+    def handle_data(self, data):
+        self.text += data
+
+
+def crawl(site):
+    """Every file that the home page leads to, and the addresses in the viewer. All must exist."""
+    pages, reached, viewed, waiting = {}, set(), set(), [(site / "index.html", "")]
+    while waiting:
+        path, fragment = waiting.pop()
+        assert path.is_file() and path.is_relative_to(site), path
+        reached.add(path)
+        if path.suffix == ".html" and path not in pages:
+            page = pages[path] = Page(path)
+            outward = ("data:text/plain,", "https://catagolue.hatsya.com/object/")
+            for link in {*page.needs, *(a for a in page.links if not a.startswith(outward))}:
+                url = urlsplit(link)
+                assert not url.scheme and not url.netloc and not url.path.startswith("/")
+                target = (path.parent / unquote(url.path)).resolve() if url.path else path
+                waiting.append((target, url.fragment))
+        if path.name == "view.html" and "/" in fragment:
+            viewed.add(fragment)
+        elif fragment:
+            assert fragment in pages[path].ids
+    return reached, viewed
+
+
+def listed(site, name):
+    """The ids on all the pages of a list, in order."""
+    ids, page = [], site / f"{name}.html"
+    while True:
+        html = page.read_text("utf-8")
+        ids += re.findall(r'<li><a href="[^"]*/(\w+)(?:\.html)?">', html)
+        if not (after := re.search(r'rel="next" href="([^"]+)"', html)):
+            return ids
+        page = page.parent / after[1]
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def test_a_full_crawl_reaches_every_page_and_pattern_and_no_broken_link(site, stored):
+    reached, viewed = crawl(site)
+    assert set(site.rglob("*.html")) <= reached
+    assert {site / pattern_address(p) for p in stored if has_page(p)} <= reached
+    assert viewed == {key_of(p) for p in stored if not has_page(p)} != set()
+
+
+def test_parts_that_a_filter_leaves_out_are_shown_but_not_linked(publish, tmp_path):
+    site = publish(tmp_path / "site", kind="pseudo", free=True)
+    crawl(site)
+    page = Page(site / "b3s23/xs8_rr.html")
+    assert "block" in page.text and "× 2" in page.text
+    assert not [link for link in page.links if "xs4_33" in link]
+
+
+def test_lists_hold_all_their_patterns_single_objects_first(site, stored):
+    life = {p.id: p for p in stored if p.rule == "B3/S23" and not p.torus}
+    still = listed(site, "b3s23/bounded-period-1")
+    assert len(still) > 240 and sorted(still) == sorted(i for i in life if life[i].period == 1)
+    ranks = [list(Kind).index(life[i].kind) for i in still]
+    assert ranks == sorted(ranks) and len(set(ranks)) == 3
+    on_grid = listed(site, "b3s23/bounded-grid-4x5")
+    assert sorted(on_grid) == sorted(i for i in life if life[i].cycles_on(Grid(4, 5)))
+    assert life[on_grid[0]].period == 18
+
+
+@pytest.mark.parametrize(
+    ("grid", "claim"),
+    [
+        ("5x6", "complete for periods 1 to 2"),
+        ("8x8", "complete for D8 about the centre"),
+        ("3x9", "25.0% searched"),
+    ],
+)
+def test_a_narrow_or_partial_census_never_passes_for_a_full_one(site, grid, claim):
+    text = Page(site / f"b3s23/bounded-grid-{grid}.html").text
+    assert f"Not a full census: {grid.replace('x', '×')} is {claim}." in text
+    assert "Complete." not in text
+    assert "Complete." in Page(site / "b3s23/bounded-grid-4x5.html").text
+    assert claim in Page(site / "index.html").text
+
+
+def test_a_narrow_grid_lists_only_its_scope(site):
+    ids = listed(site, "b3s23/bounded-grid-8x8")
+    assert "xs4_33" in ids and "xs6_696" not in ids
+
+
+def test_the_table_tells_the_states_of_grids_apart(site):
+    states = re.findall(r'<td class="(\w+)', (site / "index.html").read_text("utf-8"))
+    assert {"complete", "narrow", "partial", "unsearched"} <= set(states)
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ({"period": "3-", "walled": True}, "period 3 or more, walled"),
+        ({"limit": 5, "sort": "-period"}, "the first 5 by descending period"),
+        ({"rows": 5, "cols": 4, "period": 2}, "B3/S23, bounded, on 5×4, period 2"),
+    ],
+)
+def test_a_filtered_gallery_says_so_on_every_page(publish, tmp_path, options, words):
+    site = publish(tmp_path / "site", **options)
+    crawl(site)
+    for path in site.rglob("*.html"):
+        text = Page(path).text
+        assert f"A selection, not the whole catalogue: {words}." in text
+        assert "Complete." not in text
+
+
+def test_sort_and_limit_choose_the_patterns(db, stored, tmp_path):
+    with Catalogue(db) as catalogue:
+        assert catalogue.gallery(tmp_path / "site", sort="-period", limit=3) == 3
+    published = json.loads((tmp_path / "site/catalogue.json").read_text())
+    assert sorted(r["period"] for r in published) == sorted(p.period for p in stored)[-3:]
+
+
+def test_every_rule_and_topology_is_on_the_home_page(site):
+    home = Page(site / "index.html")
+    assert {"b3s23/bounded.html", "b3s23/torus.html", "b36s23/bounded.html"} <= set(home.links)
+    assert "A selection" not in home.text
+
+
+def test_the_downloads_are_the_catalogue(site, stored):
+    assert json.loads((site / "catalogue.json").read_text()) == list(map(record_of, stored))
+    with (site / "catalogue.csv").open(newline="") as file:
+        assert [row["id"] for row in csv.DictReader(file)] == [p.id for p in stored]
+
+
+def test_the_data_page_gives_each_digest_and_what_is_unfinished(site, db):
+    text, database = Page(site / "data.html").text, Database(db)
+    with database.reading() as connection:
+        digests = [census.digest for census in censuses.listed(connection) if census.complete]
+    database.close()
+    assert len(digests) == 8 and all(digest in text for digest in digests)
+    assert "complete for period 2" in text and "lifecat populate --rows 3 --cols 9" in text
+
+
+def test_the_location_of_the_database_appears_nowhere(site, db):
+    for data in contents(site).values():
+        assert db.stem.encode() not in data and db.parent.name.encode() + b"/" not in data
+
+
+def test_only_free_patterns_link_to_catagolue(site, stored):
+    assert (
+        "https://catagolue.hatsya.com/object/xp2_7/b3s23" in Page(site / "b3s23/xp2_7.html").links
+    )
+    for pattern in (next(p for p in stored if p.walls and has_page(p)), stored[-1]):
+        if has_page(pattern):
+            assert "hatsya" not in (site / pattern_address(pattern)).read_text("utf-8")
+
+
+def test_a_torus_glider_is_shown_as_travelling(site, stored):
+    glider = next(p for p in stored if p.name == "glider")
+    assert re.search("travelling .* in 4 generations", Page(site / pattern_address(glider)).text)
+    assert "Travellers" in Page(site / "b3s23/torus.html").text
+
+
+def test_a_long_cycle_has_a_short_strip(site, stored):
+    path = site / pattern_address(next(p for p in stored if p.period == 126))
+    assert path.read_text("utf-8").count("<li><button") == 60
+    assert "The first 60 of 126" in Page(path).text
+
+
+def test_the_pattern_alone_decides_its_address(stored):
+    block = next(p for p in stored if p.id == "xs4_33" and p.rule == "B3/S23")
+    large = replace(block, height=7, width=7, name=None)
+    assert (
+        pattern_address(block) == pattern_address(replace(large, name="x")) == "b3s23/xs4_33.html"
+    )
+    assert pattern_address(large) == "view.html#b3s23/xs4_33"
+    assert pattern_address(replace(block, rule="B36/S23")) == "b36s23/xs4_33.html"
+    assert not has_page(replace(block, id="xs4_" + "3" * 300))
+    assert not has_page(replace(block, id="../../xs4_33"))
+
+
+def test_file_names_differ_in_more_than_case(site):
+    assert all(str(name).islower() for name in contents(site))
+
+
+def test_the_quick_stator_and_parts_are_the_true_ones(stored):
+    for pattern in stored:
+        assert stator_of(pattern) == pack(pattern.phases.all(axis=0))
+        if pattern.kind is not Kind.SINGLE:
+            parts = [part.id for part, number in parts_of(pattern) for _ in range(number)]
+            assert sorted(parts) == sorted(part.id for part in details_of(pattern).parts)
+
+
+def test_the_same_catalogue_gives_the_same_bytes(db, stored, publish, tmp_path):
+    source, other = Database(db), Database(tmp_path / "other.db")
+    with source.reading() as connection, other.writing() as copy:
+        for pattern in reversed(stored):
+            patterns.save(copy, [pattern])
+        for census in reversed(censuses.listed(connection)):
+            if census.complete:
+                censuses.complete(copy, census.question, census.patterns, census.digest)
+        assert patterns.count(copy, Filter()) == len(stored)
+    source.close()
+    other.close()
+    with Catalogue(tmp_path / "other.db") as catalogue:
+        catalogue.gallery(tmp_path / "b", topology="torus")
+    assert contents(publish(tmp_path / "a", topology="torus")) == contents(tmp_path / "b")
+
+
+def test_an_empty_catalogue_says_what_to_run(tmp_path):
+    database = Database(tmp_path / "empty.db")
+    with database.writing():
+        pass
+    database.close()
+    with Catalogue(tmp_path / "empty.db") as catalogue:
+        assert catalogue.gallery(tmp_path / "site") == 0
+    crawl(tmp_path / "site")
+    assert "lifecat populate --rows 4 --cols 4" in Page(tmp_path / "site/index.html").text
+
+
+def test_a_filter_that_nothing_passes_says_so(publish, tmp_path):
+    site = publish(tmp_path / "site", period=999)
+    crawl(site)
+    assert "No pattern matches" in Page(site / "index.html").text
