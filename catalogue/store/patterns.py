@@ -66,7 +66,7 @@ def rows(
         k.nulls_last() if COLUMNS[key].nullable else k
         for k, (key, _) in zip(keys, order, strict=True)
     ]
-    return _streamed(
+    return streamed(
         db, select(*COLUMNS).where(condition(where)).order_by(*keys, *_KEY).limit(limit)
     )
 
@@ -97,7 +97,7 @@ def count(db: Connection, where: Filter) -> int:
 def digest(db: Connection, where: Filter) -> tuple[int, str]:
     """How many patterns pass, and the SHA-256 of their ids, a line each, in the default order."""
     total, hashed = 0, hashlib.sha256()
-    for (id,) in _streamed(db, select(COLUMNS.id).where(condition(where)).order_by(*_KEY)):
+    for (id,) in streamed(db, select(COLUMNS.id).where(condition(where)).order_by(*_KEY)):
         total += 1
         hashed.update(f"{id}\n".encode())
     return total, hashed.hexdigest()
@@ -133,7 +133,11 @@ def _by_period(counts: Counter[int]) -> dict[int, int]:
     return dict(sorted((+counts).items()))
 
 
-def _streamed(db: Connection, query: Select[Any]) -> Iterator[Row]:
-    with db.execute(query.execution_options(yield_per=_BATCH)) as result:
+def streamed(db: Connection, query: Select[Any]) -> Iterator[Row]:
+    result = db.execute(query.execution_options(yield_per=_BATCH))
+    try:
         for batch in result.partitions():
             yield from map(tuple, batch)
+    finally:
+        if not db.closed:  # an interrupted stream can outlive its connection
+            result.close()

@@ -13,7 +13,7 @@ from ..life.grid import Topology
 from ..life.pattern import Pattern
 from .conditions import COLUMNS, condition
 from .engines import file_engine, transaction
-from .patterns import find, pattern_in, save
+from .patterns import find, pattern_in, save, streamed
 from .schema import Base
 
 _BATCH = 2000
@@ -69,9 +69,7 @@ def ranked(
     query = select(*COLUMNS).where(or_(*map(condition, filters))).order_by(*_INTEREST).limit(limit)
     if travelling:
         query = query.where(COLUMNS.moves_generations.is_not(None))
-    with db.execute(query.execution_options(yield_per=_BATCH)) as result:
-        for row in result:
-            yield pattern_in(tuple(row))
+    return map(pattern_in, streamed(db, query))
 
 
 def rarest(db: Connection, where: Filter, limit: int) -> list[tuple[int, str | None, int]]:
