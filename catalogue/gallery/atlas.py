@@ -82,7 +82,7 @@ class World:
 
 
 def worlds_of(copy: Connection, where: Filter, censuses: Sequence[Census]) -> list[World]:
-    """Every world with a chosen pattern or a census. Life comes first, and bounded before torus."""
+    """Life first, and bounded before torus. Empty worlds come last, or under a filter go."""
     keys = summaries.worlds(copy) | {(c.grid.rule, c.grid.topology) for c in censuses}
     worlds = []
     for rule, topology in sorted(keys, key=lambda key: (key[0] != LIFE, key)):
@@ -91,7 +91,10 @@ def worlds_of(copy: Connection, where: Filter, censuses: Sequence[Census]) -> li
         surveys = {(g.rows, g.cols): _survey(copy, g, censuses) for g in sorted(grids)}
         periods = summaries.by_period(copy, [Filter(rule, topology)])
         worlds.append(World(rule, topology, periods, surveys))
-    return sorted(worlds, key=lambda world: not world.count)
+    filled = [world for world in worlds if world.count]
+    return filled + [
+        world for world in worlds if not (world.count or (filled and where != Filter()))
+    ]
 
 
 def _survey(copy: Connection, grid: Grid, censuses: Sequence[Census]) -> Survey:

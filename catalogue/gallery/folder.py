@@ -1,8 +1,9 @@
 """Replacing a gallery's folder all at once, and never anything else."""
 
+import os
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
@@ -29,7 +30,7 @@ def replacing(out: Path) -> Iterator[Path]:
                 yield new
                 written = sorted(entry.name for entry in new.iterdir())
                 (new / MARK).write_text("\n".join([_HEADING, *written, ""]), newline="\n")
-                _check(out, name)
+                _check(out, name, written)
                 if out.exists():
                     shutil.copymode(out, new)
                     out.rename(work / "old")
@@ -43,13 +44,18 @@ def replacing(out: Path) -> Iterator[Path]:
         ) from None
 
 
-def _check(out: Path, name: str) -> None:
+def _check(out: Path, name: str, written: Sequence[str] = ()) -> None:
     if out.exists() and not out.is_dir():
         raise BadInputError(f"{name} is a file; give --out a folder")
     if out.exists() and any(out.iterdir()) and not _ours(out):
         raise BadInputError(
             f"{name} is not empty and is not a lifecat gallery; give --out a new or empty folder"
         )
+    for entry in sorted(set(written) - _ours(out)):
+        if (out / entry).exists():
+            raise BadInputError(f"{name} has a {quoted(entry)} that is not lifecat's; move it away")
+    if os.path.ismount(out):
+        raise BadInputError(f"{name} is a mount point; give --out a folder inside it")
     if Path.cwd().is_relative_to(out):
         raise BadInputError(
             f"{name} is replaced whole, so it cannot hold the current folder; run from outside it"

@@ -26,36 +26,42 @@ class Highlight:
 
 def highlights_of(copy: Connection, world: World) -> list[Highlight]:
     """Rows of patterns. None repeats one of an earlier row, and so a small world has few rows."""
-    where, enough, shown = world.filter, 5 * _ROW, set[str]()
+    where, enough, shown = world.filter, 10 * _ROW, set[str]()
 
     def best(period: int, symmetry: str | None = None) -> Iterator[Pattern]:
         alike = replace(where, period=Range(period, period), symmetry=symmetry)
         return summaries.ranked(copy, [alike], 1)
 
-    def row(patterns: Iterable[Pattern]) -> list[Pattern]:
-        chosen = list(islice((p for p in patterns if p.id not in shown), _ROW))
-        shown.update(p.id for p in chosen)
-        return chosen
+    def is_new(pattern: Pattern) -> bool:
+        label = pattern.name or pattern.id  # a name recurs on tori of different sizes
+        new = label not in shown
+        shown.add(label)
+        return new
 
+    def row(patterns: Iterable[Pattern]) -> list[Pattern]:
+        return list(islice(filter(is_new, patterns), _ROW))
+
+    slowest = chain.from_iterable(best(period) for period in reversed(world.periods) if period > 1)
+    moving = replace(where, period=Range(2, math.inf))
     rare = summaries.rarest(copy, where, enough)
     rows = [
         Highlight(
             "The longest periods",
-            "One pattern for each, from the slowest down.",
+            "From the slowest down.",
             "sort=-period",
-            row(chain.from_iterable(map(best, reversed(world.periods)))),
+            row(chain(slowest, summaries.ranked(copy, [moving], enough))),
         ),
         Highlight(
             "Travellers",
             "They leave by one edge and come back by the other.",
             "kind=travels",
-            row(list(summaries.ranked(copy, [where], enough, travelling=True))),
+            row(summaries.ranked(copy, [where], enough, travelling=True)),
         ),
         Highlight(
             "Known by name",
             "The classics, met again by exhaustive search.",
             "kind=named",
-            row(list(summaries.ranked(copy, [replace(where, named=True)], enough))),
+            row(summaries.ranked(copy, [replace(where, named=True)])),
         ),
         Highlight(
             "The rarest",
@@ -67,7 +73,7 @@ def highlights_of(copy: Connection, world: World) -> list[Highlight]:
             "The largest",
             "The most live cells.",
             "sort=-population",
-            row(list(find(copy, where, (("population", True), ("kind", True)), enough))),
+            row(find(copy, where, (("population", True), ("kind", True)), enough)),
         ),
     ]
     return [highlight for highlight in rows if highlight.patterns]

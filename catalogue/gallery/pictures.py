@@ -11,11 +11,10 @@ from functools import lru_cache
 from itertools import islice
 
 import numpy as np
-from markupsafe import Markup
+from markupsafe import Markup, escape
 
 from ..life.board import generations, pack, unpack
 from ..life.pattern import Pattern
-from ..life.rule import parse_rule
 from ..life.walls import wall_names
 
 _LEAST_VIEW = 7  # in cells, so that a block is not drawn as large as a pulsar
@@ -38,7 +37,7 @@ def stator_of(pattern: Pattern) -> bytes:
 def seed_of(p: Pattern, stator: bytes) -> str:
     """All that a browser needs to draw the pattern and run it."""
     size = f"{p.height} {p.width} {p.period} {p.walls} {int(p.torus)}"
-    return f"{parse_rule(p.rule)} {size} {p.cells.hex()} {stator.hex().rstrip('0')}"
+    return f"{escape(p.rule)} {size} {p.cells.hex()} {stator.hex().rstrip('0')}"
 
 
 def picture(pattern: Pattern) -> Markup:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
-from itertools import islice
+from itertools import accumulate, islice
 from pathlib import Path
 from typing import TextIO, TypeVar
 
@@ -34,7 +34,7 @@ TITLE = "The atlas of small Life"
 PAGE = 120
 """Cards on a page of a list."""
 
-_CARDS, _SHEETS = 2000, 400  # to a file, for the search and for the viewer
+_CARDS, _SHEETS = 2000, 200  # to a file, for the search and for the viewer
 _STRIP, _CHART = 60, 240  # the most phases that are pictured, and that are charted
 
 T = TypeVar("T")
@@ -86,6 +86,7 @@ def build(
             "worlds": worlds,
             "total": total,
             "selection": selection_of(where, order, cut),
+            "cut": cut is not None,
             "thinned": cut is not None or replace(where, rule=None, topology=None) != Filter(),
             "coverage": coverage_of(where.in_one_world(), taken),
         }
@@ -97,7 +98,7 @@ def build(
         index = {
             "worlds": {world.key: str(world) for world in worlds},
             "cards": _write_cards(site, copy, worlds),
-            "sheets": _write_sheets(site, copy, worlds),
+            "sheets": {world.key: _write_sheets(site, copy, world) for world in worlds},
         }
         site.data("index", index)
         site.page("search.html", "search.html", families=FAMILIES, classes=CLASSES)
@@ -178,22 +179,25 @@ def _write_cards(site: Site, copy: Connection, worlds: Sequence[World]) -> list[
     return written
 
 
-def _write_sheets(site: Site, copy: Connection, worlds: Sequence[World]) -> list[str]:
-    """The patterns' own pages, and the viewer's data in order of id. Returns each file's first."""
-    firsts: list[str] = []
-    for world in worlds:
-        sheet_of = sheets_for(copy, world)
-        for patterns in _batches(find(copy, world.filter, (("id", False),)), _SHEETS):
-            sheets = {}
-            for pattern in patterns:
-                sheet = sheet_of(pattern)
-                if has_page(pattern):
-                    _write_pattern(site, world, pattern, sheet)
-                parts = [(card_of(part), *rest) for part, *rest in sheet["parts"]]
-                sheets[pattern.id] = sheet | {"card": card_of(pattern), "parts": parts}
-            site.data(f"sheets-{len(firsts)}", sheets)
-            firsts.append(f"{world.key}/{patterns[0].id}")
-    return firsts
+def _write_sheets(site: Site, copy: Connection, world: World) -> list[str]:
+    """The patterns' own pages, and the viewer's data in order of id.
+
+    Returns where each file starts: as little of its first id as comes after the id before.
+    """
+    starts: list[str] = []
+    sheet_of, last = sheets_for(copy, world), ""
+    for patterns in _batches(find(copy, world.filter, (("id", False),)), _SHEETS):
+        sheets = {}
+        for pattern in patterns:
+            sheet = sheet_of(pattern)
+            if has_page(pattern):
+                _write_pattern(site, world, pattern, sheet)
+            parts = [(card_of(part), *rest) for part, *rest in sheet["parts"]]
+            sheets[pattern.id] = sheet | {"card": card_of(pattern), "parts": parts}
+        site.data(f"sheets-{world.key}-{len(starts)}", sheets)
+        starts.append(next(start for start in accumulate(patterns[0].id) if start > last))
+        last = patterns[-1].id
+    return starts
 
 
 def _write_pattern(site: Site, world: World, pattern: Pattern, sheet: Sheet) -> None:

@@ -7,9 +7,8 @@ const LONGEST_MEASURED = 200000; // phases; more would stall the page
 async function lookUp(index, hash) {
   const [rule, id = ""] = hash.slice(1).toLowerCase().split("/");
   const world = `${rule}-${id.startsWith("t") ? "torus" : "bounded"}`;
-  const before = (first) => first.startsWith(`${world}/`) && first <= `${world}/${id}`;
-  const file = index.sheets.findLastIndex(before);
-  const sheets = file < 0 ? {} : await load(`sheets-${file}`);
+  const file = (index.sheets[world] ?? []).findLastIndex((start) => start <= id);
+  const sheets = file < 0 ? {} : await load(`sheets-${world}-${file}`);
   return [Object.hasOwn(sheets, id) ? sheets[id] : null, world];
 }
 

@@ -1,5 +1,6 @@
 """A gallery is replaced whole, and nothing else is ever touched."""
 
+import gc
 import subprocess
 import sys
 
@@ -21,7 +22,7 @@ def names(folder):
 
 def test_a_rebuild_drops_stale_pages(publish, tmp_path):
     site = publish(tmp_path / "site", period=2)
-    assert (site / "b3s23/xp2_7.html").exists() and (site / "b36s23").exists()
+    assert (site / "b3s23/xp2_7.html").exists() and (site / "b36s23/xp2_7.html").exists()
     publish(site, period=18)
     assert not (site / "b3s23/xp2_7.html").exists() and not (site / "b36s23/xp2_7.html").exists()
     assert names(tmp_path) == {"site"}
@@ -34,10 +35,14 @@ def test_a_rebuild_keeps_what_others_added(tmp_path):
     build(site, "new")
     build(site, "newer")
     assert names(site) == {"newer", "CNAME", ".git"}
+    with pytest.raises(BadInputError, match="move it away"):
+        build(site, "CNAME")
+    assert (site / "CNAME").read_text() == "example.org"
 
 
-def test_an_interrupted_build_leaves_the_old_site_whole(publish, tmp_path, monkeypatch):
-    def interrupt(*_):
+def test_an_interrupted_build_leaves_the_old_site_whole(publish, tmp_path, monkeypatch, caplog):
+    def interrupt(records, _):
+        next(records)
         raise KeyboardInterrupt
 
     site = publish(tmp_path / "site", period=18)
@@ -45,6 +50,8 @@ def test_an_interrupted_build_leaves_the_old_site_whole(publish, tmp_path, monke
     monkeypatch.setattr("lifecat.gallery.site.write_json", interrupt)
     with pytest.raises(KeyboardInterrupt):
         publish(site, period=4)
+    gc.collect()
+    assert not caplog.records  # the stream that was cut off ends quietly
     assert {path: path.read_bytes() for path in site.rglob("*.*")} == before
     assert names(tmp_path) == {"site"}
 

@@ -183,9 +183,9 @@ def test_only_free_patterns_link_to_catagolue(site, stored):
     assert (
         "https://catagolue.hatsya.com/object/xp2_7/b3s23" in Page(site / "b3s23/xp2_7.html").links
     )
-    for pattern in (next(p for p in stored if p.walls and has_page(p)), stored[-1]):
-        if has_page(pattern):
-            assert "hatsya" not in (site / pattern_address(pattern)).read_text("utf-8")
+    for pattern in filter(has_page, stored):
+        html = (site / pattern_address(pattern)).read_text("utf-8")
+        assert ("catagolue.hatsya.com" in html) == bool(pattern.free)
 
 
 def test_a_torus_glider_is_shown_as_travelling(site, stored):
