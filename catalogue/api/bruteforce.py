@@ -34,9 +34,8 @@ def bruteforce(
         plan = interruptibly(plan_for, question)
         spans = [(0, plan.units)]
         if grid.cells > _ALWAYS_BRIEF:
-            profile = interruptibly(profile_of, question, spans)
+            profile = interruptibly(profile_of, question, spans, workers.cores())
             require_consent(estimate_from(Question(grid), profile, workers.cores()), yes)
-            spans = profile.cut(spans, 8 * workers.cores())
         job = Job(question, plan.version, partial(recurring_words, shape=(grid.rows, grid.cols)))
         found = [
             words for outcome in sweep(workers, job, spans) if outcome for words in outcome.found

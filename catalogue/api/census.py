@@ -17,13 +17,13 @@ from ..life.spans import Span, gaps
 from ..life.tally import Tally
 from ..search.estimate import Estimate, estimate_from, profile_of
 from ..search.sampling import Profile
-from ..search.tasks import Job, check_reach, patterns_in, plan_for
+from ..search.tasks import Job, patterns_in, plan_for
 from ..search.workers import Workers, interruptibly, sweep, threads
 from ..store import censuses, patterns
 from ..store.database import Database
 
 _SAVE_SECONDS, _SAVE_PATTERNS = 1.0, 20_000
-_LONGEST_RANGE = 256
+_LONGEST_RANGE, _MOST_PIECES = 256, 200
 
 
 @dataclass(frozen=True)
@@ -63,7 +63,7 @@ def questions_of(
         assert where.grid
         for each in periods:
             question = Question(where.grid, where.scope(each))
-            check_reach(question.standard())
+            question.standard().check_reach()
             questions.setdefault(question.standard(), question)
     return list(questions.values())
 
@@ -101,7 +101,7 @@ def estimates(
 ) -> Iterator[Estimate]:
     for question in questions:
         if not _answered(database, question):
-            rest = _rest_of(database, question.standard())
+            rest = _rest_of(database, question.standard(), workers)
             yield estimate_from(question, rest.profile, workers.cores())
 
 
@@ -115,7 +115,7 @@ def take(
     began, searched = time.monotonic(), not _answered(database, question)
     if searched:
         database.check_writable()
-        rest = _rest_of(database, question.standard())
+        rest = _rest_of(database, question.standard(), workers)
         estimate = estimate_from(question, rest.profile, workers.cores())
         watch(estimate)
         require_consent(estimate, yes)
@@ -147,14 +147,14 @@ def _answered(database: Database, question: Question) -> bool:
         return coverage_of(filter_of(question), censuses.listed(db)).complete
 
 
-def _rest_of(database: Database, question: Question) -> _Rest:
+def _rest_of(database: Database, question: Question, workers: Workers) -> _Rest:
     plan = interruptibly(plan_for, question)
     finished, progress = list[Span](), 0.0
     if database.exists():
         with database.reading() as db:
             finished, progress = censuses.headway(db, question, plan.version)
     spans = gaps((0, plan.units), finished)
-    profile = interruptibly(profile_of, question, spans)
+    profile = interruptibly(profile_of, question, spans, workers.cores())
     return _Rest(Job(question, plan.version, patterns_in), plan.units, spans, progress, profile)
 
 
@@ -189,7 +189,10 @@ def _search(
 
 def _batches(rest: _Rest, workers: Workers) -> Iterator[tuple[list[Span], list[Pattern]]]:
     done, found, due = list[Span](), list[Pattern](), time.monotonic() + _SAVE_SECONDS
-    for outcome in sweep(workers, rest.job, rest.profile.cut(rest.spans, 8 * workers.cores())):
+    pieces = max(
+        4 * workers.cores(), min(int(rest.profile.seconds / workers.seconds), _MOST_PIECES)
+    )
+    for outcome in sweep(workers, rest.job, rest.profile.cut(rest.spans, pieces)):
         if outcome:
             done.append(outcome.done)
             found += outcome.found

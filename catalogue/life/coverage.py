@@ -6,7 +6,7 @@ from itertools import count, islice
 
 from .filter import Filter
 from .grid import Grid
-from .scope import EVERYTHING, FULL_CELLS, Census, Question
+from .scope import EVERYTHING, FULL_CELLS, PERIOD_SIDE, Census, Question
 
 _QUICK_CELLS = 42  # up to here a full census is the simplest way to complete any answer
 _LISTED = 8
@@ -80,7 +80,7 @@ def _command(where: Filter, grid: Grid, begun: Sequence[Census]) -> str | None:
     if (
         where.period
         and where.period.high - where.period.low < _LISTED
-        and max(grid.rows, grid.cols) <= 16
+        and max(grid.rows, grid.cols) <= PERIOD_SIDE
     ):
         command = Question(grid, replace(where.scope(), period=None)).command()
         return f"{command} --period {where.period}"

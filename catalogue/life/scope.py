@@ -2,12 +2,16 @@
 
 from dataclasses import dataclass, replace
 
+from .errors import BadInputError
 from .grid import Grid
 from .rule import LIFE
 from .symmetry import CLASSES, Group, centred_axes, groups_on
 
 FULL_CELLS = 64
 """The most cells that a full census can take: a board is one machine word."""
+
+PERIOD_SIDE = 16
+"""The longest side in a search by period."""
 
 
 @dataclass(frozen=True)
@@ -52,6 +56,20 @@ class Question:
         if scope.period is None:  # only the search by period gains from the other limits
             scope = Scope(symmetry=symmetry)
         return Question(grid, scope)
+
+    def check_reach(self) -> None:
+        """Refuse a grid that is too large for the kind of search that the scope needs."""
+        grid, scope = self.grid, self.scope
+        if scope.period and max(grid.rows, grid.cols) > PERIOD_SIDE:
+            raise BadInputError(
+                f"{grid.size} is too large to search by period; "
+                f"keep each side to {PERIOD_SIDE} or less"
+            )
+        if not (scope.period or scope.symmetry) and grid.cells > FULL_CELLS:
+            raise BadInputError(
+                f"{grid.size} has {grid.cells} cells and a full census takes at most {FULL_CELLS}; "
+                "choose a smaller grid, or narrow the search with --period or --symmetry"
+            )
 
     def answers(self, other: "Question") -> bool:
         """Whether every pattern that `other` asks for is among this question's."""

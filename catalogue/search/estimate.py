@@ -1,5 +1,7 @@
 """What a search will take."""
 
+import time
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 
 from ..life.scope import Question
@@ -11,6 +13,9 @@ BRIEF = 3.0
 """Seconds below which a search is not worth announcing."""
 
 _DAY, _MANY_PATTERNS = 24 * 3600, 10_000_000
+_QUICK_WIDTH, _QUICK_EFFORT, _EFFORT = 24, 100_000, 200_000
+_LONGEST_SAMPLE = 20.0  # core-seconds
+_ROUGHLY = 1e9  # core-seconds beyond which no one needs a better figure
 _SAVE_SECONDS = 12e-6  # for the coordinator to store one pattern
 _ROW_BYTES = 78  # of a row in SQLite, besides its id and cells
 
@@ -39,17 +44,21 @@ class Estimate:
         )
 
 
-def profile_of(question: Question, spans: list[Span]) -> Profile:
+def profile_of(question: Question, spans: list[Span], workers: int) -> Profile:
     """A quick sample, and for a search that is not brief a larger one."""
     plan = plan_for(question)
     if not spans:
         return Profile([0, plan.units], [0.0, 1e-6], 0, 0)
     patterns_in(plan.advance(spans[0][0], spans[0][0] + 1, 1).cycles, question.grid)  # compiles
-    quick = sample(question, plan, spans, width=32, effort=100_000)
-    if not BRIEF < quick.seconds < FOR_EVER:
+    began = time.process_time()
+    quick = sample(question, plan, spans, _QUICK_WIDTH, _QUICK_EFFORT, map)
+    if not BRIEF / 2 < quick.seconds < _ROUGHLY:
         return quick
-    width = int(min(max(8 * quick.seconds**0.7, 96), 768))
-    return sample(question, plan, spans, width, effort=250_000)
+    cost = max(time.process_time() - began, 0.01) * _EFFORT / _QUICK_EFFORT
+    allowed = min(quick.seconds**0.5, _LONGEST_SAMPLE)
+    width = max(int(_QUICK_WIDTH * allowed / cost), _QUICK_WIDTH)
+    with ThreadPoolExecutor(min(workers, 4)) as pool:
+        return sample(question, plan, spans, width, _EFFORT, pool.map)
 
 
 def estimate_from(question: Question, profile: Profile, workers: int) -> Estimate:

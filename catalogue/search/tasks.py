@@ -8,10 +8,10 @@ from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..life.errors import BadInputError, LifecatError
+from ..life.errors import LifecatError
 from ..life.grid import Grid
 from ..life.pattern import Pattern
-from ..life.scope import FULL_CELLS, Question
+from ..life.scope import Question
 from ..life.spans import Span
 from .units import Cycles, Plan
 
@@ -28,14 +28,6 @@ class OtherVersionError(LifecatError):
     """A worker whose units would not mean what the coordinator's do."""
 
 
-def check_reach(question: Question) -> None:
-    if not (question.scope.period or question.scope.symmetry) and question.grid.cells > FULL_CELLS:
-        raise BadInputError(
-            f"{question.grid.size} has {question.grid.cells} cells and a full census takes at most "
-            f"{FULL_CELLS}; choose a smaller grid, or narrow the search with --period or --symmetry"
-        )
-
-
 def plan_for(question: Question) -> Plan:
     """The plan of a standard question. Only the latest is kept, as its tables can be large."""
     with _planning:
@@ -50,7 +42,7 @@ def forget_plan() -> None:
 
 
 def _plan(question: Question) -> Plan:
-    check_reach(question)
+    question.check_reach()
     if question.scope.period:
         from .period.plan import plan as by_period
 

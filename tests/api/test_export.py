@@ -16,6 +16,7 @@ from lifecat.formats.drawing import start_of
 from lifecat.life.grid import Topology
 from lifecat.life.settle import settle
 from lifecat.life.start import Start
+from support import program
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 REACH = 60
@@ -34,7 +35,7 @@ def in_golly(path, steps):
     look = f"copy {-REACH} {-REACH} {REACH} {REACH}\nshowcut\n"
     script = path.with_suffix(".script")
     script.write_text(f"load {path.name}\n{look}" + f"step 1\n{look}" * steps + "quit\n")
-    run = ["bgolly", "--exec", script.name]
+    run = [program("bgolly"), "--exec", script.name]
     done = subprocess.run(run, cwd=path.parent, capture_output=True, text=True, timeout=60)
     output = done.stdout  # its `quit` always ends with a failing status
     cuts = [re.findall(r"^(\d+) (\d+)$", cut, re.M) for cut in output.split("pixels copied.")[1:]]

@@ -56,7 +56,8 @@ def extend(law: int, stance: Stance, rank: int, prefix: Word, depth: int, starts
 
     With k rows known, the top k - t are known after t generations; on a torus the top t are lost
     as well. A known strip of lower rank rules a child out, and on a torus any strip can be moved
-    to the top. So does the start's own strip with lower rows under it.
+    to the top. So does the start's own strip with lower rows under it, and so does a window of
+    known rows that cannot recur.
     """
     shape, ranks, strip = stance.shape, stance.ranks, stance.cuts[0]
     known, added = stance.cuts[depth], stance.cuts[depth] - stance.cuts[depth - 1]
@@ -74,6 +75,9 @@ def extend(law: int, stance: Stance, rank: int, prefix: Word, depth: int, starts
                 if not law & TORUS:
                     unknown = (u64(1) << below(shape, known - time)) - u64(1)
                     allowed &= (least > x) | (x | unknown >= start)
+            if stance.window and known - time - stance.window > (time if law & TORUS else 0):
+                window = x >> below(shape, known - time) & u64(len(stance.windows) - 1)
+                allowed &= gather(stance.windows, window) != u64(0)
             highest, lowest = (time, last) if law & TORUS else (0, 0)
             for row in range(max(highest, last - added + 1), lowest + 1):  # the parent saw the rest
                 allowed &= gather(ranks, x >> below(shape, row + strip) & strip_cells) >= u64(rank)

@@ -9,6 +9,7 @@ from ...life.compiled.jit import u64
 from .bitboard import TORUS, Shape, Word, shape_of
 from .floors import SPARE, Bytes, Words, flank_pieces, flank_table, floor_table, rows_with_pieces
 from .ranking import Ranks, strip_depth
+from .windows import window_rows, window_table
 
 GROUP = 256
 """The most ways to choose one group of rows."""
@@ -30,6 +31,8 @@ class Stance(NamedTuple):
     flank_reach: Word  # the columns in such a band; 0 when there is no table
     pieces: Bytes
     rows_with_pieces: Words
+    window: int  # the rows in a window; 0 when there is no table
+    windows: NDArray[np.int32]
 
 
 def stances_of(
@@ -45,7 +48,7 @@ def stances_of(
     for n, (rows, cols) in enumerate(sizes):
         cuts, other = _cuts(rows, cols), len(sizes) - 1 - n
         flank_reach = reaches[other] * flanked
-        pieces = flank_pieces(cols, max(flank_reach, 1))
+        pieces, window = flank_pieces(cols, max(flank_reach, 1)), window_rows(rows, cols)
         stance = Stance(
             shape=shape_of(rows, cols),
             cuts=np.array(cuts),
@@ -61,6 +64,8 @@ def stances_of(
             flank_reach=u64(flank_reach),
             pieces=pieces,
             rows_with_pieces=rows_with_pieces(pieces),
+            window=window,
+            windows=window_table(law, window, cols) if window else _NO_RANKS,
         )
         stances.append(stance)
     return stances

@@ -12,7 +12,6 @@ from ..units import Cycles, Part, Plan, Progress
 from .kernel import Path, search
 from .puzzle import Puzzle, puzzle_of
 
-MAX_SIDE = 16
 MAX_PERIOD = 1000
 
 _MOST_BOARDS = 20_000
@@ -25,10 +24,7 @@ def plan(question: Question) -> Plan:
         raise BadInputError(
             f"cannot search for period {quoted(scope.period)}; choose one from 1 to {MAX_PERIOD}"
         )
-    if max(grid.rows, grid.cols) > MAX_SIDE:
-        raise BadInputError(
-            f"{grid.size} is too large to search by period; keep each side to {MAX_SIDE} or less"
-        )
+    question.check_reach()
     if grid.torus and (scope.free or scope.symmetry):
         raise BadInputError("a torus has no walls and no centre; leave out free and symmetry")
     # The grid stands up, so that the front of the search is as wide as its short side.

@@ -1,0 +1,159 @@
+from collections import Counter
+
+import numpy as np
+import pytest
+
+import naive
+from lifecat import (
+    BadInputError,
+    Catalogue,
+    Estimate,
+    Grid,
+    IncompleteError,
+    StoreError,
+    TooLargeError,
+    bruteforce,
+)
+from lifecat.life.canonical import pattern_of
+from lifecat.search import units
+from lifecat.search.tasks import forget_plan
+from support import GOLDEN, contents, execute
+
+
+def _name(line):
+    return "{rule}-{topology}-{rows}x{cols}".format(**line)
+
+
+@pytest.fixture(scope="module")
+def shared(tmp_path_factory):
+    with Catalogue(tmp_path_factory.mktemp("golden") / "lifecat.db") as catalogue:
+        yield catalogue
+
+
+@pytest.mark.parametrize("line", GOLDEN[::-1], ids=_name)
+def test_every_golden_census_is_reproduced_whatever_else_is_stored(shared, line):
+    rows, cols, world = line["rows"], line["cols"], {key: line[key] for key in ("rule", "topology")}
+    shared.populate(cols, rows, **world)
+    assert shared.stats(rows, cols, **world).as_dict() == line
+    assert shared.count(rows=rows, cols=cols, **world) == sum(line["patterns"].values())
+
+
+def test_small_grids_keep_their_counts_after_larger_ones_are_added(small_grids):
+    lines = [g for g in GOLDEN if (g["rule"], g["topology"]) == ("B3/S23", "bounded")]
+    lines = [line for line in lines if line["rows"] > 1 and line["cols"] <= 6]
+    assert len(lines) == 11
+    with Catalogue(small_grids) as catalogue:
+        for line in lines:
+            assert catalogue.stats(line["rows"], line["cols"]).as_dict() == line
+
+
+@pytest.mark.parametrize("size", [(6, 6), (5, 7), (4, 9), (3, 12), (2, 18)])
+def test_random_boards_end_on_catalogued_patterns(shared, size):
+    shared.populate(*size)
+    chance, met = np.random.default_rng(7), set()
+    for _ in range(150):
+        phases = naive.cycle_reached(naive.cells_of(chance.random(size) < 0.45), *size)
+        if phases[0]:
+            met.add(pattern_of(np.array([naive.board_of(p, *size) for p in phases]), "B3/S23").id)
+    assert len(met) > 5
+    assert met <= {pattern.id for pattern in shared.query(rows=size[0], cols=size[1])}
+
+
+def test_a_grid_is_searched_once_in_either_orientation(empty):
+    with Catalogue(empty) as catalogue:
+        assert [r.searched for r in catalogue.populate("3-4", "3-4")] == [True] * 3
+        (again,) = catalogue.populate(4, 3)
+    assert not again.searched
+    assert (again.tally.grid, again.tally.boards) == (Grid(4, 3), 46)
+
+
+def test_a_full_census_answers_narrower_questions_without_a_search(shared):
+    shared.populate(5, 5)
+    for scope in ({"period": "1-3"}, {"symmetry": "D4_x"}, {"period": 2, "free": True}):
+        assert not any(result.searched for result in shared.populate(5, 5, **scope))
+
+
+@pytest.mark.parametrize(
+    "scope",
+    [
+        {"period": "2-4"},
+        {"period": 1, "free": True, "max_population": 9},
+        {"symmetry": "C2"},
+        {"symmetry": "D2_x", "period": 2},
+    ],
+)
+def test_a_narrow_census_agrees_with_the_full_one_and_never_passes_for_it(
+    tmp_path, small_grids, scope
+):
+    with Catalogue(tmp_path / "narrow.db") as narrow, Catalogue(small_grids) as full:
+        narrow.populate(6, 6, **scope)
+        assert narrow.stats(6, 6, **scope) == full.stats(6, 6, **scope)
+        assert narrow.digest(6, 6, **scope) == full.digest(6, 6, **scope)
+        assert list(narrow.query()) == list(full.query(rows=6, cols=6, **scope))
+        assert narrow.verify(boards=200) == []
+        with pytest.raises(IncompleteError, match="only complete for"):
+            narrow.stats(6, 6)
+
+
+def test_the_empty_board_counts_only_where_a_question_admits_it(small_grids):
+    with Catalogue(small_grids) as catalogue:
+        assert catalogue.stats(4, 4, period=1, free=True).cycles == {1: 83}
+        assert catalogue.stats(4, 4, period=2, free=True).cycles == {2: 12}
+        assert catalogue.stats(4, 4, period=1, walled=True).cycles == {1: 158 - 83}
+
+
+@pytest.mark.parametrize("size", [(8, 8), (2, 32)])
+def test_a_huge_census_needs_consent_and_creates_nothing(tmp_path, size):
+    asked = []
+    with Catalogue(tmp_path / "new.db") as catalogue, pytest.raises(TooLargeError, match="--yes"):
+        catalogue.populate(*size, yes=asked.append)
+    assert [estimate.huge for estimate in asked] == [True]
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_one_impossible_grid_in_a_range_stops_all_before_anything_is_made(tmp_path):
+    with Catalogue(tmp_path / "new.db") as catalogue:
+        with pytest.raises(BadInputError, match=r"--period or --symmetry"):
+            catalogue.populate(3, "3-30")
+        with pytest.raises(BadInputError, match="16"):
+            catalogue.populate(3, "3-17", period=2)
+        with pytest.raises(StoreError, match="no catalogue"):
+            catalogue.query()
+
+
+def test_the_estimate_of_patterns_is_close(tmp_path):
+    with Catalogue(tmp_path / "new.db") as catalogue:
+        (estimate,) = catalogue.estimate(4, 4, rule="B3/S012345678")
+        assert not catalogue.exists()
+        catalogue.populate(4, 4, rule="B3/S012345678")
+        assert isinstance(estimate, Estimate)
+        assert 1 / 1.5 < estimate.patterns / catalogue.count(rule="B3/S012345678") < 1.5
+        assert catalogue.estimate(4, 4, rule="B3/S012345678") == []
+
+
+def test_units_finished_by_another_version_are_searched_again(tmp_path, monkeypatch):
+    db = tmp_path / "lifecat.db"
+    with Catalogue(db) as catalogue:
+        catalogue.populate(4, 5)
+    whole = contents(db)
+    execute(db, "DELETE FROM patterns")
+    execute(db, "UPDATE censuses SET digest = NULL, finished = '0-ffffffff', progress = 0.9")
+    monkeypatch.setattr(units, "ALGORITHM", units.ALGORITHM + 1)
+    forget_plan()
+    with Catalogue(db) as catalogue:
+        catalogue.populate(4, 5)
+    assert contents(db) == whole
+
+
+@pytest.mark.parametrize(
+    ("rows", "cols", "rule", "topology"),
+    [(4, 3, "B3/S23", "bounded"), (3, 4, "B3/S23", "torus"), (5, 2, "B1357/S1357", "bounded")],
+)
+def test_bruteforce_lists_the_recurring_boards_in_order(rows, cols, rule, topology):
+    cycles = naive.cycles(rows, cols, rule, topology == "torus")
+    expected = sorted(naive.board_of(phase, rows, cols) for cycle in cycles for phase in cycle)
+    assert [b.tolist() for b in bruteforce(rows, cols, rule=rule, topology=topology)] == expected
+
+
+def test_bruteforce_reaches_six_by_six():
+    assert Counter(board.shape for board in bruteforce(6, 6)) == {(6, 6): 13142}

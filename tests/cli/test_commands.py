@@ -1,0 +1,144 @@
+import csv
+import io
+import json
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+
+from support import DATA, GOLDEN, LIFECAT, lifecat, refused
+
+
+@pytest.fixture
+def run(small_grids):
+    return lambda *arguments: lifecat(*arguments, "--db", small_grids)
+
+
+def test_the_three_commands_of_the_readme(tmp_path):
+    assert "34 patterns" in lifecat("populate", "--rows", 4, "--cols", 4, cwd=tmp_path).stdout
+    assert "already complete" in lifecat("populate", "--rows", 4, "--cols", 4, cwd=tmp_path).stdout
+    found = lifecat("query", "--period", 2, cwd=tmp_path)
+    assert all(name in found.stdout for name in ("blinker", "toad", "beacon", "clock"))
+    assert "censuses of 4×4" in found.stderr
+    assert "omplete" not in found.stderr
+    assert lifecat("gallery", "--out", "site", cwd=tmp_path).returncode == 0
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["lifecat.db", "site"]
+
+
+def test_none_and_not_searched_are_different_answers(run):
+    none, unknown = (run("query", "--rows", n, "--cols", n, "--period", 5) for n in (6, 7))
+    assert (none.returncode, none.stdout, unknown.returncode) == (0, "", 0)
+    assert "No such pattern occurs" in none.stderr
+    assert "Complete for 6×6" in none.stderr
+    assert "occurs" not in unknown.stderr
+    assert "7×7 has not been searched" in unknown.stderr
+
+
+def test_the_table_stops_at_fifty_and_json_and_csv_give_all(run):
+    total = int(run("query", "--count").stdout)
+    assert f"{total - 50:,} more patterns" in run("query").stdout
+    records = json.loads(run("query", "--format", "json").stdout)
+    rows = list(csv.DictReader(io.StringIO(run("query", "--format", "csv").stdout)))
+    assert len(records) == total > 1000
+    assert [(r["id"], r["rle"]) for r in rows] == [(r["id"], r["rle"]) for r in records]
+    (longest,) = (record for record in records if record["period"] == 18)
+    assert (longest["height"], longest["width"], longest["free"]) == (4, 5, False)
+    assert longest["rle"].startswith("x = 5, y = 4, rule = B3/S23:P5,4\n")
+    assert json.loads(run("query", "--period", 99, "--format", "json").stdout) == []
+
+
+def test_stats_prints_a_golden_line_for_the_grid_as_asked(run):
+    printed = json.loads(run("stats", "--rows", 5, "--cols", 4, "--format", "json").stdout)
+    assert (printed["rows"], printed["cols"]) == (5, 4)
+    assert printed | {"rows": 4, "cols": 5} in GOLDEN
+    listed = json.loads(run("stats", "--format", "json").stdout)
+    (digest,) = (
+        census["digest"] for census in listed if (census["rows"], census["cols"]) == (4, 5)
+    )
+    assert digest in run("stats", "--rows", 5, "--cols", 4).stdout
+    assert digest[:16] in run("stats").stdout
+    assert "not been searched" in refused(
+        run("stats", "--rows", 7, "--cols", 7, "--format", "json")
+    )
+
+
+def test_bruteforce_prints_the_golden_boards(tmp_path):
+    assert (
+        lifecat("bruteforce", 3, 4, cwd=tmp_path).stdout
+        == (DATA / "bruteforce-3x4.txt").read_text()
+    )
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("populate --rows 0 --cols 4", "rows must be"),
+        ("populate --rows 9 --cols 9", "81 cells"),
+        ("populate --rows 6-2 --cols 4", "reversed"),
+        ("populate --rows 2- --cols 4", "too long"),
+        ("populate --rows four --cols 4", "must be a number"),
+        ("populate --rows 4", "--cols"),
+        ("populate --rows 4 --cols 4 --jobs 0", "jobs must be"),
+        ("populate --rows 4 --cols 5 --symmetry C4", "exchanges rows with columns"),
+        ("populate --rows 4 --cols 4 --rule B03/S23", "B0"),
+        ("populate --rows 4 --cols 4 --rule B2/S/C3", "multi-state"),
+        ("populate --rows 4 --cols 4 --rule B2-a/S12", "non-totalistic"),
+        ("populate --rows 4 --cols 4 --topology klein", "klein"),
+        ("bruteforce 0 3", "rows must be"),
+        ("bruteforce 9 9", "81 cells"),
+        ("query --format xml", "xml"),
+        ("query --sort \x1b[31m", r"\x1b[31m"),
+        ("stats --period 2", "--rows"),
+        ("dance", "dance"),
+    ],
+)
+def test_bad_input_gets_one_line_and_creates_nothing(tmp_path, arguments, cause):
+    assert cause in refused(lifecat(*arguments.split(), cwd=tmp_path))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_huge_census_asks_on_a_terminal(tmp_path):
+    keyboard, terminal = pty.openpty()
+    os.write(keyboard, b"n\n")
+    command = [*LIFECAT, "populate", "--rows", "16", "--cols", "16", "--period", "1"]
+    process = subprocess.Popen(
+        command, cwd=tmp_path, stdin=terminal, stdout=terminal, stderr=terminal
+    )
+    shown = b""
+    while b"--yes" not in shown:
+        shown += os.read(keyboard, 4096)
+    assert process.wait() == 1
+    assert b"Go ahead? [y/N]" in shown
+    assert list(tmp_path.iterdir()) == []
+    os.close(keyboard)
+    os.close(terminal)
+
+
+@pytest.mark.parametrize("format", ["table", "json", "csv"])
+def test_a_closed_pipe_is_quiet(small_grids, format):
+    command = [*LIFECAT, "query", "--limit", "900", "--format", format, "--db", small_grids]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 0)
+
+
+def test_a_terminal_without_unicode_gets_plain_pictures(small_grids):
+    ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
+    assert (
+        "OOO" in lifecat("query", "--name", "blinker", "--db", small_grids, env=ascii_only).stdout
+    )
+
+
+@pytest.mark.parametrize("command", ["query", "stats", "--help"])
+def test_reading_imports_neither_numba_nor_alembic(small_grids, command):
+    arguments = [sys.executable, "-X", "importtime", "-m", "lifecat", command]
+    environment = os.environ | {"LIFECAT_DB": str(small_grids)}
+    log = subprocess.run(
+        arguments, env=environment, capture_output=True, text=True, check=True
+    ).stderr
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "sqlalchemy" in imported
+    assert not imported & {"numba", "alembic", "distributed"}

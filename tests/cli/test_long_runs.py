@@ -1,0 +1,43 @@
+import signal
+
+import pytest
+
+from lifecat import Catalogue
+from support import contents, lifecat, progress, refused, started, wait_for
+
+
+def test_a_census_stopped_in_every_way_ends_as_an_unbroken_one(tmp_path, long_census):
+    (command, whole), db, reached = long_census, tmp_path / "lifecat.db", 0
+    for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGTERM):
+        process = started(*command, "--jobs", 1, "--db", db)
+        wait_for(lambda: progress(db) > reached)  # noqa: B023
+        process.send_signal(stop)
+        errors = process.communicate()[1]
+        assert process.returncode == (-stop if stop == signal.SIGKILL else 130)
+        assert "Traceback" not in errors
+        assert ("resumes" in errors) == (stop != signal.SIGKILL)
+        assert reached < (reached := progress(db)) < 1
+
+    partial = lifecat("query", "--rows", 8, "--cols", 5, "--count", "--db", db)
+    assert partial.returncode == 0
+    assert "% searched" in partial.stderr
+    assert "lifecat populate --rows 5 --cols 8" in partial.stderr
+    assert "% searched" in lifecat("stats", "--db", db).stdout
+    assert "Incomplete" in refused(lifecat("stats", "--rows", 5, "--cols", 8, "--db", db))
+
+    assert lifecat(*command, "--db", db).returncode == 0
+    assert contents(db) == whole
+
+
+@pytest.mark.parametrize("second", ["4-6", "2-3"])
+def test_two_runs_on_one_store_leave_it_right(empty, tmp_path, second):
+    runs = [
+        started("populate", "--rows", rows, "--cols", 6, "--db", empty) for rows in ("4-6", second)
+    ]
+    for run in runs:
+        errors = run.communicate()[1]
+        assert run.returncode == 0, errors
+    with Catalogue(tmp_path / "alone.db") as alone:
+        alone.populate("4-6", 6)
+        alone.populate(second, 6)
+    assert contents(empty) == contents(tmp_path / "alone.db")

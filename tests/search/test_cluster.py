@@ -1,0 +1,108 @@
+import subprocess
+import sys
+
+import pytest
+from distributed import Client
+
+from lifecat import Catalogue, LifecatError
+from support import contents, free_port, lifecat, progress, refused, started, wait_for
+
+OTHER_VERSION = "from lifecat.search import units; units.ALGORITHM += 1"
+
+
+class Cluster:
+    """A real `dask scheduler` and its `dask worker` processes, on loopback."""
+
+    def __init__(self, folder):
+        self.folder, self.processes, port = folder, [], free_port()
+        self.address = f"tcp://127.0.0.1:{port}"
+        self.scheduler = self._dask("scheduler", "--port", str(port))
+        self.client = Client(self.address, timeout=120, set_as_default=False)
+
+    def worker(self, *options):
+        count = len(self.client.nthreads())
+        process = self._dask("worker", self.address, "--nthreads", "1", "--no-nanny", *options)
+        wait_for(lambda: len(self.client.nthreads()) > count)
+        return process
+
+    def _dask(self, *arguments):
+        local = ("--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0")
+        command = [sys.executable, "-m", "dask", *arguments, *local]
+        self.processes.append(subprocess.Popen(command, cwd=self.folder, stderr=subprocess.DEVNULL))
+        return self.processes[-1]
+
+
+@pytest.fixture
+def cluster(tmp_path):
+    cluster = Cluster(tmp_path)
+    yield cluster
+    cluster.client.close()
+    for process in cluster.processes:
+        process.kill()
+        process.wait()
+
+
+def _advances(db):
+    reached = progress(db)
+    assert wait_for(lambda: progress(db) > reached and progress(db)) < 1
+
+
+def test_a_census_survives_moving_to_a_cluster_and_losing_its_coordinator(
+    cluster, tmp_path, long_census
+):
+    (command, whole), db = long_census, tmp_path / "lifecat.db"
+    cluster.worker()
+    for where in (("--jobs", 1), ("--scheduler", cluster.address)):
+        coordinator = started(*command, *where, "--db", db)
+        _advances(db)
+        coordinator.kill()
+        coordinator.communicate()
+    with Catalogue(db) as catalogue:
+        catalogue.populate(5, 8, scheduler=cluster.client)
+    assert contents(db) == whole
+    assert cluster.client.status == "running"
+
+
+def test_a_killed_worker_is_replaced_by_one_that_joins_late(cluster, tmp_path, long_census):
+    (command, whole), db = long_census, tmp_path / "lifecat.db"
+    first = cluster.worker()
+    coordinator = started(*command, "--scheduler", cluster.address, "--db", db)
+    _advances(db)
+    first.kill()
+    wait_for(lambda: not cluster.client.nthreads())
+    assert coordinator.poll() is None
+    cluster.worker()
+    errors = coordinator.communicate()[1]
+    assert coordinator.returncode == 0, errors
+    assert contents(db) == whole
+
+
+def test_a_worker_of_another_version_is_refused_by_name_early_or_late(cluster, tmp_path):
+    db = tmp_path / "lifecat.db"
+    late = started("populate", "--rows", 5, "--cols", 5, "--scheduler", cluster.address, "--db", db)
+    wait_for(db.exists)
+    cluster.worker("--name", "elder", "--preload", OTHER_VERSION)
+    assert "worker 'elder'" in late.communicate()[1]
+    assert late.returncode == 1
+    with Catalogue(db) as catalogue:
+        with pytest.raises(LifecatError, match="worker 'elder'"):
+            catalogue.populate(4, 4, scheduler=cluster.client)
+        assert catalogue.count() == 0
+
+
+def test_a_lost_scheduler_is_named(cluster, tmp_path):
+    db = tmp_path / "lifecat.db"
+    run = started("populate", "--rows", 5, "--cols", 5, "--scheduler", cluster.address, "--db", db)
+    wait_for(db.exists)
+    cluster.client.close()
+    cluster.scheduler.kill()
+    errors = run.communicate(timeout=120)[1]
+    assert run.returncode == 1
+    assert errors.startswith("error: lost the Dask scheduler")
+
+
+@pytest.mark.parametrize("address", ["tcp://127.0.0.1:{}", "nonsense://127.0.0.1:{}"])
+def test_an_unreachable_scheduler_is_named(tmp_path, address):
+    arguments = ("--rows", 4, "--cols", 4, "--scheduler", address.format(free_port()))
+    assert "cannot reach a Dask scheduler" in refused(lifecat("populate", *arguments, cwd=tmp_path))
+    assert list(tmp_path.iterdir()) == []

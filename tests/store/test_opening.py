@@ -1,0 +1,233 @@
+import resource
+import shutil
+import sqlite3
+import subprocess
+import sys
+from contextlib import closing
+
+import psycopg
+import pytest
+from alembic.script import ScriptDirectory
+
+from lifecat import Catalogue, StoreError
+from lifecat.store import engines
+from lifecat.store.database import engine_for
+from lifecat.store.location import locate
+from lifecat.store.schema import REVISIONS
+from lifecat.store.upgrade import copy_at_revision
+from support import (
+    DATA,
+    ROOT,
+    contents,
+    execute,
+    lifecat,
+    progress,
+    refused,
+    started,
+    unprivileged,
+    wait_for,
+)
+
+POPULATE = ("populate", "--rows", 3, "--cols", 3)
+
+
+@pytest.fixture(scope="module")
+def as_written_today(tmp_path_factory):
+    """What each catalogue in `data/catalogues` holds."""
+    db = tmp_path_factory.mktemp("today") / "lifecat.db"
+    with Catalogue(db) as catalogue:
+        catalogue.populate(4, 5)
+        catalogue.populate(5, 5, topology="torus")
+        catalogue.populate(4, 4, rule="HighLife")
+        catalogue.populate(9, 9, symmetry="D8")
+        catalogue.populate(6, 6, period=2, free=True)
+    return contents(db)
+
+
+def _restored(revision, target):
+    """A copy of a revision's fixture, on either database, not yet upgraded."""
+    fixture = DATA / "catalogues" / f"{revision}.db"
+    if not locate(target).url:
+        return shutil.copy(fixture, target)
+    source, server = (
+        engines.file_engine(fixture, "immutable=1"),
+        engine_for(locate(target), create=True),
+    )
+    with source.connect() as old, engines.transaction(server, write=True) as new:
+        copy_at_revision(old, new, revision)
+    source.dispose()
+    return target
+
+
+def test_the_list_of_revisions_is_that_of_the_migrations():
+    scripts = ScriptDirectory(ROOT / "migrations").walk_revisions()
+    assert tuple(script.revision for script in scripts)[::-1] == REVISIONS
+
+
+@pytest.mark.parametrize("revision", REVISIONS)
+def test_a_catalogue_of_each_revision_opens_whole(revision, empty, as_written_today):
+    assert contents(_restored(revision, empty)) == as_written_today
+
+
+def test_the_alembic_command_upgrades_and_finds_the_models_in_step(empty):
+    for command in (["upgrade", "head"], ["check"]):
+        arguments = [sys.executable, "-m", "alembic", "-x", f"db={empty}", *command]
+        subprocess.run(arguments, cwd=ROOT, check=True)
+    with Catalogue(empty) as catalogue:
+        assert catalogue.count() == 0
+
+
+def test_patterns_stay_clustered_by_their_key_through_an_upgrade(tmp_path):
+    db = _restored(REVISIONS[0], tmp_path / "old.db")
+    contents(db)
+    with closing(sqlite3.connect(db)) as raw:
+        (sql,) = raw.execute("SELECT sql FROM sqlite_master WHERE name = 'patterns'").fetchone()
+    assert "WITHOUT ROWID" in sql
+
+
+def test_several_processes_can_upgrade_at_once(empty, as_written_today):
+    db = _restored(REVISIONS[0], empty)
+    processes = [started("query", "--count", "--db", db) for _ in range(3)]
+    assert len({process.communicate()[0] for process in processes}) == 1
+    assert [process.returncode for process in processes] == [0] * 3
+    assert contents(db) == as_written_today
+
+
+@pytest.mark.parametrize("revision", REVISIONS)
+def test_a_read_only_file_is_queried_and_published_but_never_changed(revision, tmp_path):
+    (folder := tmp_path / "shelf").mkdir()
+    db = _restored(revision, folder / "lifecat.db")
+    before = db.read_bytes()
+    db.chmod(0o444)
+    folder.chmod(0o555)
+
+    def run(*arguments):
+        return lifecat(*arguments, "--db", db, before=unprivileged())
+
+    assert "blinker" in run("query", "--period", 2).stdout
+    assert run("gallery", "--out", tmp_path / "site", "--period", 2).returncode == 0
+    assert "read-only" in refused(run(*POPULATE))
+    assert (db.read_bytes(), list(folder.iterdir())) == (before, [db])
+    folder.chmod(0o755)
+
+
+def test_a_read_only_server_with_an_old_schema_is_read_through_a_copy(postgres, as_written_today):
+    _restored(REVISIONS[0], postgres)
+    assert contents(f"{postgres}?options=-cdefault_transaction_read_only=on") == as_written_today
+    with psycopg.connect(postgres) as raw:
+        assert raw.execute("SELECT * FROM alembic_version").fetchall() == [(REVISIONS[0],)]
+
+
+def test_only_populate_and_merge_create_a_store(tmp_path):
+    for command in (["query"], ["stats"], ["verify"], ["gallery", "--out", "site"], ["merge", "x"]):
+        assert "lifecat populate" in refused(lifecat(*command, cwd=tmp_path))
+    assert "does not exist" in refused(lifecat(*POPULATE, "--db", "no/such.db", cwd=tmp_path))
+    assert list(tmp_path.iterdir()) == []
+
+
+def _text(path, _):
+    path.write_text("Dear diary, " * 50)
+
+
+def _foreign(path, _):
+    with closing(sqlite3.connect(path)) as raw:
+        raw.execute("CREATE TABLE recipes (name)")
+
+
+def _newer(path, sound):
+    execute(shutil.copy(sound, path), "UPDATE alembic_version SET version_num = '9999'")
+
+
+def _truncated(path, sound):
+    path.write_bytes(sound.read_bytes()[:20_000])
+
+
+@pytest.mark.parametrize(
+    ("make", "cause"),
+    [
+        (_text, "not a lifecat"),
+        (_foreign, "not a lifecat"),
+        (_newer, "newer"),
+        (_truncated, "truncated"),
+    ],
+)
+def test_a_file_that_cannot_be_used_is_named_and_left_alone(tmp_path, small_grids, make, cause):
+    make(db := tmp_path / "odd.db", small_grids)
+    before = db.read_bytes()
+    for command in (["query"], POPULATE):
+        assert cause in refused(lifecat(*command, "--db", db))
+    assert (db.read_bytes(), list(tmp_path.iterdir())) == (before, [db])
+
+
+def test_odd_paths_and_sqlite_urls_name_the_same_file(tmp_path, monkeypatch):
+    db = tmp_path / "a b#c%20d.db"
+    monkeypatch.setenv("LIFECAT_DB", str(db))
+    with Catalogue() as catalogue:
+        catalogue.populate(3, 3)
+    assert list(tmp_path.iterdir()) == [db]
+    with Catalogue(f"sqlite:///{db.rename(tmp_path / 'plain.db')}") as catalogue:
+        assert catalogue.count() == 5
+
+
+def test_a_locked_file_can_be_read_and_says_why_it_cannot_be_written(tmp_path, monkeypatch):
+    monkeypatch.setattr(engines, "PATIENCE", 0.1)
+    with Catalogue(tmp_path / "lifecat.db") as catalogue:
+        catalogue.populate(3, 3)
+        with closing(sqlite3.connect(tmp_path / "lifecat.db", isolation_level=None)) as raw:
+            raw.execute("BEGIN IMMEDIATE")
+            assert catalogue.count() == 5
+            with pytest.raises(StoreError, match="locked by another program"):
+                catalogue.populate(4, 4)
+        assert catalogue.populate(4, 4)[0].tally.boards == 194
+
+
+def test_a_full_disk_is_named_and_the_run_resumes(tmp_path):
+    command = ("populate", "--rows", 3, "--cols", "10-12", "--db")
+    assert lifecat(*command, tmp_path / "whole.db").returncode == 0
+
+    def little_room():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
+
+    cramped = lifecat(*command, tmp_path / "cramped.db", preexec_fn=little_room)
+    assert cramped.returncode == 1
+    assert "disk" in cramped.stderr.splitlines()[-1]
+    assert "3×10: already complete" in lifecat(*command, tmp_path / "cramped.db").stdout
+    assert contents(tmp_path / "cramped.db") == contents(tmp_path / "whole.db")
+
+
+def test_a_lost_server_is_named_and_the_run_resumes(postgres_server, postgres, long_census):
+    (command, whole), name = long_census, postgres.rpartition("/")[2]
+    process = started(*command, "--jobs", 1, "--db", postgres)
+    wait_for(lambda: progress(postgres))
+    with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as server:
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")
+        errors = process.communicate()[1]
+        server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS true")
+    assert process.returncode == 1
+    assert errors.splitlines()[-1].startswith("error: lost the connection")
+    assert 0 < progress(postgres) < 1
+    assert lifecat(*command, "--db", postgres).returncode == 0
+    assert contents(postgres) == whole
+
+
+def test_passwords_never_appear(postgres, tmp_path):
+    password = locate(postgres).url.password
+    results = [
+        lifecat(*command, "--db", postgres)
+        for command in (["stats"], POPULATE, ["stats"], ["gallery", "--out", tmp_path / "site"])
+    ]
+    assert [result.returncode for result in results] == [1, 0, 0, 0]
+    for wrong in (
+        postgres.replace(password, f"{password}x"),
+        postgres.replace(password, f"a@{password}"),
+        postgres.replace("://", ":/"),
+        postgres.replace("postgresql", "mysql"),
+        postgres.replace(f":{password}", "") + f"?password={password}x",
+    ):
+        refused(result := lifecat("query", "--db", wrong))
+        results.append(result)
+    results.append(lifecat("query", postgres))
+    assert not any(password in result.stdout + result.stderr for result in results)
+    assert password not in repr(Catalogue(postgres))
+    files = (file for file in (tmp_path / "site").rglob("*") if file.is_file())
+    assert not any(password.encode() in file.read_bytes() for file in files)
