@@ -14,7 +14,7 @@ import tempfile
 import time
 from pathlib import Path
 
-CATALOGUES = ([(6, 7)], [(7, 7), (5, 9)])  # each adds to the one before
+CATALOGUES = ([(6, 7)], [(7, 7), (5, 9), (4, 10)])  # each adds to the one before
 LEAST_RATE, MOST_MEMORY, MOST_WEIGHT, MOST_GROWTH = 1000, 500e6, 1e6, 1.5
 
 

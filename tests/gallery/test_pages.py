@@ -16,7 +16,6 @@ from lifecat.gallery.parts import parts_of
 from lifecat.gallery.pictures import stator_of
 from lifecat.life.board import pack
 from lifecat.life.details import details_of
-from lifecat.life.filter import Filter
 from lifecat.life.grid import Grid
 from lifecat.life.pattern import Kind
 from lifecat.store import censuses, patterns
@@ -224,20 +223,22 @@ def test_the_quick_stator_and_parts_are_the_true_ones(stored):
             assert sorted(parts) == sorted(part.id for part in details_of(pattern).parts)
 
 
-def test_the_same_catalogue_gives_the_same_bytes(db, stored, publish, tmp_path):
-    source, other = Database(db), Database(tmp_path / "other.db")
+def test_the_same_catalogue_gives_the_same_bytes_on_any_database(
+    db, stored, publish, empty, tmp_path
+):
+    source, other = Database(db), Database(empty)
     with source.reading() as connection, other.writing() as copy:
         for pattern in reversed(stored):
             patterns.save(copy, [pattern])
         for census in reversed(censuses.listed(connection)):
             if census.complete:
                 censuses.complete(copy, census.question, census.patterns, census.digest)
-        assert patterns.count(copy, Filter()) == len(stored)
     source.close()
     other.close()
-    with Catalogue(tmp_path / "other.db") as catalogue:
-        catalogue.gallery(tmp_path / "b", topology="torus")
-    assert contents(publish(tmp_path / "a", topology="torus")) == contents(tmp_path / "b")
+    choice = {"topology": "torus", "sort": "name,-heat", "limit": 40}
+    with Catalogue(empty) as catalogue:
+        assert catalogue.gallery(tmp_path / "b", **choice) == 40
+    assert contents(publish(tmp_path / "a", **choice)) == contents(tmp_path / "b")
 
 
 def test_an_empty_catalogue_says_what_to_run(tmp_path):
