@@ -84,6 +84,15 @@ def progress(db):
         return sum(census.progress for census in catalogue.censuses()) if catalogue.exists() else 0
 
 
+def advance(db):
+    """Wait until a running census records more work, but not all: its progress."""
+    before = progress(db)
+    wait_for(lambda: progress(db) > before)
+    reached = progress(db)
+    assert reached < 1
+    return reached
+
+
 def free_port():
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))

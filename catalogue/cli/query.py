@@ -35,10 +35,10 @@ def query(
       lifecat query --rows 6 --cols 6 --sort -period --format json
     """
     with Catalogue(db) as catalogue:
-        coverage = catalogue.coverage(**criteria)  # first: a census may finish in the meantime
         if format is Format.TABLE and limit is None:
             limit = _TABLE_ROWS
         found = catalogue.query(sort=sort, limit=limit, **criteria)
+        coverage = catalogue.coverage(**criteria)  # before any row: a census may finish meanwhile
         if count:
             print(catalogue.count(**criteria))
         elif format is Format.TABLE:

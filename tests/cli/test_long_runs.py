@@ -3,20 +3,20 @@ import signal
 import pytest
 
 from lifecat import Catalogue
-from support import contents, lifecat, progress, refused, started, wait_for
+from support import advance, contents, lifecat, progress, refused, started
 
 
 def test_a_census_stopped_in_every_way_ends_as_an_unbroken_one(tmp_path, long_census):
-    (command, whole), db, reached = long_census, tmp_path / "lifecat.db", 0
+    (command, whole), db = long_census, tmp_path / "lifecat.db"
     for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGTERM):
         process = started(*command, "--jobs", 1, "--db", db)
-        wait_for(lambda: progress(db) > reached)  # noqa: B023
+        reached = advance(db)
         process.send_signal(stop)
         errors = process.communicate()[1]
         assert process.returncode == (-stop if stop == signal.SIGKILL else 130)
         assert "Traceback" not in errors
         assert ("resumes" in errors) == (stop != signal.SIGKILL)
-        assert reached < (reached := progress(db)) < 1
+        assert reached <= progress(db) < 1
 
     partial = lifecat("query", "--rows", 8, "--cols", 5, "--count", "--db", db)
     assert partial.returncode == 0

@@ -1,7 +1,6 @@
 """The gallery in Chromium, opened from disk and from a sub-path of a server."""
 
 import re
-import shutil
 import threading
 from dataclasses import replace
 from functools import partial
@@ -19,6 +18,7 @@ from lifecat.gallery.addresses import has_page, key_of, pattern_address
 from lifecat.life.walls import wall_names
 from lifecat.store import patterns
 from lifecat.store.database import Database
+from support import program
 
 KINDS_OF_PAGE = [
     "index.html",
@@ -41,8 +41,7 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "the gallery's tests need chromium on PATH"
+    chromium = program("chromium")
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 

@@ -5,7 +5,7 @@ import pytest
 from distributed import Client
 
 from lifecat import Catalogue, LifecatError
-from support import contents, free_port, lifecat, progress, refused, started, wait_for
+from support import advance, contents, free_port, lifecat, refused, started, wait_for
 
 OTHER_VERSION = "from lifecat.search import units; units.ALGORITHM += 1"
 
@@ -42,11 +42,6 @@ def cluster(tmp_path):
         process.wait()
 
 
-def _advances(db):
-    reached = progress(db)
-    assert wait_for(lambda: progress(db) > reached and progress(db)) < 1
-
-
 def test_a_census_survives_moving_to_a_cluster_and_losing_its_coordinator(
     cluster, tmp_path, long_census
 ):
@@ -54,7 +49,7 @@ def test_a_census_survives_moving_to_a_cluster_and_losing_its_coordinator(
     cluster.worker()
     for where in (("--jobs", 1), ("--scheduler", cluster.address)):
         coordinator = started(*command, *where, "--db", db)
-        _advances(db)
+        advance(db)
         coordinator.kill()
         coordinator.communicate()
     with Catalogue(db) as catalogue:
@@ -67,7 +62,7 @@ def test_a_killed_worker_is_replaced_by_one_that_joins_late(cluster, tmp_path, l
     (command, whole), db = long_census, tmp_path / "lifecat.db"
     first = cluster.worker()
     coordinator = started(*command, "--scheduler", cluster.address, "--db", db)
-    _advances(db)
+    advance(db)
     first.kill()
     wait_for(lambda: not cluster.client.nthreads())
     assert coordinator.poll() is None

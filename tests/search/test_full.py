@@ -90,4 +90,4 @@ def test_no_table_rules_out_a_board_that_recurs(rule):
 
 def test_units_mean_the_same_on_every_machine():
     """If this fails on purpose, raise `ALGORITHM`."""
-    assert plan(Grid(6, 6)).version == "VERSION"
+    assert plan(Grid(6, 6)).version == "1-4f4b288255d5"
