@@ -6,28 +6,14 @@ The catalogues are real ones: Life's still lifes and period-2 oscillators, a goo
 constellations, whose parts cost the most. Each is built in a new process, start-up included.
 """
 
-import os
 import re
-import subprocess
-import sys
 import tempfile
-import time
 from pathlib import Path
+
+from measuring import conclude, lifecat
 
 CATALOGUES = ([(6, 7)], [(7, 7), (5, 9), (4, 10)])  # each adds to the one before
 LEAST_RATE, MOST_MEMORY, MOST_WEIGHT, MOST_GROWTH = 1000, 500e6, 1e6, 1.5
-
-
-def lifecat(*arguments: object) -> tuple[float, float, int]:
-    """Run a command: its seconds, its CPU seconds and its peak bytes of memory."""
-    start = time.perf_counter()
-    command = [sys.executable, "-m", "lifecat", *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    memory = usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-    return time.perf_counter() - start, usage.ru_utime + usage.ru_stime, memory
 
 
 def weight(page: Path, site: Path) -> int:
@@ -60,7 +46,7 @@ def measure(folder: Path, grids: list[tuple[int, int]]) -> dict[str, float]:
     }
 
 
-def main() -> int:
+def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         small, large = (measure(Path(folder), grids) for grids in CATALOGUES)
     for key in small:
@@ -72,10 +58,8 @@ def main() -> int:
         "linear time": small["patterns a second"] / large["patterns a second"] < MOST_GROWTH,
         "linear size": large["bytes a pattern"] / small["bytes a pattern"] < MOST_GROWTH,
     }
-    for target, met in targets.items():
-        print(f"{'met' if met else 'MISSED':8}{target}")
-    return int(not all(targets.values()))
+    conclude(targets)
 
 
 if __name__ == "__main__":
-    sys.exit(main())
+    main()

@@ -1,0 +1,50 @@
+"""What the benchmarks share."""
+
+import os
+import platform
+import re
+import subprocess
+import sys
+import time
+from pathlib import Path
+from typing import NamedTuple, NoReturn
+
+MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss
+
+
+class Run(NamedTuple):
+    seconds: float
+    cpu_seconds: float
+    memory: int  # bytes, at the peak
+
+
+def run(*command: object) -> Run:
+    """Time a command. Its output is dropped, and its messages are shown only if it fails."""
+    began, words = time.perf_counter(), list(map(str, command))
+    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+        assert process.stderr
+        messages = process.stderr.read().decode()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"{messages}failed: {' '.join(words)}")
+    cpu_seconds = usage.ru_utime + usage.ru_stime
+    return Run(time.perf_counter() - began, cpu_seconds, usage.ru_maxrss * MEMORY_UNIT)
+
+
+def lifecat(*arguments: object) -> Run:
+    return run(sys.executable, "-m", "lifecat", *arguments)
+
+
+def machine() -> str:
+    listing = Path("/proc/cpuinfo")
+    text = listing.read_text() if listing.exists() else ""
+    name = re.search(r"model name\s*: (.*)", text)
+    vectors = next((f", {flag}" for flag in ("avx512f", "avx2", "asimd") if flag in text), "")
+    return f"{name[1] if name else platform.machine()}{vectors}, {os.cpu_count()} cores"
+
+
+def conclude(targets: dict[str, bool]) -> NoReturn:
+    print(f"\n{machine()}")
+    for target, met in targets.items():
+        print(f"{'met' if met else 'MISSED':8}{target}")
+    sys.exit(not all(targets.values()))

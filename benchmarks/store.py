@@ -1,0 +1,80 @@
+"""How fast patterns are saved, and how queries fare on a catalogue of over a million.
+
+    python benchmarks/store.py
+
+The catalogues are real ones, and every figure is of a whole command, start-up included. The rate of
+saving therefore counts the search, the canonical forms and the properties too.
+"""
+
+import tempfile
+from pathlib import Path
+
+from lifecat import Catalogue
+from measuring import Run, conclude, lifecat
+
+TINY = ("--rows 4 --cols 4", "--rows 4 --cols 4 --period 2")
+LARGE = ("--rows 2-6 --cols 2-6", "--rows 8 --cols 8 --period 1-2 --free", "--rows 2 --cols 27")
+RICH = "--rows 5 --cols 6 --rule B3/S012345678"
+FILTERS = (
+    "--period 2",
+    "--period 1 --population 20-24",
+    "--period 3-",
+    "--free --single",
+    "--walled --height 4 --width 5",
+    "--rows 6 --cols 6",
+    "--rows 8 --cols 8 --period 2 --free",
+    "--symmetry D8",
+    "--name boat",
+    "--heat 10- --sort -heat",
+)
+LEAST_RATE, MOST_SLOWDOWN, MOST_GROWTH = 20_000, 2, 1.25
+
+
+def populated(db: Path, *censuses: str, rule: str | None = None) -> tuple[int, Run]:
+    """How many patterns the catalogue holds, and the run of its last census."""
+    runs = [lifecat("populate", "--db", db, "--yes", *census.split()) for census in censuses]
+    with Catalogue(db) as catalogue:
+        return catalogue.count(rule=rule), runs[-1]
+
+
+def query(db: Path, options: str) -> float:
+    command = ("query", "--db", db, "--limit", 20, *options.split())
+    return min(lifecat(*command).seconds for _ in range(5))
+
+
+def main() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        warm, tiny, large, rich = (Path(folder, f"{name}.db") for name in "wtlr")
+        populated(warm, "--rows 3 --cols 3 --period 1", "--rows 3 --cols 3 --rule B3/S012345678")
+        saved, saving = populated(rich, RICH, rule="B3/S012345678")
+        rate = saved / saving.seconds
+        print(
+            f"populate {RICH}: {saved:,} patterns, {rate:,.0f} a second, "
+            f"{saved / saving.cpu_seconds:,.0f} a CPU second, {saving.memory / 1e6:.0f} MB\n"
+        )
+        few, many = populated(tiny, *TINY)[0], populated(large, *LARGE)[0]
+        print(f"{'query --limit 20, seconds':40}{few:>8,}{many:>12,}   ratio")
+        slowdowns = []
+        for options in FILTERS:
+            quick, slow = query(tiny, options), query(large, options)
+            slowdowns.append(slow / quick)
+            print(f"{options:40}{quick:>8.2f}{slow:>12.2f}{slow / quick:>8.2f}", flush=True)
+        some, every = (
+            lifecat("query", "--db", large, "--format", "csv", "--limit", limit)
+            for limit in (many // 100, many)
+        )
+    print(
+        f"\nCSV: {some.memory / 1e6:.0f} MB for {many // 100:,} rows and "
+        f"{every.memory / 1e6:.0f} MB for {many:,}, at {many / every.seconds:,.0f} a second"
+    )
+    targets = {
+        "20,000 saved a second": rate >= LEAST_RATE,
+        "a million patterns": many >= 1_000_000,
+        "no query twice as slow": max(slowdowns) <= MOST_SLOWDOWN,
+        "CSV in constant memory": every.memory < MOST_GROWTH * some.memory,
+    }
+    conclude(targets)
+
+
+if __name__ == "__main__":
+    main()
