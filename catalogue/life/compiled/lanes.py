@@ -105,13 +105,40 @@ def holding(_: Any, comparison: Any) -> Any:
     return types.uint64(_LANES), emit
 
 
-def _append(context: Any, builder: Any, kind: Any, args: Any, vector: Any) -> Any:
-    (array, size, _, chosen), count = args, vector.type.count
+def has_feature(context: Any, name: str) -> bool:
+    return f"+{name}" in context.codegen().magic_tuple()[2].split(",")
+
+
+def _put(builder: Any, address: Any, size: Any, vector: Any, chosen: Any) -> Any:
+    """Store a vector at `address[size]`, of which as many lanes count as bits are set."""
+    target = builder.bitcast(builder.gep(address, [size]), vector.type.as_pointer())
+    builder.store(vector, target, align=1)
+    return builder.add(size, builder.ctpop(chosen))
+
+
+def _compress(builder: Any, address: Any, size: Any, vector: Any, chosen: Any) -> Any:
+    """One instruction with AVX-512. Elsewhere LLVM goes lane by lane, and a table is faster."""
+    count = vector.type.count
     flags = builder.bitcast(builder.trunc(chosen, ir.IntType(count)), ir.VectorType(_BIT, count))
     name = f"llvm.experimental.vector.compress.v{count}{vector.type.element}"
     packed = call(builder, name, vector.type, vector, flags, vector.type(ir.Undefined))
-    builder.store(packed, _address(context, builder, kind, array, size, vector.type), align=1)
-    return builder.add(size, builder.ctpop(_bits(builder, flags)))
+    return _put(builder, address, size, packed, _bits(builder, flags))
+
+
+def _set_places(context: Any, builder: Any, bits: Any, each: int, element: Any) -> Any:
+    """Eight numbers that begin with the places of the set bits, `each` places to a bit."""
+    rows = [
+        ([n for n in range(8) if value >> n // each & 1] + [0] * 8)[:8]
+        for value in range(1 << 8 // each)
+    ]
+    row = ir.VectorType(element, 8)
+    table = ir.ArrayType(row, len(rows))([row(places) for places in rows])
+    address = context.insert_unique_const(builder.module, f"set_places_{each}", table)
+    return builder.load(builder.gep(address, [_WORD(0), bits]))
+
+
+def _field(builder: Any, word: Any, first: int, count: int) -> Any:
+    return builder.and_(builder.lshr(word, _WORD(first)), _WORD((1 << count) - 1))
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -119,7 +146,20 @@ def append(_: Any, words: Any, size: Any, lanes: Any, chosen: Any) -> Any:
     """Write the lanes named by the low byte of `chosen` from `size` on: the new size."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _append(context, builder, words, args, args[2])
+        address, size = context.make_array(words)(context, builder, args[0]).data, args[1]
+        if has_feature(context, "avx512f") or not has_feature(context, "avx2"):
+            return _compress(builder, address, size, *args[2:])
+        halves = builder.bitcast(args[2], ir.VectorType(_INT, 16))
+        for first in (0, 4):  # AVX2 permutes the eight half words of four lanes
+            which = ir.VectorType(_INT, 8)(list(range(2 * first, 2 * first + 8)))
+            four, bits = (
+                builder.shuffle_vector(halves, halves, which),
+                _field(builder, args[3], first, 4),
+            )
+            places = _set_places(context, builder, bits, 2, _INT)
+            packed = call(builder, "llvm.x86.avx2.permd", four.type, four, places)
+            size = _put(builder, address, size, packed, bits)
+        return size
 
     return types.int64(words, types.int64, _LANES, types.uint64), emit
 
@@ -129,10 +169,18 @@ def append_numbers(_: Any, shorts: Any, size: Any, first: Any, chosen: Any) -> A
     """Write the 16-bit number `first + n` for each of the low 32 bits n set in `chosen`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        firsts = broadcast(builder, args[2], 32)
-        return _append(
-            context, builder, shorts, args, builder.add(firsts, firsts.type(list(range(32))))
-        )
+        address, size = context.make_array(shorts)(context, builder, args[0]).data, args[1]
+        if has_feature(context, "avx512vbmi2"):
+            firsts = broadcast(builder, args[2], 32)
+            numbers = builder.add(firsts, firsts.type(list(range(32))))
+            return _compress(builder, address, size, numbers, args[3])
+        firsts = broadcast(builder, args[2])
+        for n in range(0, 32, 8):
+            bits = _field(builder, args[3], n, 8)
+            places = _set_places(context, builder, bits, 1, args[2].type)
+            numbers = builder.add(builder.add(firsts, firsts.type([n] * 8)), places)
+            size = _put(builder, address, size, numbers, bits)
+        return size
 
     return types.int64(shorts, types.int64, types.uint16, types.uint64), emit
 

@@ -17,7 +17,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
 
 from ...life.compiled.jit import Function
-from ...life.compiled.lanes import broadcast, call
+from ...life.compiled.lanes import broadcast, call, has_feature
 
 
 class _Constant(types.Type):  # type: ignore[misc]
@@ -86,8 +86,7 @@ def circuit(function: Function) -> Function:
     """Let kernels call `function(constant, named tuple of words, word or lanes)`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        features = context.codegen().magic_tuple()[2].split(",")
-        ternary = isinstance(args[2].type, ir.VectorType) and "+avx512f" in features
+        ternary = isinstance(args[2].type, ir.VectorType) and has_feature(context, "avx512f")
         fields = [_Wire(builder, word, ternary) for word in cgutils.unpack_tuple(builder, args[1])]
         number, words, _ = signature.args
         return function(
