@@ -46,30 +46,27 @@ def step(law: int, shape: Shape, x: Word) -> Word:
         west = gate(choose, west, x << cols - 1, shape.left)
         east = gate(choose, east, x >> cols - 1, shape.right)
 
-    def with_rows_beside(row: Word) -> tuple[Word, Word, Word]:
+    def with_rows_beside(row: Word, own: Word) -> tuple[Word, Word, Word]:
         if not law & TORUS:
-            return row >> cols, row, row << cols
+            return row >> cols, row << cols, own
         around = (shape.rows - 1) * cols
-        return row >> cols | row << around, row, row << cols | row >> around
+        return row >> cols | row << around, row << cols | row >> around, own
 
-    low, high = add(west, x, east)  # each row of three, as two bits
-    ones, carry = add(*with_rows_beside(low))
-    twos, fours = add(*with_rows_beside(high))
+    low, high = add(west, east, x)  # each row of three, as two bits
+    if law & ~TORUS == CONWAY:  # the eight neighbours alone make a shorter circuit for this rule
+        ones, carry = add(*with_rows_beside(low, west ^ east))
+        twos, fours = add(*with_rows_beside(high, west & east))
+        two_or_three = gate(lambda c, t, f: (c ^ t) & ~f, carry, twos, fours)
+        return two_or_three & gate(lambda o, x, e: (o | x) & e, ones, x, everything)
+    ones, carry = add(*with_rows_beside(low, low))
+    twos, fours = add(*with_rows_beside(high, high))
 
     def among(totals: int) -> Word:
         """The cells whose square's total, ones + 2 × (carry + twos) + 4 × fours, is in the set."""
         even, odd = (gate(partial(_pairs_among, totals >> n), carry, twos, fours) for n in (0, 1))
         return gate(choose, even, odd, ones)
 
-    if law & ~TORUS != CONWAY:
-        return gate(choose, among(law & 511), among((law >> 9 & 511) << 1), x) & everything
-    three = gate(lambda c, t, f: (c ^ t) & ~f, carry, twos, fours)  # with the ones: 2 or 3
-    four = gate(lambda c, t, f: ~(c ^ t) & (c ^ f), carry, twos, fours)  # 4 or 5
-    born, kept = (
-        gate(all_of, three, ones, everything),
-        gate(lambda f, o, x: f & ~o & x, four, ones, x),
-    )
-    return born | kept
+    return gate(choose, among(law & 511), among((law >> 9 & 511) << 1), x) & everything
 
 
 def add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
@@ -80,10 +77,6 @@ def add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
 
 def choose(when_clear: Word, when_set: Word, bit: Word) -> Word:
     return when_clear ^ (bit & (when_clear ^ when_set))
-
-
-def all_of(a: Word, b: Word, c: Word) -> Word:
-    return a & b & c
 
 
 def _pairs_among(totals: int, carry: Word, twos: Word, fours: Word) -> Word:

@@ -61,21 +61,23 @@ def _successors(bands: Words, decided: Words, middles: Bytes, length: int, rows:
     A set of bands is indexed by all rows but the innermost, and has a bit for each innermost row.
     A band on a cycle has a past of any length, so it is in the set after any number of passes.
     """
-    row_count, pair_count, words = 1 << length, 1 << 2 * length, bands.shape[1]
-    next_rows = np.zeros((pair_count, words), np.uint64)
-    for triple in range(len(middles)):
-        row = middles[triple]
-        next_rows[triple % pair_count, row >> 6] |= u64(1) << u64(row & 63)
-    after = np.zeros_like(bands)
+    row_count, words, shift = 1 << length, bands.shape[1], (rows - 2) * length
+    # These tables have the inner row last: a stride of a power of two would defeat the cache.
+    middles_by_pair = middles.reshape(row_count, -1).T.copy()
+    next_rows = np.zeros((words, row_count, row_count), np.uint64)
+    for pair, row in np.ndindex(middles_by_pair.shape):
+        middle = middles_by_pair[pair, row]
+        next_rows[middle >> 6, pair % row_count, pair >> length] |= u64(1) << u64(middle & 63)
+    after = np.zeros((1 << shift, words, row_count), np.uint64)
     for outer in range(len(bands)):
-        pair = (outer << length) >> (rows - 2) * length  # its two inner rows, dead beyond the wall
-        for row in range(row_count):
-            present = u64(0) - (bands[outer, row >> 6] >> u64(row & 63) & u64(1))
-            middle = middles[row << 2 * length | pair]
-            successor = decided[outer] | u64(middle) << u64((rows - 2) * length)
-            for word in range(words):
-                after[successor, word] |= next_rows[row << length | pair >> length, word] & present
-    return after
+        pair = (outer << length) >> shift  # its two inner rows, dead beyond the wall
+        for word in range(words):
+            sets, nexts = after[decided[outer], word], next_rows[word, pair >> length]
+            present, middle_of = bands[outer], middles_by_pair[pair]
+            for row in range(u64(row_count)):
+                is_present = u64(0) - (present[row >> u64(6)] >> (row & u64(63)) & u64(1))
+                sets[middle_of[row]] |= nexts[row] & is_present
+    return after.transpose(2, 0, 1).copy().reshape(bands.shape)
 
 
 @kernel

@@ -43,6 +43,7 @@ from .bitboard import (
 from .circuits import constant
 from .floors import Words, level
 from .least import period_if_least
+from .sides import lowest_level
 from .stance import GROUP, Stance
 
 BATCH = 1024  # starts and their current boards together stay in the first-level cache
@@ -148,13 +149,30 @@ def complete(
 
 
 @inlined
+def keep_unbeaten(
+    stance: Stance, rank: int, starts: Words, boards: Words, levels: Words, count: int
+) -> int:
+    """Keep the starts whose boards are not known to have a side of lower rank: how many."""
+    for n in range(u64(count)):
+        levels[n] = lowest_level(stance.sides, boards[n])
+    store(levels, count, splat(0))
+    size, needed = 0, u64(level(rank))
+    for i in range(0, count, WIDTH):
+        start, unbeaten = load(starts, i), holding(load(levels, i) >= needed)
+        append(boards, size, load(boards, i), unbeaten)
+        size = append(starts, size, start, unbeaten)
+    return size
+
+
+@inlined
 def sift(
     law: int, stance: Stance, rank: int, starts: Words, boards: Words, later: Words, size: int
 ) -> int:
     """Step a batch four generations a round, and keep the starts still in doubt: how many.
 
-    Empty strips rank lowest and need no table. A board that a round leaves unchanged has reached
-    its cycle, and if it is not the start, the start is not on it.
+    Empty strips rank lowest and need no table, so only boards without one are looked up. A board
+    that a round leaves unchanged has reached its cycle, and if it is not the start, the start is
+    not on it.
     """
     shape, one = stance.shape, u64(1)
     bottom = u64(len(stance.ranks) - 1)
@@ -182,7 +200,7 @@ def sift(
             in_doubt = holding(~lower & ((x != load(current, i)) | (x == start)))
             append(boards, size, x, in_doubt)
             size = append(starts, size, start, in_doubt)
-        current = boards
+        current, size = boards, keep_unbeaten(stance, rank, starts, boards, later, size)
         if not size:
             break
     return size

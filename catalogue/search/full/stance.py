@@ -9,6 +9,7 @@ from ...life.compiled.jit import u64
 from .bitboard import TORUS, Shape, Word, shape_of
 from .floors import SPARE, Bytes, Words, flank_pieces, flank_table, floor_table, rows_with_pieces
 from .ranking import Ranks, strip_depth
+from .sides import Sides, sides_of
 from .windows import window_rows, window_table
 
 GROUP = 256
@@ -31,6 +32,7 @@ class Stance(NamedTuple):
     flank_reach: Word  # the columns in such a band; 0 when there is no table
     pieces: Bytes
     rows_with_pieces: Words
+    sides: Sides
     window: int  # the rows in a window; 0 when there is no table
     windows: NDArray[np.int32]
 
@@ -49,6 +51,7 @@ def stances_of(
         cuts, other = _cuts(rows, cols), len(sizes) - 1 - n
         flank_reach = reaches[other] * flanked
         pieces, window = flank_pieces(cols, max(flank_reach, 1)), window_rows(rows, cols)
+        flank_ranks = ranks[other] if flanked else _NO_RANKS
         stance = Stance(
             shape=shape_of(rows, cols),
             cuts=np.array(cuts),
@@ -57,13 +60,14 @@ def stances_of(
             floors=floors[n],
             reach=reaches[n],
             band=u64(len(floors[n]) - SPARE - 1),
-            flank_ranks=ranks[other] if flanked else _NO_RANKS,
+            flank_ranks=flank_ranks,
             flank_floors=flank_table(floors[other], rows, flank_reach)
             if flank_reach
             else _NO_FLOORS,
             flank_reach=u64(flank_reach),
             pieces=pieces,
             rows_with_pieces=rows_with_pieces(pieces),
+            sides=sides_of(rows, cols, ranks[n], flank_ranks),
             window=window,
             windows=window_table(law, window, cols) if window else _NO_RANKS,
         )
@@ -73,7 +77,7 @@ def stances_of(
 
 def _reach(rows: int, cols: int) -> int:
     """Rows to a band: as many as cost far less to tabulate than the census, up to 256 MB."""
-    cells = min(rows * cols - 16, 28 if cols > 4 else 20)
+    cells = min(rows * cols - 12, 28 if cols > 4 else 20)
     return max(strip_depth(rows, cols), min(cells // cols, 4 if cols > 4 else rows))
 
 
