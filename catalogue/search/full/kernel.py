@@ -47,7 +47,7 @@ from .sides import lowest_level
 from .stance import GROUP, Stance
 
 BATCH = 1024  # starts and their current boards together stay in the first-level cache
-ROUNDS = 16  # of `sift`
+ROUNDS = 24  # of `sift`
 ROOM = 16 * GROUP + 64  # for a batch, or for the deepest stack; not a multiple of a page
 
 
@@ -168,7 +168,7 @@ def keep_unbeaten(
 def sift(
     law: int, stance: Stance, rank: int, starts: Words, boards: Words, later: Words, size: int
 ) -> int:
-    """Step a batch four generations a round, and keep the starts still in doubt: how many.
+    """Step a batch a few generations a round, and keep the starts still in doubt: how many.
 
     Empty strips rank lowest and need no table, so only boards without one are looked up. A board
     that a round leaves unchanged has reached its cycle, and if it is not the start, the start is
@@ -189,7 +189,7 @@ def sift(
         store(current, count + WIDTH, splat(0))
         for i in range(0, count, 2 * WIDTH):  # two at a time, so that neither waits for itself
             x, y = load(current, i), load(current, i + WIDTH)
-            for _ in range(4):
+            for _ in range(2 if law & TORUS else 4):  # bounded, the floors have seen two
                 x, y = step(law, shape, x), step(law, shape, y)
             store(later, i, x)
             store(later, i + WIDTH, y)
