@@ -16,7 +16,7 @@ from ..life.scope import Question
 from ..life.spans import Span, gaps
 from ..life.tally import Tally
 from ..search.estimate import Estimate, estimate_from, profile_of
-from ..search.sampling import Profile
+from ..search.profile import Profile
 from ..search.tasks import Job, patterns_in, plan_for
 from ..search.workers import Workers, interruptibly, sweep, threads
 from ..store import censuses, patterns
@@ -181,8 +181,8 @@ def _search(
         if finished is None or finished == [(0, rest.units)]:
             return
         left = rest.profile.share(gaps((0, rest.units), finished))
-        # The estimate stands in for the pace until a few per cent have been timed.
-        pace = (time.monotonic() - began + 0.02 * estimate.seconds) / (1.02 - left)
+        # The estimate counts as much as timing a fifth of the work, since pieces differ in cost.
+        pace = (time.monotonic() - began + 0.2 * estimate.seconds) / (1.2 - left)
         watch(Headway(question, progress(finished), left * pace, workers.size()))
     raise AssertionError("every unit was run, but not all are recorded")
 

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 
 from ..life.scope import Question
 from ..life.spans import Span
-from .sampling import FOR_EVER, Profile, sample
+from .profile import Profile
+from .sampling import FOR_EVER, sample
 from .tasks import patterns_in, plan_for
 
 BRIEF = 3.0
 """Seconds below which a search is not worth announcing."""
 
 _DAY, _MANY_PATTERNS = 24 * 3600, 10_000_000
-_QUICK_WIDTH, _QUICK_EFFORT, _EFFORT = 24, 100_000, 200_000
+_QUICK_WIDTH, _QUICK_EFFORT = 24, 10_000
+_PROBE_SECONDS = 1.5e-3  # shorter probes are mostly overhead, and longer ones are too few
 _LONGEST_SAMPLE = 20.0  # core-seconds
 _ROUGHLY = 1e9  # core-seconds beyond which no one needs a better figure
 _SAVE_SECONDS = 12e-6  # for the coordinator to store one pattern
@@ -48,17 +50,18 @@ def profile_of(question: Question, spans: list[Span], workers: int) -> Profile:
     """A quick sample, and for a search that is not brief a larger one."""
     plan = plan_for(question)
     if not spans:
-        return Profile([0, plan.units], [0.0, 1e-6], 0, 0)
+        return Profile([0, plan.units], [0.0, 1e-6], 0, 0, 1e-6)
     patterns_in(plan.advance(spans[0][0], spans[0][0] + 1, 1).cycles, question.grid)  # compiles
     began = time.process_time()
     quick = sample(question, plan, spans, _QUICK_WIDTH, _QUICK_EFFORT, map)
-    if not BRIEF / 2 < quick.seconds < _ROUGHLY:
+    if not BRIEF < quick.seconds < _ROUGHLY:
         return quick
-    cost = max(time.process_time() - began, 0.01) * _EFFORT / _QUICK_EFFORT
-    allowed = min(quick.seconds**0.5, _LONGEST_SAMPLE)
+    longer = max(_PROBE_SECONDS / quick.probe_seconds, 1)
+    cost = max(time.process_time() - began, 0.01) * longer
+    allowed = min(quick.seconds / 8, quick.seconds**0.5 / 2, _LONGEST_SAMPLE)
     width = max(int(_QUICK_WIDTH * allowed / cost), _QUICK_WIDTH)
     with ThreadPoolExecutor(min(workers, 4)) as pool:
-        return sample(question, plan, spans, width, _EFFORT, pool.map)
+        return sample(question, plan, spans, width, int(_QUICK_EFFORT * longer), pool.map)
 
 
 def estimate_from(question: Question, profile: Profile, workers: int) -> Estimate:

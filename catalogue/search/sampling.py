@@ -10,18 +10,19 @@ import math
 import random
 import statistics
 import time
-from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterable
-from dataclasses import dataclass
 from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..life.pattern import Pattern
 from ..life.scope import EVERYTHING, Question
 from ..life.spans import Span
+from .profile import Profile
 from .tasks import patterns_in
-from .units import Plan
+from .units import Cycles, Plan
 
 Map = Callable[..., Iterable[Any]]
 """`map`, perhaps on several threads."""
@@ -29,41 +30,7 @@ Map = Callable[..., Iterable[Any]]
 FOR_EVER = 1e11
 """Core-seconds, some three thousand years, at which sampling stops."""
 
-
-@dataclass(frozen=True)
-class Profile:
-    """How the work is spread: `costs[n]` core-seconds lie before the unit `marks[n]`."""
-
-    marks: list[int]
-    costs: list[float]
-    patterns: float
-    pattern_bytes: float  # in their ids and cells
-
-    @property
-    def seconds(self) -> float:
-        return self.costs[-1]
-
-    def share(self, spans: Iterable[Span]) -> float:
-        """The fraction of the work that lies in these spans."""
-        return sum(self._before(end) - self._before(first) for first, end in spans) / self.seconds
-
-    def cut(self, spans: Iterable[Span], count: int) -> list[Span]:
-        """The spans in about so many pieces of like cost.
-
-        They are shuffled, so that the pace so far is a fair guide to the rest even where the
-        profile is wrong.
-        """
-        cuts = {self.marks[bisect_left(self.costs, self.seconds * n / count)] for n in range(count)}
-        ends = ([first, *sorted(c for c in cuts if first < c < end), end] for first, end in spans)
-        pieces = [piece for units in ends for piece in pairwise(units)]
-        return random.Random(0).sample(pieces, len(pieces))
-
-    def _before(self, unit: int) -> float:
-        n = bisect_right(self.marks, unit)
-        if n in (0, len(self.marks)):
-            return self.costs[-1] if n else 0.0
-        part = (unit - self.marks[n - 1]) / (self.marks[n] - self.marks[n - 1])
-        return self.costs[n - 1] + part * (self.costs[n] - self.costs[n - 1])
+_CYCLES_REDUCED = 1000
 
 
 class _Candidate(NamedTuple):
@@ -73,51 +40,82 @@ class _Candidate(NamedTuple):
 
 
 class _Probe(NamedTuple):
+    first: int
     reached: int
+    weight: float
     seconds: float
-    patterns: float
-    pattern_bytes: float
+    cycles: int
+    example: Cycles  # one of them, if there is any
+
+
+class _Round(NamedTuple):
+    probes: list[_Probe]
+    left_out: list[tuple[int, float]]  # a span's first unit, and its share of the work to come
 
 
 def sample(
     question: Question, plan: Plan, spans: list[Span], width: int, effort: int, each: Map
 ) -> Profile:
     """Follow about `width` spans at a time, probing each with this effort."""
-    chance = random.Random(0)
-    probes: list[tuple[int, float]] = []
-    seconds = patterns = pattern_bytes = 0.0
+    chance, rounds, seconds, spent = random.Random(0), list[_Round](), 0.0, list[float]()
     crowd = [(piece, 1.0) for span in spans for piece in _strata(span, width // len(spans))]
     while crowd and seconds < FOR_EVER:
-        rest = []
-        results = each(partial(_probe, question, plan, effort), [span for span, _ in crowd])
-        for ((first, end), weight), probe in zip(crowd, results, strict=True):
-            probes.append((first, weight * probe.seconds))
+        probes, rest = list(each(partial(_probe, plan, effort), crowd)), []
+        for ((first, end), weight), probe in zip(crowd, probes, strict=True):
             seconds += weight * probe.seconds
-            patterns += weight * probe.patterns
-            pattern_bytes += weight * probe.pattern_bytes
             if probe.reached < end:
+                spent.append(probe.seconds)
                 left = math.log(end - probe.reached) - math.log(probe.reached - first)
-                rest.append(
-                    _Candidate((probe.reached, end), weight, math.log(probe.seconds) + left)
-                )
-        crowd = [
-            (half, c.weight)
-            for c in _thinned(rest, width, chance)
-            for half in _halves(c.span, chance)
-        ]
-    probes.sort()
-    marks = [*(first for first, _ in probes), plan.units]
-    return Profile(marks, [0.0, *accumulate(cost for _, cost in probes)], patterns, pattern_bytes)
+                size = math.log(probe.seconds) + left
+                rest.append(_Candidate((probe.reached, end), weight, size))
+        kept, left_out = _thinned(rest, width, chance)
+        rounds.append(_Round(probes, left_out))
+        crowd = [(half, c.weight) for c in kept for half in _halves(c.span, chance)]
+    probes = [probe for each in rounds for probe in each.probes]
+    cycle_seconds, patterns, pattern_bytes = _yield_of(question, probes, chance)
+    marks, costs = _spread(rounds, spans, cycle_seconds)
+    return Profile(marks, costs, patterns, pattern_bytes, statistics.median(spent or [seconds]))
 
 
-def _probe(question: Question, plan: Plan, effort: int, span: Span) -> _Probe:
-    began = time.thread_time()
-    reached, cycles, _ = plan.advance(*span, effort)
-    found = patterns_in(cycles, question.grid) if len(cycles.periods) else []
-    seconds = max(time.thread_time() - began, 1e-6)
-    new = [1 / _times_found(pattern, question) for pattern in found]
+def _probe(plan: Plan, effort: int, member: tuple[Span, float]) -> _Probe:
+    ((first, end), weight), began = member, time.thread_time()
+    reached, (boards, periods), _ = plan.advance(first, end, effort)
+    seconds, middle = max(time.thread_time() - began, 1e-6), len(periods) // 2
+    example = Cycles(boards[middle : middle + 1].copy(), periods[middle : middle + 1].copy())
+    return _Probe(first, reached, weight, seconds, len(periods), example)
+
+
+def _yield_of(
+    question: Question, probes: list[_Probe], chance: random.Random
+) -> tuple[float, float, float]:
+    """The seconds to reduce one cycle, and the patterns and their bytes that all cycles give."""
+    weights = [probe.weight * probe.cycles for probe in probes]
+    if not any(weights):
+        return 0.0, 0.0, 0.0
+    count = min(sum(probe.cycles for probe in probes), _CYCLES_REDUCED)
+    examples = (probe.example for probe in chance.choices(probes, weights, k=count))
+    cycles, began = Cycles(*map(np.concatenate, zip(*examples, strict=True))), time.thread_time()
+    found = patterns_in(cycles, question.grid)
+    seconds = (time.thread_time() - began) / count
+    new = [sum(weights) / count / _times_found(pattern, question) for pattern in found]
     sizes = (share * (len(p.id) + len(p.cells)) for share, p in zip(new, found, strict=True))
-    return _Probe(reached, seconds, sum(new), sum(sizes))
+    return seconds, sum(new), sum(sizes)
+
+
+def _spread(
+    rounds: list[_Round], spans: list[Span], cycle_seconds: float
+) -> tuple[list[int], list[float]]:
+    """The marks and costs of a profile. Work lies in the spans left out, not in their stand-ins."""
+    tiles, to_come = [(end, 0.0) for _, end in spans], 0.0
+    for probes, left_out in reversed(rounds):
+        tiles += [(first, share * to_come) for first, share in left_out]
+        for probe in probes:
+            seconds = probe.seconds + probe.cycles * cycle_seconds
+            tiles.append((probe.first, seconds))
+            to_come += probe.weight * seconds
+    tiles.sort()
+    scale = to_come / sum(cost for _, cost in tiles)
+    return [first for first, _ in tiles], [0.0, *accumulate(c * scale for _, c in tiles[:-1])]
 
 
 def _strata(span: Span, count: int) -> list[Span]:
@@ -137,23 +135,31 @@ def _halves(span: Span, chance: random.Random) -> list[Span]:
     )
 
 
-def _thinned(crowd: list[_Candidate], width: int, chance: random.Random) -> list[_Candidate]:
-    """A systematic sample that favours what looks costly, as far as such a guess can be trusted."""
+def _thinned(
+    crowd: list[_Candidate], width: int, chance: random.Random
+) -> tuple[list[_Candidate], list[tuple[int, float]]]:
+    """A systematic sample that favours what looks costly, as far as such a guess can be trusted.
+
+    With it come the spans left out, as `_Round` has them.
+    """
     if len(crowd) <= width:
-        return crowd
+        return crowd, []
     usual = statistics.median(c.size for c in crowd)
     worth = [c.weight * math.exp(max(-1.0, min(1.0, (c.size - usual) / 3))) for c in crowd]
-    scale = width / sum(worth)
+    total = sum(worth)
+    scale = width / total
     for _ in range(4):  # what is certain to be kept leaves its surplus to the others
         scale *= width / sum(min(1.0, value * scale) for value in worth)
-    kept, due = [], chance.random()
+    kept, left_out, due = [], [], chance.random()
     for candidate, value in zip(crowd, worth, strict=True):
         odds = min(1.0, value * scale)
         due += odds
         if due >= 1:
             kept.append(candidate._replace(weight=candidate.weight / odds))
             due -= 1
-    return kept
+        else:
+            left_out.append((candidate.span[0], value / total / candidate.weight))
+    return kept, left_out
 
 
 def _times_found(pattern: Pattern, question: Question) -> float:
