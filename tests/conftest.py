@@ -78,8 +78,8 @@ def small_grids(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def long_census(tmp_path_factory):
-    """The options of a census that takes several seconds, and what an unbroken run stores."""
+    """The options of a census that is long when run slowly, and what an unbroken run stores."""
     db = tmp_path_factory.mktemp("long") / "lifecat.db"
     with Catalogue(db) as catalogue:
-        catalogue.populate(5, 8)
-    return ("populate", "--rows", 5, "--cols", 8), contents(db)
+        catalogue.populate(5, 7)
+    return ("populate", "--rows", 5, "--cols", 7), contents(db)

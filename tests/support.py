@@ -20,6 +20,7 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 GOLDEN = [json.loads(line) for line in (DATA / "census.jsonl").read_text().splitlines()]
 LIFECAT = [sys.executable, "-m", "lifecat"]
+SLOWLY = ROOT / "tests" / "slowly.py"
 
 
 def program(name, path=None):
@@ -33,9 +34,9 @@ def lifecat(*arguments, before=(), **options):
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
 
 
-def started(*arguments):
-    pipe = subprocess.PIPE
-    return subprocess.Popen([*LIFECAT, *map(str, arguments)], stdout=pipe, stderr=pipe, text=True)
+def started(*arguments, slowly=False):
+    command, pipe = [sys.executable, SLOWLY] if slowly else LIFECAT, subprocess.PIPE
+    return subprocess.Popen([*command, *map(str, arguments)], stdout=pipe, stderr=pipe, text=True)
 
 
 def refused(result):
@@ -70,7 +71,7 @@ def execute(db, sql):
     return changed
 
 
-def wait_for(condition, seconds=240):
+def wait_for(condition, seconds=150):
     deadline = time.monotonic() + seconds
     while not (value := condition()):
         assert time.monotonic() < deadline, "waited in vain"

@@ -47,7 +47,8 @@ def cluster(scheduler: Any) -> Iterator[Workers]:
             stack.enter_context(_connected(scheduler)) if isinstance(scheduler, str) else scheduler
         )
         try:
-            for address, (name, version) in client.run(_introduce).items():
+            # One that is dying gives an error or nothing, and any is checked again with each task.
+            for address, (name, version) in client.run(_introduce, on_error="ignore").items():
                 if version != units.ALGORITHM:
                     raise LifecatError(_refusal(name, address, version, units.ALGORITHM))
             yield Workers(submit, result, lambda: size_at(int(time.monotonic())), seconds=1.0)
@@ -75,7 +76,8 @@ def _lost(error: Exception) -> bool:
 def _connected(address: str) -> Iterator[Any]:
     from distributed import Client
 
-    logging.getLogger("distributed").setLevel(logging.CRITICAL)  # its faults are told in one line
+    for name in ("distributed", "distributed.client"):  # their faults are told in one line
+        logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
     except (OSError, ValueError, RuntimeError, AssertionError, TypeError):

@@ -9,7 +9,7 @@ from support import advance, contents, lifecat, progress, refused, started
 def test_a_census_stopped_in_every_way_ends_as_an_unbroken_one(tmp_path, long_census):
     (command, whole), db = long_census, tmp_path / "lifecat.db"
     for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGTERM):
-        process = started(*command, "--jobs", 1, "--db", db)
+        process = started(*command, "--jobs", 1, "--db", db, slowly=True)
         reached = advance(db)
         process.send_signal(stop)
         errors = process.communicate()[1]
@@ -18,12 +18,12 @@ def test_a_census_stopped_in_every_way_ends_as_an_unbroken_one(tmp_path, long_ce
         assert ("resumes" in errors) == (stop != signal.SIGKILL)
         assert reached <= progress(db) < 1
 
-    partial = lifecat("query", "--rows", 8, "--cols", 5, "--count", "--db", db)
+    partial = lifecat("query", "--rows", 7, "--cols", 5, "--count", "--db", db)
     assert partial.returncode == 0
     assert "% searched" in partial.stderr
-    assert "lifecat populate --rows 5 --cols 8" in partial.stderr
+    assert "lifecat populate --rows 5 --cols 7" in partial.stderr
     assert "% searched" in lifecat("stats", "--db", db).stdout
-    assert "Incomplete" in refused(lifecat("stats", "--rows", 5, "--cols", 8, "--db", db))
+    assert "Incomplete" in refused(lifecat("stats", "--rows", 5, "--cols", 7, "--db", db))
 
     assert lifecat(*command, "--db", db).returncode == 0
     assert contents(db) == whole

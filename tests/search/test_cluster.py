@@ -5,7 +5,7 @@ import pytest
 from distributed import Client
 
 from lifecat import Catalogue, LifecatError
-from support import advance, contents, free_port, lifecat, refused, started, wait_for
+from support import SLOWLY, advance, contents, free_port, lifecat, refused, started, wait_for
 
 OTHER_VERSION = "from lifecat.search import units; units.ALGORITHM += 1"
 
@@ -46,21 +46,23 @@ def test_a_census_survives_moving_to_a_cluster_and_losing_its_coordinator(
     cluster, tmp_path, long_census
 ):
     (command, whole), db = long_census, tmp_path / "lifecat.db"
-    cluster.worker()
+    slow = cluster.worker("--preload", SLOWLY)
     for where in (("--jobs", 1), ("--scheduler", cluster.address)):
-        coordinator = started(*command, *where, "--db", db)
+        coordinator = started(*command, *where, "--db", db, slowly=True)
         advance(db)
         coordinator.kill()
         coordinator.communicate()
+    cluster.worker()
+    slow.kill()
     with Catalogue(db) as catalogue:
-        catalogue.populate(5, 8, scheduler=cluster.client)
+        catalogue.populate(5, 7, scheduler=cluster.client)
     assert contents(db) == whole
     assert cluster.client.status == "running"
 
 
 def test_a_killed_worker_is_replaced_by_one_that_joins_late(cluster, tmp_path, long_census):
     (command, whole), db = long_census, tmp_path / "lifecat.db"
-    first = cluster.worker()
+    first = cluster.worker("--preload", SLOWLY)
     coordinator = started(*command, "--scheduler", cluster.address, "--db", db)
     advance(db)
     first.kill()
@@ -93,7 +95,7 @@ def test_a_lost_scheduler_is_named(cluster, tmp_path):
     cluster.scheduler.kill()
     errors = run.communicate(timeout=120)[1]
     assert run.returncode == 1
-    assert errors.startswith("error: lost the Dask scheduler")
+    assert errors.startswith("error: lost the Dask scheduler"), errors
 
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{}", "nonsense://127.0.0.1:{}"])

@@ -36,16 +36,18 @@ def _searched(grid, cuts=(), effort=10**7):
 
 
 def _recurring(grid):
-    """The image of every board, again and again, until it stops shrinking."""
+    """The image of every board under ever more generations, until it stops shrinking."""
     law, shape = bitboard.law_of(grid.rule, grid.torus), bitboard.shape_of(grid.rows, grid.cols)
     boards = np.arange(1 << grid.cells, dtype=np.uint64)
+    batches = np.array_split(boards, len(boards) // 8192 + 1)
+    later = np.concatenate([bitboard.step(law, shape, b).astype(np.int32) for b in batches])
     while True:
-        image = np.zeros(1 << grid.cells, bool)
-        for batch in np.array_split(boards, len(boards) // 8192 + 1):
-            image[bitboard.step(law, shape, batch)] = True
+        image = np.zeros(len(later), bool)
+        image[later[boards]] = True
         if image.sum() == len(boards):
-            return boards
-        boards = image.nonzero()[0].astype(np.uint64)
+            return boards.astype(np.uint64)
+        boards = image.nonzero()[0]
+        later[boards] = later[later[boards]]  # twice as many generations
 
 
 @pytest.mark.parametrize("torus", [False, True])
