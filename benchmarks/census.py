@@ -17,7 +17,8 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
+from unittest import mock
 
 from lifecat import Catalogue, Grid
 from lifecat.life.grid import Topology
@@ -25,7 +26,7 @@ from lifecat.life.rule import parse_rule
 from lifecat.life.spans import Span
 from lifecat.search.full.plan import plan
 from lifecat.search.tasks import EFFORT, patterns_in
-from lifecat.search.units import Plan
+from lifecat.search.units import Plan, Progress
 from measuring import MEMORY_UNIT, conclude, run
 
 SAMPLED, SCALED = Grid(7, 7), Grid(6, 7)
@@ -40,8 +41,8 @@ TARGETS = {
     Grid(5, 8): None,
 }
 BLOCK = 65536  # boards, as in baseline.c
-BLOCKS_TIMED = 8000.618  # not round, so that the stride has no pattern in its bits
-SPAN, STRATUM = 1 << 16, 128  # units to a span; spans of which two are sampled
+BLOCKS_TIMED = 4000.618  # not round, so that the stride has no pattern in its bits
+SPAN, STRATUM = 1 << 14, 256  # units to a span; spans of which two are sampled
 ROW = "{:<16}{:>12}{:>16}{:>9}{:>8}{:>10}{:>9}"
 
 
@@ -62,7 +63,7 @@ def baseline(grid: Grid, folder: Path) -> tuple[Path, int]:
     return program, int(2**grid.cells / BLOCK / BLOCKS_TIMED) | 1
 
 
-def alone(measure: Callable[..., Measured], *arguments: object) -> Measured:
+def alone(measure: Callable[..., Any], *arguments: object) -> Any:
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
         return process.submit(measure, *arguments).result()
 
@@ -75,12 +76,20 @@ def populate(grid: Grid, jobs: int = 1) -> Measured:
 
 
 def load_kernels(grid: Grid) -> None:
-    populate(Grid(5, 7, rule=grid.rule) if not grid.torus else Grid(4, 4, grid.topology, grid.rule))
+    populate(Grid(5, 5 if grid.torus else 6, grid.topology, grid.rule))
 
 
 def whole(grid: Grid, jobs: int = 1) -> Measured:
     load_kernels(grid)
-    return populate(grid, jobs)
+    advance, stepped = Plan.advance, list[int]()
+
+    def counting(units: Plan, first: int, end: int, effort: int) -> Progress:
+        progress = advance(units, first, end, effort)
+        stepped.append(progress.stepped * (effort == EFFORT))  # not the estimate's probes
+        return progress
+
+    with mock.patch.object(Plan, "advance", counting):
+        return populate(grid, jobs)._replace(stepped=sum(stepped))
 
 
 def sampled(grid: Grid) -> Measured:
@@ -111,12 +120,6 @@ def searched(grid: Grid, units: Plan, span: Span) -> tuple[float, int]:
     return time.process_time() - began, total
 
 
-def counted(grid: Grid) -> Measured:
-    units = plan(grid)
-    seconds, stepped = searched(grid, units, (0, units.units))
-    return Measured(seconds, seconds, peak(), stepped=stepped)
-
-
 def peak() -> int:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * MEMORY_UNIT
 
@@ -137,15 +140,14 @@ def main() -> None:
     targets, results = {}, {}
     with tempfile.TemporaryDirectory() as folder:
         for grid, target in TARGETS.items():
-            alone(whole, Grid(3, 3, grid.topology, grid.rule))  # compiling would count as memory
+            alone(load_kernels, grid)  # compiling would count as memory
             program, stride = baseline(grid, Path(folder))
             stride = 1 if grid in unstrided else stride
             theirs = stride * run(program, stride).cpu_seconds
             ours = results[grid] = alone(sampled if grid == SAMPLED else whole, grid)
-            stepped = ours.stepped or alone(counted, grid).stepped
             ratio, error = theirs / ours.cpu_seconds, f" ± {ours.error:.0f}" if ours.error else ""
             times = f"{theirs:,.0f}", f"{ours.cpu_seconds:.4g}{error}", f"{ratio:,.0f}×"
-            rest = target or "", f"{stepped / 2**grid.cells:.3%}", f"{ours.memory / 1e6:.0f}"
+            rest = target or "", f"{ours.stepped / 2**grid.cells:.3%}", f"{ours.memory / 1e6:.0f}"
             print(ROW.format(str(grid), *times, *rest), flush=True)
             if target:
                 targets[f"{grid} at {target}×"] = ratio >= target

@@ -1,0 +1,47 @@
+"""The manual says what the product does. `python tests/test_docs.py` rewrites the reference."""
+
+import doctest
+import re
+
+from typer.testing import CliRunner
+
+from lifecat.cli import COMMANDS, app
+from support import ROOT
+
+REFERENCE = ROOT / "docs" / "commands.md"
+
+
+def _reference():
+    """The page's own introduction, and then the help of each command."""
+    sections = [REFERENCE.read_text("utf-8").partition("\n## ")[0]]
+    for name in (command.__name__ for command in COMMANDS):
+        result = CliRunner().invoke(app, [name, "--help"], prog_name="lifecat", terminal_width=100)
+        assert result.exit_code == 0
+        sections.append(f"## {name}\n\n```text\n{result.output}```\n")
+    return "\n".join(sections)
+
+
+def test_the_command_reference_is_the_help():
+    assert REFERENCE.read_text("utf-8") == _reference(), "run: python tests/test_docs.py"
+
+
+def test_the_python_examples_give_what_they_show(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    text = (ROOT / "docs" / "python.md").read_text("utf-8").replace("\n```", "\n\n```")
+    examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+    failed, attempted = doctest.DocTestRunner().run(examples)
+    assert attempted
+    assert not failed
+
+
+def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
+    pages = set((ROOT / "docs").glob("*.md"))
+    for page in (*pages, ROOT / "README.md"):
+        links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
+        targets = {(page.parent / link).resolve() for link in links}
+        assert all(target.exists() for target in targets), page
+    assert {page.resolve() for page in pages} <= targets
+
+
+if __name__ == "__main__":
+    REFERENCE.write_text(_reference(), "utf-8")
