@@ -2,7 +2,7 @@
 
     python benchmarks/cluster.py [ROWS COLS]
 
-A real scheduler and one worker, with a thread for each core, run on loopback beside the coordinator.
+A real scheduler and one worker, with a thread a core, run on loopback beside the coordinator.
 Times are of the whole `populate`, start-up included, with the kernels already compiled. The rate of
 tasks is that of the real loop with no time allowed to a task, so that each does almost nothing.
 """

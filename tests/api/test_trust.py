@@ -106,10 +106,11 @@ def test_censuses_that_disagree_change_nothing(filled, tmp_path):
     assert contents(filled) == before
 
 
-def test_a_catalogue_goes_to_postgres_and_back_unchanged(postgres, small_grids, tmp_path):
-    assert lifecat("merge", small_grids, "--db", postgres).returncode == 0
+def test_a_catalogue_goes_to_postgres_and_back_unchanged(postgres, tmp_path):
+    first = _other(tmp_path, "4-5", 5)
+    assert lifecat("merge", first, "--db", postgres).returncode == 0
     assert lifecat("merge", postgres, "--db", tmp_path / "back.db").returncode == 0
-    assert contents(small_grids) == contents(postgres) == contents(tmp_path / "back.db")
-    with Catalogue(postgres) as server, Catalogue(small_grids) as file:
+    assert contents(first) == contents(postgres) == contents(tmp_path / "back.db")
+    with Catalogue(postgres) as server, Catalogue(first) as file:
         for sort in (None, "id", "-name", "symmetry,-heat", "kind,-volatility"):
             assert list(server.query(sort=sort)) == list(file.query(sort=sort))

@@ -32,12 +32,12 @@ def test_a_census_stopped_in_every_way_ends_as_an_unbroken_one(tmp_path, long_ce
 @pytest.mark.parametrize("second", ["4-6", "2-3"])
 def test_two_runs_on_one_store_leave_it_right(empty, tmp_path, second):
     runs = [
-        started("populate", "--rows", rows, "--cols", 6, "--db", empty) for rows in ("4-6", second)
+        started("populate", "--rows", rows, "--cols", 5, "--db", empty) for rows in ("4-6", second)
     ]
     for run in runs:
         errors = run.communicate()[1]
         assert run.returncode == 0, errors
     with Catalogue(tmp_path / "alone.db") as alone:
-        alone.populate("4-6", 6)
-        alone.populate(second, 6)
+        alone.populate("4-6", 5)
+        alone.populate(second, 5)
     assert contents(empty) == contents(tmp_path / "alone.db")

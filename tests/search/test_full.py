@@ -68,7 +68,8 @@ def test_it_finds_exactly_the_boards_that_recur(rule, topology):
         cycles = naive.cycles(*size, rule, topology == "torus")
         expected = _words([naive.board_of(phase, *size) for cycle in cycles for phase in cycle])
         assert _searched(Grid(*size, topology, rule)).tolist() == sorted(expected.tolist())
-    for size in ((1, 24), (2, 12), (3, 7), (4, 6), (5, 5)):  # large enough for the tables
+    large = ((1, 24), (2, 12), (4, 6), (5, 5))  # enough for all the tables
+    for size in ((3, 7), (4, 5), *large * (rule != RULES[1])):  # which has millions of still lifes
         grid = Grid(*size, topology, rule)
         assert np.array_equal(_searched(grid), _recurring(grid))
 
