@@ -13,7 +13,7 @@ from lifecat import Catalogue
 from measuring import Run, conclude, lifecat
 
 TINY = ("--rows 4 --cols 4", "--rows 4 --cols 4 --period 2")
-LARGE = ("--rows 2-6 --cols 2-6", "--rows 8 --cols 8 --period 1-2 --free", "--rows 2 --cols 27")
+LARGE = ("--rows 2-6 --cols 2-6", "--rows 8 --cols 8 --period 1-2 --free", "--rows 2 --cols 25")
 RICH = "--rows 5 --cols 6 --rule B3/S012345678"
 FILTERS = (
     "--period 2",
@@ -39,7 +39,7 @@ def populated(db: Path, *censuses: str, rule: str | None = None) -> tuple[int, R
 
 def query(db: Path, options: str) -> float:
     command = ("query", "--db", db, "--limit", 20, *options.split())
-    return min(lifecat(*command).seconds for _ in range(5))
+    return min(lifecat(*command).seconds for _ in range(3))
 
 
 def main() -> None:

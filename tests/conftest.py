@@ -56,7 +56,8 @@ def postgres(postgres_server):
     name = f"test_{uuid.uuid4().hex}"
     with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as server:
         server.execute(f"CREATE DATABASE {name}")
-    return f"{postgres_server}/{name}"
+        yield f"{postgres_server}/{name}"
+        server.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
 
 
 @pytest.fixture(params=["sqlite", "postgres"])
