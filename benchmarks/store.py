@@ -12,9 +12,9 @@ from pathlib import Path
 from lifecat import Catalogue
 from measuring import Run, conclude, lifecat
 
-TINY = ("--rows 4 --cols 4", "--rows 4 --cols 4 --period 2")
-LARGE = ("--rows 2-6 --cols 2-6", "--rows 8 --cols 8 --period 1-2 --free", "--rows 2 --cols 25")
-RICH = "--rows 5 --cols 6 --rule B3/S012345678"
+TINY = ("--rows 4 --cols 4 --period 2", "--rows 4 --cols 4")  # which also compiles both searches
+RICH = "--rows 8 --cols 8 --period 1 --free"
+MORE = ("--rows 8 --cols 8 --period 2 --free", "--rows 6 --cols 6", "--rows 2 --cols 25")
 FILTERS = (
     "--period 2",
     "--period 1 --population 20-24",
@@ -30,11 +30,11 @@ FILTERS = (
 LEAST_RATE, MOST_SLOWDOWN, MOST_GROWTH = 20_000, 2, 1.25
 
 
-def populated(db: Path, *censuses: str, rule: str | None = None) -> tuple[int, Run]:
+def populated(db: Path, *censuses: str) -> tuple[int, Run]:
     """How many patterns the catalogue holds, and the run of its last census."""
     runs = [lifecat("populate", "--db", db, "--yes", *census.split()) for census in censuses]
     with Catalogue(db) as catalogue:
-        return catalogue.count(rule=rule), runs[-1]
+        return catalogue.count(), runs[-1]
 
 
 def query(db: Path, options: str) -> float:
@@ -44,15 +44,15 @@ def query(db: Path, options: str) -> float:
 
 def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
-        warm, tiny, large, rich = (Path(folder, f"{name}.db") for name in "wtlr")
-        populated(warm, "--rows 3 --cols 3 --period 1", "--rows 3 --cols 3 --rule B3/S012345678")
-        saved, saving = populated(rich, RICH, rule="B3/S012345678")
+        tiny, large = Path(folder, "tiny.db"), Path(folder, "large.db")
+        few, _ = populated(tiny, *TINY)
+        saved, saving = populated(large, RICH)
         rate = saved / saving.seconds
         print(
             f"populate {RICH}: {saved:,} patterns, {rate:,.0f} a second, "
             f"{saved / saving.cpu_seconds:,.0f} a CPU second, {saving.memory / 1e6:.0f} MB\n"
         )
-        few, many = populated(tiny, *TINY)[0], populated(large, *LARGE)[0]
+        many, _ = populated(large, *MORE)
         print(f"{'query --limit 20, seconds':40}{few:>8,}{many:>12,}   ratio")
         slowdowns = []
         for options in FILTERS:
