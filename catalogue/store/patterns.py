@@ -3,6 +3,8 @@
 import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from sqlalchemy import Connection, Select, func, select
@@ -24,7 +26,7 @@ NAMES = tuple(COLUMNS.keys())
 _KEY = list(PatternRow.__table__.primary_key)
 _TOPOLOGIES = {str(topology): topology for topology in Topology}
 _KINDS = {str(kind): kind for kind in Kind}
-_BATCH = 2000
+_BATCH, _ROWS_AT_ONCE = 2000, 200
 
 
 def row_of(p: Pattern) -> Row:
@@ -50,12 +52,19 @@ def pattern_in(row: Row) -> Pattern:
 
 
 def save(db: Connection, patterns: Iterable[Pattern]) -> None:
-    """Add those that are new. Rows go straight to the driver, which is several times faster."""
-    if rows := sorted(map(row_of, patterns), key=lambda row: row[: len(_KEY)]):
-        marks = ", ".join(["?" if db.dialect.name == "sqlite" else "%s"] * len(COLUMNS))
-        names = ", ".join(NAMES)
-        sql = f"INSERT INTO patterns ({names}) VALUES ({marks}) ON CONFLICT DO NOTHING"
-        db.exec_driver_sql(sql, rows)
+    """Add those that are new.
+
+    Rows go straight to the driver, which is several times faster. It takes the GIL again for each
+    statement, so a statement carries many rows.
+    """
+    rows = sorted(map(row_of, patterns), key=itemgetter(slice(len(_KEY))))
+    marks = f"({', '.join(['?' if db.dialect.name == 'sqlite' else '%s'] * len(NAMES))})"
+    whole = len(rows) - len(rows) % _ROWS_AT_ONCE
+    for some, count in ((rows[:whole], _ROWS_AT_ONCE), (rows[whole:], 1)):
+        values = ", ".join([marks] * count)
+        sql = f"INSERT INTO patterns ({', '.join(NAMES)}) VALUES {values} ON CONFLICT DO NOTHING"
+        if groups := [tuple(chain(*some[n : n + count])) for n in range(0, len(some), count)]:
+            db.exec_driver_sql(sql, groups)
 
 
 def rows(
