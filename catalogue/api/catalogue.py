@@ -207,7 +207,7 @@ class Catalogue:
         **criteria: Unpack[Criteria],
     ) -> int:
         """Publish the matching patterns, of every rule and topology, as a site: how many."""
-        from ..gallery import build
+        from ..gallery.site import build
 
         where, order, limit = parse_filter(**criteria), parse_order(sort), _limit(limit)
         with self._database.reading() as db:

@@ -89,8 +89,3 @@ def test_no_table_rules_out_a_board_that_recurs(rule):
     assert level[boards & np.uint64(0xFFF)].all()
     possible = windows.window_table(law, 4, 3)
     assert all(possible[boards >> np.uint64(shift) & np.uint64(0xFFF)].all() for shift in (3, 6))
-
-
-def test_units_mean_the_same_on_every_machine():
-    """If this fails on purpose, raise `ALGORITHM`."""
-    assert plan(Grid(6, 6)).version == "1-4f4b288255d5"

@@ -259,11 +259,6 @@ def test_all_64_free_cells_are_searched_to_the_last_board():
     assert len(found) == len(forms(found, NOTHING_CHANGES)) == 5 * 2**64 // units.units
 
 
-def test_the_version_follows_the_meaning_of_the_units():
-    assert plan_for("D8", 9, 9).version == plan_for("D8", 9, 9).version
-    assert plan_for("D8", 9, 9).version != plan_for("D8", 9, 9, "B2/S").version
-
-
 def test_too_many_free_cells_are_refused_with_the_cure():
     with pytest.raises(BadInputError, match=r"72 free cells on 12×12.*higher symmetry.*--period"):
         plan_for("C2", 12, 12)

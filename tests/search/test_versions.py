@@ -1,0 +1,25 @@
+"""A unit's number means the same in every release, so that an unfinished census resumes."""
+
+import pytest
+
+from lifecat import Grid
+from lifecat.life.scope import Question, Scope
+from lifecat.search.tasks import plan_for
+
+VERSIONS = {
+    Question(Grid(6, 6)): "1-4f4b288255d5",
+    Question(Grid(5, 7)): "1-c23fd0adac59",
+    Question(Grid(5, 6, "torus")): "1-f25e43d01027",
+    Question(Grid(3, 10, rule="B36/S23")): "1-29f965060294",
+    Question(Grid(7, 7), Scope(2, True)): "1-b72b6aef4e8c",
+    Question(Grid(6, 7), Scope(3, False, 12, "D2_+")): "1-3a97bdcf6ffc",
+    Question(Grid(5, 6, "torus"), Scope(4)): "1-d4695d2e8797",
+    Question(Grid(9, 9), Scope(symmetry="D8")): "1-155bf952ce2a",
+    Question(Grid(6, 8, rule="B2/S"), Scope(symmetry="D2_+")): "1-ba3556f543e6",
+}
+
+
+@pytest.mark.parametrize("question", VERSIONS, ids=str)
+def test_units_mean_the_same_on_every_machine(question):
+    """If this fails on purpose, censuses that were left unfinished start again."""
+    assert plan_for(question).version == VERSIONS[question]
