@@ -14,7 +14,7 @@ import lifelib
 
 from lifecat import Catalogue, lookup
 from lifecat.formats.rle import to_rle
-from lifecat.life.names import entries
+from lifecat.patterns.names import entries
 
 
 def main(rows: int = 6, cols: int = 6) -> int:

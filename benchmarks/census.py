@@ -21,12 +21,12 @@ from typing import Any, NamedTuple
 from unittest import mock
 
 from lifecat import Catalogue, Grid
+from lifecat.census.spans import Span
 from lifecat.life.grid import Topology
-from lifecat.life.rule import parse_rule
-from lifecat.life.spans import Span
+from lifecat.patterns.reduce import patterns_in
 from lifecat.search.full.plan import plan
-from lifecat.search.tasks import EFFORT, patterns_in
-from lifecat.search.units import Plan, Progress
+from lifecat.search.running.tasks import EFFORT
+from lifecat.search.running.units import Plan, Progress
 from measuring import MEMORY_UNIT, conclude, run
 
 SAMPLED, SCALED = Grid(7, 7), Grid(6, 7)
@@ -56,8 +56,8 @@ class Measured(NamedTuple):
 
 def baseline(grid: Grid, folder: Path) -> tuple[Path, int]:
     """The compiled program, and a stride at which it takes a few seconds."""
-    rule, program = parse_rule(grid.rule), folder / "baseline"
-    settings = {"ROWS": grid.rows, "COLS": grid.cols, "BIRTH": rule.birth, "SURVIVE": rule.survival}
+    (birth, survival), program = grid.rule.counts, folder / "baseline"
+    settings = {"ROWS": grid.rows, "COLS": grid.cols, "BIRTH": birth, "SURVIVE": survival}
     flags = [f"-D{name}={value}" for name, value in settings.items()] + ["-DTORUS"] * grid.torus
     run("cc", "-O3", "-march=native", *flags, Path(__file__).with_name("baseline.c"), "-o", program)
     return program, int(2**grid.cells / BLOCK / BLOCKS_TIMED) | 1

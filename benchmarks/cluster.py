@@ -20,10 +20,11 @@ from pathlib import Path
 from distributed import Client
 
 from lifecat import Grid
-from lifecat.life.scope import Question
-from lifecat.search.cluster import cluster
-from lifecat.search.tasks import Job, patterns_in, plan_for
-from lifecat.search.workers import cores, sweep
+from lifecat.census.scope import Question
+from lifecat.patterns.reduce import patterns_in
+from lifecat.search.running.cluster import cluster
+from lifecat.search.running.tasks import Job, plan_for
+from lifecat.search.running.workers import cores, sweep
 from measuring import conclude, lifecat
 
 MOST_COST, TASKS = 1.15, 1000

@@ -18,10 +18,10 @@ from itertools import combinations, count, islice, product
 import numpy as np
 from pysat.solvers import Solver
 
+from lifecat.census.scope import Question, Scope
 from lifecat.life.board import generations
-from lifecat.life.canonical import pattern_of
 from lifecat.life.grid import Grid
-from lifecat.life.scope import Question, Scope
+from lifecat.patterns.canonical import pattern_of
 from lifecat.search.period.plan import plan
 
 EFFORT = 60_000_000

@@ -13,11 +13,11 @@ from itertools import islice
 
 import numpy as np
 
+from lifecat.census.scope import Question, Scope
 from lifecat.life.board import generations
-from lifecat.life.canonical import pattern_of
 from lifecat.life.grid import Grid
 from lifecat.life.rule import LIFE
-from lifecat.life.scope import Question, Scope
+from lifecat.patterns.canonical import pattern_of
 from lifecat.search.full.plan import plan as full_plan
 from lifecat.search.symmetric.plan import plan, regions
 

@@ -1,16 +1,31 @@
 """Alembic's entry point, both for the product and for the `alembic` command."""
 
+from typing import Any
+
 from alembic import context
 from sqlalchemy import Connection
 
+from lifecat.life.board import unpack
+from lifecat.life.rule import Rule
+from lifecat.patterns.names import pattern_through
+from lifecat.patterns.pattern import Pattern
 from lifecat.store.database import engine_for
 from lifecat.store.engines import transaction, use_write_ahead_log
 from lifecat.store.location import locate
-from lifecat.store.schema import Base
+from lifecat.store.schema import METADATA
+
+
+def _pattern_in(row: Any) -> Pattern:
+    """A stored pattern, worked out again from its cells."""
+    board = unpack(row.cells, row.height, row.width)
+    return pattern_through(board, row.period, Rule(row.rule), row.topology == "torus")
 
 
 def migrate(db: Connection) -> None:
-    context.configure(connection=db, target_metadata=Base.metadata, render_as_batch=True)
+    # A revision must work for ever, so it imports nothing of the package and is handed its needs.
+    context.configure(
+        connection=db, target_metadata=METADATA, render_as_batch=True, pattern_in=_pattern_in
+    )
     context.run_migrations()
 
 

@@ -8,8 +8,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from lifecat import Catalogue
-from support import contents, free_port, program
+from support import catalogue_of, contents, free_port, program
 
 PASSWORD = "s3cret-word"
 
@@ -68,19 +67,27 @@ def empty(request, tmp_path):
     return str(tmp_path / "lifecat.db")
 
 
+@pytest.fixture
+def db(tmp_path):
+    """A place for a catalogue in a file."""
+    return tmp_path / "lifecat.db"
+
+
+@pytest.fixture
+def tuned(monkeypatch):
+    """Small grids are searched by the tuned kernel, and described by the compiled code."""
+    monkeypatch.setattr("lifecat.search.plain.MOST_CELLS", 0)
+    monkeypatch.setattr("lifecat.patterns.reduce.FEW", 0)
+
+
 @pytest.fixture(scope="session")
 def small_grids(tmp_path_factory):
-    """A catalogue of every grid from 2×2 to 6×6. Tests must not change it."""
-    db = tmp_path_factory.mktemp("small") / "lifecat.db"
-    with Catalogue(db) as catalogue:
-        catalogue.populate("2-6", "2-6")
-    return db
+    """A catalogue of every grid from 2×2 to 6×6."""
+    return catalogue_of(tmp_path_factory, "small_grids", "--rows 2-6 --cols 2-6")
 
 
 @pytest.fixture(scope="session")
 def long_census(tmp_path_factory):
     """The options of a census that is long when run slowly, and what an unbroken run stores."""
-    db = tmp_path_factory.mktemp("long") / "lifecat.db"
-    with Catalogue(db) as catalogue:
-        catalogue.populate(5, 7)
-    return ("populate", "--rows", 5, "--cols", 7), contents(db)
+    options = "--rows 5 --cols 6"
+    return ("populate", *options.split()), contents(catalogue_of(tmp_path_factory, "long", options))

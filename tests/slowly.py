@@ -1,13 +1,14 @@
-"""The real command, or a Dask worker that preloads this, with a pause before each piece of search.
+"""The real command, or a Dask worker that preloads this, searching slowly and saving often.
 
 A small census then lasts long enough to be interrupted, however fast the machine is.
 """
 
 import time
 
+from lifecat.api import populate
 from lifecat.cli import main
-from lifecat.search.tasks import EFFORT
-from lifecat.search.units import Plan
+from lifecat.search.running.tasks import EFFORT
+from lifecat.search.running.units import Plan
 
 
 def _after_a_pause(plan, first, end, effort, advance=Plan.advance):
@@ -16,6 +17,7 @@ def _after_a_pause(plan, first, end, effort, advance=Plan.advance):
 
 
 Plan.advance = _after_a_pause
+populate._SAVE_SECONDS = 0.1
 
 if __name__ == "__main__":
     main()

@@ -1,20 +1,32 @@
-"""What many tests share: the golden data, and ways to run the real command."""
+"""What many tests share: the golden data, and ways to run the commands."""
 
+import io
 import json
 import os
+import random
+import re
 import shutil
 import socket
 import subprocess
 import sys
 import time
+from contextlib import chdir, closing
 from pathlib import Path
+from unittest import mock
 
 import pytest
+from filelock import FileLock
 
 from lifecat import Catalogue
-from lifecat.life.filter import Filter
+from lifecat.census.filter import Filter
+from lifecat.cli import app
+from lifecat.life.rule import Rule
+from lifecat.life.settle import settle
+from lifecat.patterns.reached import pattern_reached
 from lifecat.store import patterns
 from lifecat.store.database import Database
+from lifecat.store.location import locate
+from lifecat.store.schema import METADATA
 
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
@@ -28,10 +40,74 @@ def program(name, path=None):
     return shutil.which(name) or shutil.which(name, path=path) or pytest.skip(f"needs {name}")
 
 
-def lifecat(*arguments, before=(), **options):
+def lifecat(*arguments, cwd=".", input=b""):
+    """A command in this process, which is many times quicker than starting another."""
+    out, errors = (io.TextIOWrapper(io.BytesIO(), "utf-8", "replace") for _ in range(2))
+    stdin = io.TextIOWrapper(io.BytesIO(input))
+    with chdir(cwd), mock.patch.multiple(sys, stdin=stdin, stdout=out, stderr=errors):
+        status = app.run(list(map(str, arguments)))
+    for stream in (out, errors):
+        stream.seek(0)
+    return subprocess.CompletedProcess(arguments, status, out.read(), errors.read())
+
+
+def in_a_process(*arguments, before=(), **options):
     command = [*before, *LIFECAT, *map(str, arguments)]
     options.setdefault("stdin", subprocess.DEVNULL)
     return subprocess.run(command, capture_output=True, text=True, timeout=300, **options)
+
+
+def messages(errors):
+    """The lines of standard error, without those that depend on what has been compiled."""
+    return [line for line in errors.splitlines() if not line.startswith("Compiling ")]
+
+
+def made_once(factory, name, make):
+    """A folder that one of pytest's processes fills for all of them. Tests must not change it."""
+    base = factory.getbasetemp()
+    folder = (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / name
+    with FileLock(f"{folder}.lock"):
+        if not folder.exists():
+            make(unfinished := factory.mktemp(name))
+            unfinished.rename(folder)
+    return folder
+
+
+def catalogue_of(factory, name, *censuses):
+    """A catalogue that is made once, from the options of each `populate`."""
+
+    def make(folder):
+        for options in censuses:
+            assert not lifecat("populate", *options.split(), cwd=folder).returncode
+
+    return made_once(factory, name, make) / "lifecat.db"
+
+
+def copied(source, target):
+    """A catalogue's copy, on either database."""
+    if not locate(target).url:
+        return str(shutil.copy(source, target))
+    with (
+        closing(Database(source)) as old,
+        closing(Database(target)) as new,
+        old.reading() as rows,
+        new.writing() as copy,
+    ):
+        for table in METADATA.sorted_tables:
+            if values := rows.execute(table.select()).mappings().all():
+                copy.execute(table.insert(), values)
+    return target
+
+
+def settled(start, generations):
+    """The pattern that a start settles into."""
+    return pattern_reached(start, settle(start, generations))
+
+
+def seeded_rule(seed):
+    chance = random.Random(str(seed))
+    birth, survival = ("".join(n for n in "012345678" if chance.random() < 0.4) for _ in "bs")
+    return Rule(f"B{birth.lstrip('0')}/S{survival}")
 
 
 def started(*arguments, slowly=False):
@@ -43,7 +119,7 @@ def refused(result):
     """The one line that a failed command printed."""
     assert result.returncode not in (0, None)
     assert result.stdout == ""
-    (line,) = result.stderr.splitlines()
+    (line,) = messages(result.stderr)
     assert line.startswith("error: ")
     return line
 
@@ -98,3 +174,9 @@ def free_port():
     with socket.socket() as listener:
         listener.bind(("127.0.0.1", 0))
         return listener.getsockname()[1]
+
+
+def cells_in_path(path):
+    """The cells that the strokes of an SVG path draw."""
+    runs = (map(int, run) for run in re.findall(r"M(-?\d+) (-?\d+)h(\d+)", path or ""))
+    return {(row, col + n) for col, row, length in runs for n in range(length)}

@@ -5,7 +5,7 @@ import re
 
 from typer.testing import CliRunner
 
-from lifecat.cli import COMMANDS, app
+from lifecat.cli.app import COMMANDS, app
 from support import ROOT
 
 REFERENCE = ROOT / "docs" / "commands.md"

@@ -5,15 +5,14 @@ from functools import partial
 
 import numpy as np
 
+from ..census.scope import Question
 from ..life.board import Board
-from ..life.grid import Grid, parse_topology
+from ..life.grid import Grid
 from ..life.rule import LIFE
-from ..life.scope import Question
 from ..search.boards import Words, recurring_words
-from ..search.estimate import estimate_from, profile_of
-from ..search.tasks import Job, forget_plan, plan_for
-from ..search.workers import interruptibly, sweep, threads
-from .census import Consent, require_consent
+from ..search.estimate.estimate import Consent, estimate_from, profile_of, require_consent
+from ..search.running.tasks import Job, forget_plan, plan_for
+from ..search.running.workers import interruptibly, sweep, threads
 
 _ALWAYS_BRIEF = 24  # cells
 
@@ -28,13 +27,13 @@ def bruteforce(
     yes: Consent = False,
 ) -> Iterator[Board]:
     """The boards that return to themselves, the empty one included, in increasing binary order."""
-    grid = Grid(rows, cols, parse_topology(topology or "bounded"), rule or LIFE)
+    grid = Grid(rows, cols, topology or "bounded", rule or LIFE)
     question = Question(grid.lying())
     with threads(jobs) as workers:
         plan = interruptibly(plan_for, question)
         spans = [(0, plan.units)]
         if grid.cells > _ALWAYS_BRIEF:
-            profile = interruptibly(profile_of, question, spans, workers.cores())
+            profile = interruptibly(profile_of, question, plan, spans, workers.cores())
             require_consent(estimate_from(Question(grid), profile, workers.cores()), yes)
         job = Job(question, plan.version, partial(recurring_words, shape=(grid.rows, grid.cols)))
         found = [

@@ -4,29 +4,30 @@ import os
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
-from typing import Any, Self, Unpack
+from typing import Any, Self, Unpack, cast
 
-from ..life.coverage import Coverage, coverage_of
-from ..life.errors import BadInputError, IncompleteError
-from ..life.filter import Criteria, Filter, Order, parse_filter, parse_order
+from ..census.coverage import Coverage, coverage_of
+from ..census.filter import Criteria, Filter, Order, Properties, parse_filter, parse_order
+from ..census.ranges import RangeLike
+from ..census.scope import Census
+from ..census.tally import Tally
+from ..errors import BadInputError, IncompleteError
 from ..life.grid import Topology, whole_number
-from ..life.pattern import Pattern
-from ..life.ranges import RangeLike
-from ..life.scope import Census
-from ..life.tally import Tally
-from ..search.estimate import Estimate
-from ..search.tasks import forget_plan
+from ..patterns.pattern import Pattern
+from ..search.estimate.estimate import Consent, Estimate
+from ..search.running.tasks import forget_plan
 from ..store import censuses, patterns
 from ..store.database import Database
 from ..store.location import Target
-from . import census, trust
-from .census import Consent, Event, Result
 from .evolve import evolve
 from .export import Destination, export
-from .identify import Identification, identify
-from .lookup import id_of, lookup
+from .identify import Identification, RunOptions, identify
+from .lookup import Place, id_of, lookup
+from .merge import Merged, merge
+from .populate import Event, Result, estimates, questions_of, take, workers_for
 from .show import Description, describe
 from .sources import Source
+from .verify import SOUPS, Watch, faults_in
 
 
 def _unwatched(*_: object) -> None:
@@ -81,10 +82,9 @@ class Catalogue:
         is true, or is a function that accepts its `Estimate`. `watch` is told of each `Estimate`,
         `Headway` and `Result`.
         """
-        scope = {"free": free, "max_population": max_population, "symmetry": symmetry}
-        questions = census.questions_of(rows, cols, period, rule=rule, topology=topology, **scope)
-        with census.workers_for(jobs, scheduler) as workers:
-            results = [census.take(self._database, q, workers, yes, watch) for q in questions]
+        questions = questions_of(rows, cols, rule, topology, period, free, max_population, symmetry)
+        with workers_for(jobs, scheduler) as workers:
+            results = [take(self._database, q, workers, yes, watch) for q in questions]
         forget_plan()
         return results
 
@@ -93,17 +93,21 @@ class Catalogue:
         rows: RangeLike,
         cols: RangeLike,
         *,
+        rule: str | None = None,
+        topology: str | None = None,
         period: RangeLike | None = None,
+        free: bool = False,
+        max_population: int | None = None,
+        symmetry: str | None = None,
         jobs: int | None = None,
         scheduler: Any = None,
-        **scope: Any,
     ) -> list[Estimate]:
         """What `populate` would take with the same arguments, for each census still to do."""
-        questions = census.questions_of(rows, cols, period, **scope)
-        with census.workers_for(jobs, scheduler) as workers:
-            estimates = list(census.estimates(self._database, questions, workers))
+        questions = questions_of(rows, cols, rule, topology, period, free, max_population, symmetry)
+        with workers_for(jobs, scheduler) as workers:
+            found = list(estimates(self._database, questions, workers))
         forget_plan()
-        return estimates
+        return found
 
     def query(
         self, *, sort: str | None = None, limit: int | None = None, **criteria: Unpack[Criteria]
@@ -142,26 +146,21 @@ class Catalogue:
         """Every census, complete or not."""
         where = parse_filter(rule=rule, topology=topology)
         with self._database.reading() as db:
-            return [
-                each
-                for each in censuses.listed(db)
-                if where.rule in (None, each.grid.rule)
-                and where.topology in (None, each.grid.topology)
-            ]
+            return [each for each in censuses.listed(db) if where.admits(each.grid.world)]
 
-    def stats(self, rows: int, cols: int, **criteria: Any) -> Tally:
+    def stats(self, rows: int, cols: int, **criteria: Unpack[Properties]) -> Tally:
         """The counts on a grid. Raises `IncompleteError` unless they are proved."""
         where = self._proved(parse_filter(rows=rows, cols=cols, **criteria))
         with self._database.reading() as db:
             return patterns.tally(db, where)
 
-    def digest(self, rows: int, cols: int, **criteria: Any) -> str:
+    def digest(self, rows: int, cols: int, **criteria: Unpack[Properties]) -> str:
         """The SHA-256 of the ids that `stats` counts: equal for all who have the same answer."""
         where = self._proved(parse_filter(rows=rows, cols=cols, **criteria))
         with self._database.reading() as db:
             return patterns.digest(db, where)[1]
 
-    def show(self, id_or_name: str, **where: Any) -> Description:
+    def show(self, id_or_name: str, **where: Unpack[Place]) -> Description:
         """All about one pattern, stored or not. The keywords are those of `lookup`."""
         found = describe(self._pattern(id_or_name, **where))
         if not self.exists():
@@ -169,7 +168,7 @@ class Catalogue:
         grids = {each.grid for each in self.censuses() if found.is_within(each)}
         return replace(found, catalogued=found.pattern in self, found_on=tuple(sorted(grids)))
 
-    def identify(self, source: Source, **options: Any) -> Identification:
+    def identify(self, source: Source, **options: Unpack[RunOptions]) -> Identification:
         """As the function `identify`, and whether the pattern is stored here."""
         found = identify(source, **options)
         if found.pattern and self.exists():
@@ -191,11 +190,11 @@ class Catalogue:
         """Write one pattern, or all that match, to a folder or an open binary file: how many."""
         if id_or_name is None:
             return export(self.query(sort=sort, limit=limit, **criteria), out, format)
-        if criteria.keys() - {"rule", "topology", "rows", "cols"}:
+        if criteria.keys() - Place.__annotations__.keys():
             raise BadInputError(
                 "an id or a name is one pattern; leave out either it or the filters"
             )
-        return export(self._pattern(id_or_name, **criteria), out, format)
+        return export(self._pattern(id_or_name, **cast("Place", criteria)), out, format)
 
     def gallery(
         self,
@@ -213,24 +212,20 @@ class Catalogue:
         with self._database.reading() as db:
             return build(db, where, Path(out), title=title, order=order, limit=limit)
 
-    def verify(
-        self, *, boards: int = trust.SOUPS, seed: int = 0, watch: trust.Watch = _unwatched
-    ) -> list[str]:
+    def verify(self, *, boards: int = SOUPS, seed: int = 0, watch: Watch = _unwatched) -> list[str]:
         """A line for each fault. `boards` random boards are tried on each complete census."""
         boards, seed = whole_number("boards", boards, 1, 1_000_000), whole_number("seed", seed, 0)
         with self._database.reading() as db:
-            return list(trust.faults_in(db, boards, seed, watch))
+            return list(faults_in(db, boards, seed, watch))
 
-    def merge(
-        self, other: "Catalogue | Target", *, watch: trust.Watch = _unwatched
-    ) -> trust.Merged:
+    def merge(self, other: "Catalogue | Target", *, watch: Watch = _unwatched) -> Merged:
         """Check another catalogue, and add its patterns and complete censuses: all or nothing."""
         if isinstance(other, Catalogue):
-            return trust.merge(self._database, other._database, watch)
+            return merge(self._database, other._database, watch)
         with Catalogue(other) as opened:
             return self.merge(opened, watch=watch)
 
-    def _pattern(self, id_or_name: str, **where: Any) -> Pattern:
+    def _pattern(self, id_or_name: str, **where: Unpack[Place]) -> Pattern:
         """From the store if that will do, as a very long cycle is slow to work out again."""
         by_id = str(id_or_name) == id_of(id_or_name)
         alone = all(value is None for key, value in where.items() if key != "rule")
@@ -243,7 +238,7 @@ class Catalogue:
 
     def _proved(self, where: Filter) -> Filter:
         if not where.grid:
-            raise BadInputError("counts belong to a grid; give --rows and --cols")
+            raise BadInputError("counts belong to a grid; give `rows` and `cols`")
         coverage = coverage_of(where, self.censuses())
         if not coverage.complete:
             raise IncompleteError(str(coverage))

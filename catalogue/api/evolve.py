@@ -5,14 +5,15 @@ from collections.abc import Iterator
 from dataclasses import replace
 from itertools import islice
 
+from ..errors import BadInputError, quoted
 from ..formats.drawing import TEXT_GRID, Drawing, start_of
 from ..life.board import Board, generations
-from ..life.errors import BadInputError, quoted
 from ..life.grid import Topology
-from ..life.pattern import Pattern
+from ..life.settle import until_repeat
 from ..life.start import Cells, Start, bounds, history, window
+from ..patterns.pattern import Pattern
 from .lookup import drawing_of
-from .sources import Source, load
+from .sources import Source, drawing_in
 
 MAX_GROWTH = 1024
 """How many rows or columns a run on the plane may add to its first board."""
@@ -51,21 +52,17 @@ def _drawing(source: Source | Pattern) -> Drawing:
         return replace(drawing, board=source.board, setting=setting)
     # Unlike Path's, these tests take an id that is too long for a file name in their stride.
     if not isinstance(source, str) or (os.path.exists(source) and not os.path.isdir(source)):  # noqa: PTH110, PTH112
-        return load(source)
-    return load(source) if set(source) & {".", "/", os.sep} else drawing_of(source)
+        return drawing_in(source)
+    return drawing_in(source) if set(source) & {".", "/", os.sep} else drawing_of(source)
 
 
 def _until_still(start: Start, steps: int) -> Iterator[Cells]:
-    """Generations 0 to `steps`, or until they are seen to repeat in place (by Brent's method)."""
-    marked, most = None, max(start.board.shape) + MAX_GROWTH
-    for time, cells in enumerate(islice(history(start), steps + 1)):
-        if (now := cells.tobytes()) == marked:
-            return
-        if time & (time - 1) == 0:
-            marked = now
+    """Generations 0 to `steps`, or until they are seen to repeat in place."""
+    most = max(start.board.shape) + MAX_GROWTH
+    for time, _, cells in islice(until_repeat(history(start)), steps + 1):
         if time % 16 == 0 and max(bounds(iter([start.cells, cells]))[2]) > most:
             raise BadInputError(
                 f"on the plane it spreads over more than {MAX_GROWTH} cells by generation {time}; "
-                "use fewer --steps, or a grid with --rows and --cols"
+                "use fewer `steps`, or a grid with `rows` and `cols`"
             )
         yield cells

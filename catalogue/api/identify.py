@@ -6,14 +6,22 @@ from typing import Any
 from ..formats.drawing import start_of
 from ..formats.records import record_of
 from ..life.grid import Grid, Topology, positive
-from ..life.ids import EMPTY
-from ..life.pattern import Displacement, Pattern
-from ..life.settle import settle
-from .sources import Source, load
+from ..life.settle import Displacement, settle
+from ..patterns.ids import EMPTY
+from ..patterns.pattern import Pattern
+from ..patterns.reached import displacement_as_given, pattern_reached
+from .lookup import Place
+from .sources import Source, drawing_in
 
 PLANE_GENERATIONS = 5_000
 GRID_GENERATIONS = 20_000
 """More than on the plane: on a grid everything repeats in the end."""
+
+
+class RunOptions(Place, total=False):
+    """The keywords of `identify`."""
+
+    max_generations: int | None
 
 
 @dataclass(frozen=True)
@@ -87,25 +95,27 @@ def identify(
     """Run a pattern file on the grid that it names, or on the plane, until it repeats."""
     if max_generations is not None:
         max_generations = positive("max_generations", max_generations)
-    drawing = load(source)
+    drawing = drawing_in(source)
     start = start_of(drawing, rows, cols, topology, rule)
-    fate = settle(start, max_generations or (GRID_GENERATIONS if start.grid else PLANE_GENERATIONS))
-    if fate.period:
-        outcome = "settled" if fate.population else "died out"
+    limit = max_generations or (GRID_GENERATIONS if start.grid else PLANE_GENERATIONS)
+    ending = settle(start, limit)
+    pattern = pattern_reached(start, ending)
+    if ending.period:
+        outcome = "settled" if len(ending.cells) else "died out"
     else:
-        outcome = "exploded" if fate.exploded else "not repeated"
+        outcome = "exploded" if ending.exploded else "not repeated"
     return Identification(
         format=drawing.format,
         title=drawing.title,
-        rule=start.rule,
+        rule=str(start.rule),
         grid=start.grid,
         grid_from="options" if rows or topology else "file" if drawing.setting.grid else "default",
         population=int(start.board.sum()),
         outcome=outcome,
-        generations=fate.generations,
-        last_population=fate.population,
-        transient=fate.transient,
-        period=fate.period,
-        displacement=fate.displacement,
-        pattern=fate.pattern,
+        generations=ending.generations,
+        last_population=len(ending.cells),
+        transient=ending.transient,
+        period=ending.period,
+        displacement=displacement_as_given(start, ending, pattern),
+        pattern=pattern,
     )

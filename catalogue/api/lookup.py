@@ -3,18 +3,29 @@
 import re
 from difflib import get_close_matches
 from functools import cache
+from typing import TypedDict
 
+from ..errors import BadInputError, quoted
 from ..formats.drawing import Drawing, Setting, start_of
-from ..life.errors import BadInputError, quoted
 from ..life.grid import Grid, Topology, parse_topology
-from ..life.ids import decode, is_id
-from ..life.names import entries
-from ..life.pattern import Pattern
-from ..life.rule import LIFE, parse_rule
-from ..life.settle import MAX_VOLUME, settle
+from ..life.rule import LIFE, Rule
+from ..life.settle import settle
 from ..life.start import Start
+from ..patterns.ids import decode, is_id
+from ..patterns.names import entries
+from ..patterns.pattern import Pattern
+from ..patterns.reached import MAX_VOLUME, pattern_reached
 
 _LONGEST_ON_PLANE = 20_000
+
+
+class Place(TypedDict, total=False):
+    """The keywords that say where a single pattern runs."""
+
+    rule: str | None
+    topology: str | None
+    rows: int | None
+    cols: int | None
 
 
 def lookup(
@@ -27,22 +38,22 @@ def lookup(
 ) -> Pattern:
     """The pattern that an id or a name stands for, under a rule and perhaps on a grid."""
     id, drawing = id_of(id_or_name), drawing_of(id_or_name)
-    rule = LIFE if rule is None else str(parse_rule(rule))
+    rule = LIFE if rule is None else Rule(rule)
     wanted = None if topology is None else parse_topology(topology)
     pattern = _drawn(id, start_of(drawing, rule=rule), id_or_name)
     if pattern.free and wanted is Topology.TORUS:
         return _on_torus(pattern, start_of(drawing, rows, cols, wanted, rule))
     if wanted not in (None, pattern.topology) and not pattern.free:
         raise BadInputError(
-            f"{quoted(id_or_name)} is a {pattern.topology} pattern; leave out --topology {wanted}"
+            f"{quoted(id_or_name)} is a {pattern.topology} pattern; leave out `topology` {wanted}"
         )
     if (rows is None) != (cols is None):
-        raise BadInputError("a grid needs both sides; give --rows and --cols together")
+        raise BadInputError("a grid needs both sides; give `rows` and `cols` together")
     if rows is not None and cols is not None:
         grid = Grid(rows, cols, Topology.TORUS if pattern.torus else Topology.BOUNDED, rule)
         if not pattern.cycles_on(_near(grid, pattern)):
             raise BadInputError(
-                f"{quoted(id_or_name)} does not occur on {grid}; leave out --rows and --cols"
+                f"{quoted(id_or_name)} does not occur on {grid}; leave out `rows` and `cols`"
             )
     return pattern
 
@@ -66,8 +77,8 @@ def _drawn(id: str, start: Start, asked: str) -> Pattern:
     prefix = id.partition("_")[0]
     longest = MAX_VOLUME // start.board.size if start.grid else _LONGEST_ON_PLANE
     period = 1 if prefix[1] == "s" else min(int(prefix[2:12]), longest)
-    fate = settle(start, max(period, 1))
-    pattern = fate.pattern if fate.transient == 0 else None
+    ending = settle(start, max(period, 1))
+    pattern = pattern_reached(start, ending) if ending.transient == 0 else None
     if (
         pattern
         and pattern.id.partition("_")[0] == prefix
@@ -76,25 +87,25 @@ def _drawn(id: str, start: Start, asked: str) -> Pattern:
         return pattern
     if pattern and is_id(asked.lower()):
         raise BadInputError(f"{quoted(asked)} is mislabelled; its cells are {quoted(pattern.id)}")
-    if fate.transient == 0 and fate.population and not pattern:
+    if ending.transient == 0 and len(ending.cells) and not pattern:
         raise BadInputError(f"{quoted(asked)} is too large to describe; run it with evolve")
     known = id in entries() and start.rule != LIFE
     raise BadInputError(
         f"{quoted(asked)} does not repeat as it should under {start.rule}; "
-        + ("it is a pattern of B3/S23" if known else _advice(id, "check the id and --rule"))
+        + ("it is a pattern of B3/S23" if known else _advice(id, "check the id and `rule`"))
     )
 
 
 def _on_torus(free: Pattern, start: Start) -> Pattern:
     """A pattern of the plane, wrapped on a torus that leaves it room to evolve as it did."""
     rows, cols = start.board.shape
-    fate = settle(start, min(free.period * rows * cols, MAX_VOLUME // (rows * cols)) or 1)
-    pattern, label = fate.pattern, quoted(free.name or free.id)
-    if not pattern and fate.population and not fate.transient:
+    ending = settle(start, min(free.period * rows * cols, MAX_VOLUME // (rows * cols)) or 1)
+    pattern, label = pattern_reached(start, ending), quoted(free.name or free.id)
+    if not pattern and len(ending.cells) and not ending.transient:
         raise BadInputError(
             f"{label} on {start.grid} is too large to describe; use a smaller torus"
         )
-    if fate.transient or not pattern or (pattern.heat, pattern.name) != (free.heat, free.name):
+    if ending.transient or not pattern or (pattern.heat, pattern.name) != (free.heat, free.name):
         raise BadInputError(f"{label} meets itself on {start.grid}; use a larger torus")
     return pattern
 

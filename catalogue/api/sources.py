@@ -4,16 +4,16 @@ from os import PathLike
 from pathlib import Path
 from typing import BinaryIO, TextIO
 
+from ..errors import BadInputError, quoted
 from ..formats.drawing import Drawing
 from ..formats.lines import MAX_BYTES
 from ..formats.reading import read
-from ..life.errors import BadInputError, quoted
 
 Source = str | PathLike[str] | bytes | BinaryIO | TextIO
 """A path, an open file, or a file's contents as bytes."""
 
 
-def load(source: Source) -> Drawing:
+def drawing_in(source: Source) -> Drawing:
     if isinstance(source, bytes):
         return read(source)
     if not isinstance(source, str | PathLike):

@@ -1,120 +1,46 @@
-"""The command line: parse options, call the API, print."""
+"""The command line: parse options, call the API, print.
 
-import functools
+This file is the process's part, and imports nothing slow before it can handle Ctrl-C.
+"""
+
 import io
 import os
 import signal
 import sys
-from collections.abc import Callable
-from importlib import metadata
-from typing import Annotated, Any, NoReturn
 
-import typer
-
-from ..life.errors import LifecatError, without_passwords
-from .bruteforce import bruteforce
-from .evolve import evolve
-from .export import export
-from .gallery import gallery
-from .identify import identify
-from .output import note
-from .populate import populate
-from .query import query
-from .show import show
-from .stats import stats
-from .trust import merge, verify
-
-COMMANDS: tuple[Callable[..., None], ...] = (
-    populate,
-    query,
-    stats,
-    show,
-    identify,
-    export,
-    gallery,
-    evolve,
-    bruteforce,
-    verify,
-    merge,
-)
-
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+STOPPED = 130
 
 
-@app.callback(invoke_without_command=True)
-def lifecat(
-    context: typer.Context,
-    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
-) -> None:
-    """The complete catalogue of what repeats in Conway's Game of Life on small grids.
+def main() -> None:
+    """Run the command in `sys.argv`, and exit."""
+    stops = []
 
-    \b
-    Start with:
-      lifecat populate --rows 4 --cols 4
-      lifecat query --period 2
-      lifecat gallery --out site
-    """
-    if version or not context.invoked_subcommand:
-        print(f"lifecat {metadata.version('lifecat')}" if version else context.get_help())
-        raise typer.Exit
+    def stop(number: int, _: object) -> None:
+        stops.append(number)
+        raise KeyboardInterrupt
 
-
-def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
-    @functools.wraps(command)
-    def run(**options: Any) -> None:
-        try:
-            command(**options)
-            sys.stdout.flush()
-        except BrokenPipeError:
-            _drop_output()
-
-    return run
-
-
-for _command in COMMANDS:
-    app.command()(_quiet_on_closed_pipe(_command))
-
-
-def main() -> NoReturn:
-    """Run a command. Whatever a user can cause ends in one line, and no traceback."""
-    signal.signal(signal.SIGINT, signal.default_int_handler)  # a shell's `&` would ignore it
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(errors="replace")
+    signal.signal(signal.SIGINT, stop)  # a shell's `&` would ignore it
+    signal.signal(signal.SIGTERM, stop)
+    # An interrupt can land where Python only reports it, or where an import makes it another error.
+    report = sys.unraisablehook
+    sys.unraisablehook = lambda error: _leave(STOPPED) if stops else report(error)
     try:
-        status = app(prog_name="lifecat", standalone_mode=False)
-    except typer.TyperException as error:
-        _fail(f"{error.format_message()} See --help.", 2)
-    except (LifecatError, OSError) as error:
-        _fail(_cause(error), 1)
-    except MemoryError:
-        _fail("out of memory; try a smaller grid, or fewer --jobs", 1)
-    except (KeyboardInterrupt, typer.Abort):
-        status = 130
-    if status == 130:
-        _leave(status)
-    sys.exit(status)
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, and slow to start
+        if isinstance(sys.stdout, io.TextIOWrapper):
+            sys.stdout.reconfigure(errors="replace")
+        from .app import run
+
+        if status := run(sys.argv[1:]):
+            _leave(status)
+    except BaseException:
+        if stops:
+            _leave(STOPPED)
+        raise
 
 
-def _cause(error: Exception) -> str:
-    if isinstance(error, OSError) and error.strerror:
-        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
-    return str(error)
-
-
-def _fail(message: str, status: int) -> NoReturn:
-    note(f"error: {without_passwords(' '.join(message.splitlines()))}")
-    _leave(status)
-
-
-def _leave(status: int) -> NoReturn:
+def _leave(status: int) -> None:
     """Exit now: a thread may be in a long compile, and holds nothing that needs saving."""
     try:
         sys.stdout.flush()
-    except OSError:
-        _drop_output()
-    os._exit(status)
-
-
-def _drop_output() -> None:
-    os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    finally:
+        os._exit(status)

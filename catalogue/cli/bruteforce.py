@@ -4,7 +4,8 @@ from typing import Annotated
 
 from typer import Argument
 
-from ..api.bruteforce import bruteforce as recurring_boards
+import lifecat
+
 from ..life.board import drawn
 from .options import Jobs, Rule, Topology, UnusedDb, Yes
 from .populate import ask
@@ -27,7 +28,7 @@ def bruteforce(
     Example:
       lifecat bruteforce 3 4
     """
-    for board in recurring_boards(
+    for board in lifecat.bruteforce(
         rows, cols, rule=rule, topology=topology, jobs=jobs, yes=yes or ask
     ):
         print("\n".join(drawn(board)), end="\n\n")

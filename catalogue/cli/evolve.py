@@ -9,11 +9,13 @@ from rich.live import Live
 from rich.text import Text
 from typer import Argument, Option
 
-from ..api.evolve import evolve as following
+import lifecat
+
 from ..life.board import Board, drawn
+from ..patterns.wording import counted
 from .options import UnusedDb
-from .output import console, counted, picture
-from .running import Cols, OwnRule, OwnTopology, Rows, source_of
+from .output import console, picture
+from .single import Cols, OwnRule, OwnTopology, Rows, source_of
 
 _WATCHED_STEPS = 100
 _SECONDS_A_STEP = 0.1
@@ -45,7 +47,9 @@ def evolve(
     """
     if steps is None:
         steps = _WATCHED_STEPS if watch else 1
-    boards = following(source_of(source), steps, rows=rows, cols=cols, topology=topology, rule=rule)
+    boards = lifecat.evolve(
+        source_of(source), steps, rows=rows, cols=cols, topology=topology, rule=rule
+    )
     if watch and sys.stdout.isatty():
         _animate(boards)
     else:
@@ -54,9 +58,9 @@ def evolve(
 
 
 def _animate(boards: Iterable[Board]) -> None:
-    with Live(console=console(), auto_refresh=False) as screen:
+    with Live(console=(terminal := console()), auto_refresh=False) as screen:
         for generation, board in enumerate(boards, 1):
-            seen = _middle(board, 2 * (console().height - 2), console().width)
+            seen = _middle(board, 2 * (terminal.height - 2), terminal.width)
             status = f"generation {generation}, {counted(int(board.sum()), 'cell')}"
             status += " (the middle only)" * (seen.shape != board.shape)
             screen.update(Text(f"{picture(seen)}\n{status}", no_wrap=True), refresh=True)

@@ -6,12 +6,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..api.catalogue import Catalogue
-from ..api.export import FORMATS
-from ..life.errors import BadInputError
-from ..life.filter import Criteria
+import lifecat
+
+from ..census.filter import Criteria
+from ..errors import BadInputError
+from ..formats.writing import FORMATS
+from ..patterns.wording import counted
+from .messages import note
 from .options import Db, Limit, Sort, with_filter
-from .output import counted, note
 
 
 @with_filter
@@ -40,7 +42,7 @@ def export(
     """
     if format.lower() == "gif" and out is None and sys.stdout.isatty():
         raise BadInputError("a gif would garble the terminal; redirect it, or give --out DIR")
-    with Catalogue(db) as catalogue:
+    with lifecat.Catalogue(db) as catalogue:
         coverage = catalogue.coverage(**criteria) if pattern is None else None
         count = catalogue.export(
             pattern, out=out or sys.stdout.buffer, format=format, sort=sort, limit=limit, **criteria

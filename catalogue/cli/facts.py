@@ -4,11 +4,11 @@ import shutil
 from collections.abc import Iterable
 
 from ..life.board import Board, drawn
-from ..life.details import parts_text
-from ..life.grid import Topology
-from ..life.pattern import Displacement, Kind, Pattern
 from ..life.walls import wall_names
-from .output import console, counted, plain
+from ..patterns.pattern import Kind, Pattern
+from ..patterns.wording import counted, facts_of, parts_text
+from .messages import plain
+from .output import console
 
 Fact = tuple[str, object]
 
@@ -21,45 +21,15 @@ def print_facts(facts: Iterable[Fact]) -> None:
     given = [(label, value) for label, value in facts if value is not None]
     width = max(len(label) for label, _ in given)
     for label, value in given:
-        shown = f"{round(value, 3):g}" if isinstance(value, float) else plain(value)
-        print(f"{label:<{width}}  {shown}")
+        print(f"{label:<{width}}  {plain(value)}")
 
 
-def movement(displacement: Displacement | None) -> str | None:
-    if displacement is None:
-        return None
-    rows, cols, generations = displacement
-    steps = [
-        f"{abs(rows)} {'down' if rows > 0 else 'up'}" * bool(rows),
-        f"{abs(cols)} {'right' if cols > 0 else 'left'}" * bool(cols),
-    ]
-    return f"{' and '.join(filter(None, steps))} in {counted(generations, 'generation')}"
-
-
-def what(pattern: Pattern) -> str:
-    if pattern.topology is Topology.PLANE:
-        return "spaceship"
-    if pattern.displacement:
-        return "pattern that travels round its torus"
-    where = "torus" if pattern.torus else "free" if pattern.free else "walled"
-    return f"{where} {'still life' if pattern.period == 1 else 'oscillator'}"
-
-
-def properties(p: Pattern, parts: Iterable[Pattern] = ()) -> list[Fact]:
-    """What the catalogue stores, and the parts if they are given."""
-    stays = p.topology is not Topology.PLANE
-    split = parts_text(parts) if p.kind is not Kind.SINGLE else ""
-    range_ = f" to {p.greatest_population}" * (p.greatest_population > p.population)
-    return [
-        ("size", f"{p.height}×{p.width}" if stays else None),
-        ("walls", ", ".join(wall_names(p.walls)) or "none" if stays and not p.torus else None),
-        ("population", f"{p.population}{range_}"),
-        ("kind", f"{p.kind}: {split}" if split else p.kind),
-        ("symmetry", p.symmetry),
-        ("mod", p.mod),
-        ("heat", float(p.heat)),
-        ("volatility", float(p.volatility) if stays else None),
-    ]
+def properties(p: Pattern, parts: Iterable[Pattern]) -> list[Fact]:
+    """What the catalogue stores about its shape, and its parts."""
+    facts = facts_of(p)
+    if p.kind is not Kind.SINGLE:
+        facts["kind"] += f": {parts_text(parts)}"
+    return [fact for fact in facts.items() if fact[0] not in ("rule", "period", "moves")]
 
 
 def presence(catalogued: bool | None) -> str:

@@ -5,10 +5,12 @@ from typing import Annotated
 
 from typer import Option
 
-from ..api.catalogue import Catalogue
-from ..life.filter import Criteria
+import lifecat
+
+from ..census.filter import Criteria
+from ..patterns.wording import counted
+from .messages import note
 from .options import Db, Limit, Sort, with_filter
-from .output import counted, note
 from .progress import Meter
 
 
@@ -29,7 +31,7 @@ def gallery(
     Example:
       lifecat gallery --out site --title "Small oscillators" --period 2-
     """
-    with Catalogue(db) as catalogue, Meter() as meter:
+    with lifecat.Catalogue(db) as catalogue, Meter() as meter:
         meter.show("Building the gallery", None, "")
         count = catalogue.gallery(out, title=title, sort=sort, limit=limit, **criteria)
     note(f"Published {counted(count, 'pattern')}. Open {out / 'index.html'}")

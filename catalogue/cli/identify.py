@@ -5,13 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..api.catalogue import Catalogue
+import lifecat
+
 from ..api.identify import Identification
-from ..life.details import details_of
-from .facts import Fact, movement, presence, print_facts, print_phases, properties, what
+from ..patterns.details import details_of
+from ..patterns.wording import counted, movement, type_of
+from .facts import Fact, presence, print_facts, print_phases, properties
 from .options import Db
-from .output import counted
-from .running import Cols, LaidOut, Layout, OwnRule, OwnTopology, Rows, source_of
+from .single import Cols, OwnRule, OwnTopology, Rows, Shown, TableOrJson, source_of
 
 _REASONS = {
     "file": "as the file says",
@@ -30,7 +31,7 @@ def identify(
         int | None,
         Option(metavar="N", help="When to give up. Default: 5000 on the plane, 20000 on a grid."),
     ] = None,
-    format: LaidOut = Layout.TABLE,
+    format: Shown = TableOrJson.TABLE,
     db: Db = None,
 ) -> None:
     """Say what a pattern file settles into, and whether it is catalogued.
@@ -43,7 +44,7 @@ def identify(
       lifecat identify mystery.rle
       echo '10o!' | lifecat identify - --format json
     """
-    with Catalogue(db) as catalogue:
+    with lifecat.Catalogue(db) as catalogue:
         found = catalogue.identify(
             source_of(file),
             rows=rows,
@@ -52,7 +53,7 @@ def identify(
             rule=rule,
             max_generations=max_generations,
         )
-    if format is Layout.JSON:
+    if format is TableOrJson.JSON:
         print(json.dumps(found.record(), indent=2))
         return
     if found.pattern:
@@ -84,7 +85,7 @@ def _outcome(found: Identification) -> str:
     after = f"after {counted(found.generations, 'generation')}"
     cells = counted(found.last_population, "cell")
     if found.pattern:
-        return what(found.pattern)
+        return type_of(found.pattern)
     return {
         "settled": f"a cycle of {cells} that is too large to describe",
         "died out": "dies out",

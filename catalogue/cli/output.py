@@ -1,8 +1,7 @@
-"""Printing. Data goes to standard output, and messages to standard error."""
+"""Tables and pictures, which go to standard output."""
 
 import sys
 from collections.abc import Iterable, Sequence
-from functools import cache
 from itertools import zip_longest
 
 from rich import box
@@ -10,30 +9,18 @@ from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
+from ..census.tally import Counts, Tally
 from ..life.board import Board, drawn
-from ..life.tally import Counts, Tally
+from ..patterns.wording import counted
+from .messages import plain
 
 _UNWRAPPED = 10_000
 
 
-@cache
 def console(stderr: bool = False) -> Console:
     """It takes nothing for markup, and does not fold what goes to a pipe."""
     width = None if (sys.stderr if stderr else sys.stdout).isatty() else _UNWRAPPED
     return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
-
-
-def plain(text: object) -> str:
-    """Text that cannot steer a terminal."""
-    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(text))
-
-
-def note(message: object) -> None:
-    print(plain(message), file=sys.stderr, flush=True)
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
 
 
 def picture(board: Board) -> str:
@@ -65,8 +52,8 @@ def print_table(
         )
     for row in list(zip(*columns, strict=True))[1:]:
         table.add_row(*map(_cell, row))
-    with console().capture() as captured:
-        console().print(table)
+    with (screen := console()).capture() as captured:
+        screen.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
 
 

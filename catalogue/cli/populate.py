@@ -6,11 +6,12 @@ from typing import Annotated, Any
 
 from typer import Option, confirm
 
-from ..api.catalogue import Catalogue
-from ..api.census import Event, Headway
-from ..search.estimate import BRIEF, Estimate, duration
+import lifecat
+
+from ..search.estimate.estimate import BRIEF, Estimate, duration
+from .messages import note
 from .options import Db, Jobs, Rule, Topology, Yes
-from .output import note, print_tally, summary
+from .output import print_tally, summary
 from .progress import Meter
 
 
@@ -58,8 +59,8 @@ def populate(
         **{"rule": rule, "topology": topology, "period": period, "symmetry": symmetry},
         **{"free": free, "max_population": max_population, "jobs": jobs, "scheduler": scheduler},
     }
-    with Catalogue(db) as catalogue, Meter() as meter:
-        meter.show("Preparing", None, "(the first use compiles the search)")
+    with lifecat.Catalogue(db) as catalogue, Meter() as meter:
+        meter.show("Preparing", None, "")
         try:
             if not estimate:
                 catalogue.populate(
@@ -84,8 +85,8 @@ def ask(estimate: Estimate) -> bool:
     return confirm(f"{estimate.question} is a huge search. Go ahead?", err=True)
 
 
-def _show(meter: Meter, event: Event) -> None:
-    if isinstance(event, Headway):
+def _show(meter: Meter, event: "Estimate | lifecat.Headway | lifecat.Result") -> None:
+    if isinstance(event, lifecat.Headway):
         left = f"about {duration(event.seconds_left)} left"
         meter.show(str(event.question), event.progress, left if event.workers else "no workers yet")
         return

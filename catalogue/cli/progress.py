@@ -4,7 +4,8 @@ import sys
 import time
 from typing import TYPE_CHECKING, Self
 
-from .output import console, note
+from .messages import note
+from .output import console
 
 if TYPE_CHECKING:
     from rich.progress import Progress

@@ -6,12 +6,15 @@ from typing import Annotated
 from rich.text import Text
 from typer import Option
 
-from ..api.catalogue import Catalogue
+import lifecat
+
+from ..census.filter import Criteria
 from ..formats.records import record_of, write_csv, write_json
-from ..life.filter import Criteria
-from ..life.pattern import Pattern
+from ..patterns.pattern import Pattern
+from ..patterns.wording import counted
+from .messages import note
 from .options import Db, Format, Formatted, Limit, Sort, with_filter
-from .output import counted, note, picture, print_table
+from .output import picture, print_table
 
 _TABLE_ROWS = 50
 
@@ -34,7 +37,7 @@ def query(
       lifecat query --period 2 --free --single
       lifecat query --rows 6 --cols 6 --sort -period --format json
     """
-    with Catalogue(db) as catalogue:
+    with lifecat.Catalogue(db) as catalogue:
         if format is Format.TABLE and limit is None:
             limit = _TABLE_ROWS
         found = catalogue.query(sort=sort, limit=limit, **criteria)

@@ -5,12 +5,14 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from ..api.catalogue import Catalogue
+import lifecat
+
 from ..api.show import Description
 from ..life import grid
-from .facts import Fact, movement, presence, print_facts, print_phases, properties, what
+from ..patterns.wording import measured_facts, movement, type_of
+from .facts import Fact, presence, print_facts, print_phases, properties
 from .options import Db, Rule, Topology
-from .running import LaidOut, Layout
+from .single import Shown, TableOrJson
 
 _MOST_POPULATIONS = 32
 
@@ -21,7 +23,7 @@ def show(
     topology: Topology = None,
     rows: Annotated[int | None, Option(metavar="N", help="The torus to wrap it on.")] = None,
     cols: Annotated[int | None, Option(metavar="N", help="The torus to wrap it on.")] = None,
-    format: LaidOut = Layout.TABLE,
+    format: Shown = TableOrJson.TABLE,
     db: Db = None,
 ) -> None:
     """Draw one pattern's phases, and list its properties. It need not be catalogued.
@@ -31,9 +33,9 @@ def show(
       lifecat show "figure eight"
       lifecat show glider --topology torus --rows 5 --cols 5
     """
-    with Catalogue(db) as catalogue:
+    with lifecat.Catalogue(db) as catalogue:
         found = catalogue.show(pattern, rule=rule, topology=topology, rows=rows, cols=cols)
-    if format is Layout.JSON:
+    if format is TableOrJson.JSON:
         print(json.dumps(found.record(), indent=2))
     else:
         print_phases(found.pattern)
@@ -43,22 +45,16 @@ def show(
 def _facts(found: Description) -> list[Fact]:
     p, details = found.pattern, found.details
     populations = ", ".join(map(str, details.populations[:_MOST_POPULATIONS]))
-    of_cells: list[Fact] = [
-        ("strict volatility", details.strict_volatility),
-        ("temperature", details.temperature),
-        ("rotor", details.rotor),
-        ("stator", details.stator),
-    ]
     varies = p.greatest_population > p.population
     return [
         ("name", p.name),
         ("id", p.id),
-        ("type", what(p)),
+        ("type", type_of(p)),
         ("rule", p.rule),
         ("period", p.period),
         ("moves", movement(p.displacement)),
         *properties(p, details.parts),
-        *of_cells * (p.topology is not grid.Topology.PLANE),
+        *list(measured_facts(details).items()) * (p.topology is not grid.Topology.PLANE),
         (
             "cells by phase",
             populations + ", ..." * (p.period > _MOST_POPULATIONS) if varies else None,

@@ -2,19 +2,17 @@
 
 import json
 import sys
+from dataclasses import asdict
 from typing import Any
 
-from ..api.catalogue import Catalogue
-from ..formats.records import write_csv, write_json
-from ..life.scope import Census
-from ..life.tally import Counts
-from .options import Db, Format, Formatted, with_filter
-from .output import note, print_table, print_tally, summary
+import lifecat
 
-_FIELDS = (
-    *("rule", "topology", "rows", "cols", "period", "free", "max_population", "symmetry"),
-    *("complete", "progress", "patterns", "digest"),
-)
+from ..census.scope import EVERYTHING, FIRST_CENSUS, Census
+from ..census.tally import Counts
+from ..formats.records import write_csv, write_json
+from .messages import note
+from .options import Db, Format, Formatted, with_filter
+from .output import print_table, print_tally, summary
 
 
 @with_filter
@@ -28,7 +26,7 @@ def stats(criteria: dict[str, Any], format: Formatted = Format.TABLE, db: Db = N
       lifecat stats
       lifecat stats --rows 4 --cols 4 --format json
     """
-    with Catalogue(db) as catalogue:
+    with lifecat.Catalogue(db) as catalogue:
         if criteria.keys() <= {"rule", "topology"}:
             _print_censuses(catalogue.censuses(**criteria), format)
             return
@@ -49,7 +47,11 @@ def _print_censuses(censuses: list[Census], format: Format) -> None:
     if format is Format.JSON:
         write_json(map(_record, censuses), sys.stdout)
     elif format is Format.CSV:
-        write_csv(map(_record, censuses), sys.stdout, _FIELDS)
+        write_csv(
+            map(_record, censuses),
+            sys.stdout,
+            list(_record(Census(FIRST_CENSUS.grid, EVERYTHING, 0))),
+        )
     elif censuses:
         rows = (
             (
@@ -63,14 +65,19 @@ def _print_censuses(censuses: list[Census], format: Format) -> None:
         )
         print_table(("rule", "grid", "coverage", "patterns", "digest"), rows)
     else:
-        note("No such census has been taken. Start with: lifecat populate --rows 4 --cols 4")
+        note(f"No such census has been taken. Start with: {FIRST_CENSUS.command()}")
 
 
 def _record(census: Census) -> dict[str, object]:
     grid, scope = census.grid, census.scope
-    values = (
-        *(grid.rule, str(grid.topology), grid.rows, grid.cols),
-        *(scope.period, scope.free, scope.max_population, scope.symmetry),
-        *(census.complete, census.progress, census.patterns, census.digest),
-    )
-    return dict(zip(_FIELDS, values, strict=True))
+    return {
+        "rule": str(grid.rule),
+        "topology": str(grid.topology),
+        "rows": grid.rows,
+        "cols": grid.cols,
+        **asdict(scope),
+        "complete": census.complete,
+        "progress": census.progress,
+        "patterns": census.patterns,
+        "digest": census.digest,
+    }

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..errors import BadInputError, quoted
 from ..life.board import Board, cropped, extent
-from ..life.errors import BadInputError, quoted
 from ..life.grid import MAX_SIDE, Grid, Topology, parse_topology
-from ..life.pattern import Pattern
-from ..life.rule import LIFE, parse_rule
+from ..life.rule import LIFE, Rule
 from ..life.start import Start
+from ..patterns.pattern import Pattern
 from .lines import damaged
 
 TEXT_GRID = "text grid"
@@ -29,7 +29,7 @@ _UNSUPPORTED = {
 class Setting:
     """A rule as Golly writes it: perhaps with a grid after a colon."""
 
-    rule: str = LIFE
+    rule: Rule = LIFE
     grid: Grid | None = None
     history: bool = False
 
@@ -47,7 +47,7 @@ class Drawing:
 def parse_setting(text: str) -> Setting:
     spelled, colon, suffix = (part.strip() for part in text.partition(":"))
     history = spelled.lower().endswith("history")
-    rule = str(parse_rule(spelled[: -len("history")] if history else spelled))
+    rule = Rule(spelled[: -len("history")] if history else spelled)
     suffix = "".join(suffix.lower().split())
     if not colon or suffix in ("p0,0", "t0,0"):
         return Setting(rule, None, history)
@@ -114,9 +114,9 @@ def start_of(
 ) -> Start:
     """The drawing on the grid that it names, or on the plane; each argument overrides the file."""
     board, named = drawing.board, drawing.setting.grid
-    rule = drawing.setting.rule if rule is None else str(parse_rule(rule))
+    rule = drawing.setting.rule if rule is None else Rule(rule)
     if (rows is None) != (cols is None):
-        raise BadInputError("a grid needs both sides; give --rows and --cols together")
+        raise BadInputError("a grid needs both sides; give `rows` and `cols` together")
     usual = named.topology if named else Topology.PLANE if rows is None else Topology.BOUNDED
     chosen = usual if topology is None else parse_topology(topology)
     sized = bool(named) or drawing.format == TEXT_GRID
@@ -124,7 +124,7 @@ def start_of(
         if chosen is Topology.PLANE:
             return Start(cropped(board), chosen, rule)
         if not sized:
-            raise BadInputError(f"a {chosen} grid needs a size; give --rows and --cols")
+            raise BadInputError(f"a {chosen} grid needs a size; give `rows` and `cols`")
         return Start(board, chosen, rule)
     grid = Grid(rows, cols, chosen, rule)
     height, width = (board := board if sized else cropped(board)).shape
@@ -134,6 +134,6 @@ def start_of(
     centred = _pasted(board, grid, top, left)
     if centred is None or height > grid.rows or width > grid.cols:
         raise BadInputError(
-            f"the board is {height}×{width} and does not fit {grid.size}; raise --rows or --cols"
+            f"the board is {height}×{width} and does not fit {grid.size}; raise `rows` or `cols`"
         )
     return Start(centred, chosen, rule)

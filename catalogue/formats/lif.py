@@ -4,9 +4,9 @@ import re
 
 import numpy as np
 
-from ..life.errors import quoted
-from ..life.pattern import Pattern
+from ..errors import quoted
 from ..life.rule import LIFE
+from ..patterns.pattern import Pattern
 from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, setting_text
 from .lines import Lines, damaged, is_comment, numbered, on_line, printable
 from .plaintext import picture_row

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..life.errors import BadInputError
+from ..errors import BadInputError
 
 MAX_BYTES = 16 << 20
 MAX_LINES = 1_000_000

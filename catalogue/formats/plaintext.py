@@ -2,10 +2,10 @@
 
 import re
 
+from ..errors import quoted
 from ..life.board import drawn
-from ..life.errors import quoted
-from ..life.pattern import Pattern
 from ..life.rule import LIFE
+from ..patterns.pattern import Pattern
 from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, setting_text, stacked
 from .lines import Lines, damaged, is_comment, on_line, printable
 

@@ -2,7 +2,7 @@
 
 import re
 
-from ..life.errors import BadInputError
+from ..errors import BadInputError
 from .drawing import Drawing
 from .lif import read_lif
 from .lines import Lines, damaged, is_comment, lines_of, numbered

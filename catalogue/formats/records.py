@@ -2,28 +2,33 @@
 
 import csv
 import json
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from operator import attrgetter
 from typing import Any, TextIO
 
-from ..life.pattern import Pattern
 from ..life.walls import wall_names
+from ..patterns.pattern import Pattern
 from .rle import to_rle
 
-FIELDS = (
-    *("id", "name", "rule", "topology", "period", "height", "width", "population"),
-    *("greatest_population", "free", "walls", "heat", "volatility", "mod", "symmetry", "kind"),
-    *("displacement", "rle"),
-)
+_VALUES: dict[str, Callable[[Pattern], object]] = {
+    "id": attrgetter("id"),
+    "name": attrgetter("name"),
+    "rule": lambda p: str(p.rule),
+    "topology": lambda p: str(p.topology),
+    **{name: attrgetter(name) for name in ("period", "height", "width", "population")},
+    **{name: attrgetter(name) for name in ("greatest_population", "free")},
+    "walls": lambda p: wall_names(p.walls),
+    **{name: attrgetter(name) for name in ("heat", "volatility", "mod", "symmetry")},
+    "kind": lambda p: str(p.kind),
+    "displacement": lambda p: p.displacement and p.displacement._asdict(),
+    "rle": to_rle,
+}
+FIELDS = tuple(_VALUES)
 Record = Mapping[str, Any]
 
 
-def record_of(p: Pattern) -> dict[str, Any]:
-    values = (
-        *(p.id, p.name, p.rule, str(p.topology), p.period, p.height, p.width, p.population),
-        *(p.greatest_population, p.free, wall_names(p.walls), p.heat, p.volatility, p.mod),
-        *(p.symmetry, str(p.kind), p.displacement and p.displacement._asdict(), to_rle(p)),
-    )
-    return dict(zip(FIELDS, values, strict=True))
+def record_of(pattern: Pattern) -> dict[str, Any]:
+    return {field: value(pattern) for field, value in _VALUES.items()}
 
 
 def write_json(records: Iterable[Record], file: TextIO) -> None:

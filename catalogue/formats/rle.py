@@ -5,10 +5,10 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
 
+from ..errors import quoted
 from ..life.board import Board
-from ..life.errors import quoted
 from ..life.grid import MAX_SIDE
-from ..life.pattern import Pattern
+from ..patterns.pattern import Pattern
 from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, setting_text, stacked
 from .lines import Lines, damaged, numbered, on_line, printable
 

@@ -1,43 +1,107 @@
-"""A pattern as an animated SVG picture."""
+"""Boards as SVG: inside a page, or as an animated file.
+
+A run of cells is one stroke, which the style sheet cuts into squares with a dash pattern. That
+keeps a picture to a few hundred bytes.
+"""
 
 import re
+from functools import lru_cache
 from html import escape
 
-from ..life.board import Board, drawn
-from ..life.pattern import Pattern
-from .frames import FRAME_MS, INK, PAPER, WALL, caption, frames_of, wall_boxes
+import numpy as np
+
+from ..life.board import drawn, unpack
+from ..life.walls import wall_names
+from ..patterns.pattern import Pattern
+from .frames import FRAME_MS, INK, PAPER, WALL, caption, frames_of
+
+_LEAST_VIEW = 7  # in cells, so that a block on a page is not drawn as large as a pulsar
+_STYLE = (
+    f"path{{fill:none;stroke:{WALL}}}"
+    f".cells{{stroke:{INK};stroke-width:.9;stroke-dasharray:.9 .1}}"
+    ".wall{stroke-width:.26;stroke-linecap:square}"
+    ".seam{stroke-width:.08;stroke-dasharray:.3 .2}"
+)
 
 
-def svg_file(pattern: Pattern) -> str:
+def svg_file(p: Pattern) -> str:
     """One path, redrawn for each phase. Viewers that do not animate show the first."""
-    paths = [_path(frame) for frame in frames_of(pattern)]
-    width, height = pattern.width + 2, pattern.height + 2
+    paths = [_strokes("".join(drawn(frame, "0", "1")), *frame.shape) for frame in frames_of(p)]
+    width, height = p.width + 2, p.height + 2
     scale = max(1, min(24, 960 // max(width, height)))
     animation = (
         f'<animate attributeName="d" calcMode="discrete" dur="{len(paths) * FRAME_MS}ms" '
         f'repeatCount="indefinite" values="{";".join(paths)}"/>'
     )
-    seam = (
-        f'<rect x="1" y="1" width="{pattern.width}" height="{pattern.height}" fill="none" '
-        f'stroke="{WALL}" stroke-width=".1" stroke-dasharray=".25"/>'
-    )
-    walls = "".join(f"M{x} {y}H{far}V{low}H{x}z" for x, y, far, low in wall_boxes(pattern))
     elements = [
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" '
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-1.05 -1.5 {width} {height}" '
         f'width="{width * scale}" height="{height * scale}" role="img">',
-        f"<title>{escape(caption(pattern, len(paths)))}</title>",
-        f'<rect width="{width}" height="{height}" fill="{PAPER}"/>',
-        f'<path fill="{INK}" d="{paths[0]}">{animation * (len(paths) > 1)}</path>',
-        f'<path fill="{WALL}" d="{walls}"/>' * bool(walls),
-        seam * pattern.torus,
+        f"<title>{escape(caption(p, len(paths)))}</title>",
+        f"<style>{_STYLE}</style>",
+        f'<rect x="-1.05" y="-1.5" width="{width}" height="{height}" fill="{PAPER}"/>',
+        f'<path class="cells" d="{paths[0]}">{animation * (len(paths) > 1)}</path>',
+        _edges(p.height, p.width, p.walls, p.torus),
         "</svg>\n",
     ]
     return "\n".join(filter(None, elements))
 
 
-def _path(board: Board) -> str:
-    return "".join(
-        f"M{cell.start() + 1}.05 {row}.05h.9v.9h-.9z"
-        for row, text in enumerate(drawn(board), 1)
-        for cell in re.finditer("@", text)
-    )
+def inline_svg(p: Pattern, cells: bytes, stator: bytes, attributes: str = "") -> str:
+    """One phase, in layers that the page's style sheet colours."""
+    view, ground = _ground(p.height, p.width, p.walls, p.torus)
+    fixed, size = int.from_bytes(stator), 8 * len(cells)
+    layers = {
+        "stator": _strokes(f"{fixed:0{size}b}", p.height, p.width),
+        "rotor": _strokes(f"{int.from_bytes(cells) & ~fixed:0{size}b}", p.height, p.width),
+        "echo": _echo(cells, p.height, p.width) if p.torus else "",
+    }
+    paths = "".join(f'<path class="{name}" d="{d}"/>' for name, d in layers.items() if d)
+    return f'<svg viewBox="{view}" aria-hidden="true"{attributes}>{ground}{paths}</svg>'
+
+
+def _strokes(bits: str, rows: int, cols: int, first: int = 0) -> str:
+    """The path of cells given in reading order, whose top left is in row and column `first`."""
+    return "".join([_row(bits[r * cols : (r + 1) * cols], r + first, first) for r in range(rows)])
+
+
+@lru_cache(maxsize=1 << 14)
+def _row(bits: str, row: int, first: int) -> str:
+    return "".join(f"M{run.start() + first} {row}h{len(run[0])}" for run in re.finditer("1+", bits))
+
+
+def _echo(cells: bytes, rows: int, cols: int) -> str:
+    """The ring around a torus, where the cells of the far side show again."""
+    ring = unpack(cells, rows, cols)[np.arange(-1, rows + 1) % rows]
+    ring = ring[:, np.arange(-1, cols + 1) % cols]
+    ring[1:-1, 1:-1] = False
+    return _strokes((ring + np.uint8(ord("0"))).tobytes().decode(), rows + 2, cols + 2, -1)
+
+
+@lru_cache(maxsize=4096)
+def _ground(rows: int, cols: int, walls: int, torus: bool) -> tuple[str, str]:
+    """The view box, and what lies under every phase: the dead cells, and the walls or the seam."""
+    across, down = (max(side + 2 + torus, _LEAST_VIEW) for side in (cols, rows))
+    view = f"{(cols - across) / 2 - 0.05:g} {(rows - down - 1) / 2:g} {across} {down}"
+    ground = f'<path class="dead" d="{_strokes("1" * rows * cols, rows, cols)}"/>'
+    return view, ground + _edges(rows, cols, walls, torus)
+
+
+def _edges(rows: int, cols: int, walls: int, torus: bool) -> str:
+    if torus:
+        return f'<path class="seam" d="M-0.05 -0.5h{cols}v{rows}h-{cols}z"/>'
+    return f'<path class="wall" d="{_walls(rows, cols, walls)}"/>' * bool(walls)
+
+
+def _walls(rows: int, cols: int, walls: int) -> str:
+    left, top, right, bottom = -0.35, -0.8, cols + 0.25, rows - 0.2
+    lines = {
+        "top": f"M{left} {top}H{right:g}",
+        "left": f"M{left} {top}V{bottom:g}",
+        "right": f"M{right:g} {top}V{bottom:g}",
+        "bottom": f"M{left} {bottom:g}H{right:g}",
+        "top left": f"M{left} {top}h.5m-.5 0v.5",
+        "top right": f"M{right:g} {top}h-.5m.5 0v.5",
+        "bottom left": f"M{left} {bottom:g}h.5m-.5 0v-.5",
+        "bottom right": f"M{right:g} {bottom:g}h-.5m.5 0v-.5",
+    }
+    return "".join(lines[name] for name in wall_names(walls))

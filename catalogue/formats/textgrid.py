@@ -2,7 +2,7 @@
 
 import re
 
-from ..life.errors import quoted
+from ..errors import quoted
 from ..life.grid import MAX_SIDE
 from .drawing import TEXT_GRID, Drawing, Setting, check_extent, stacked
 from .lines import Lines, damaged, is_comment, numbered

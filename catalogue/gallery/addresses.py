@@ -1,22 +1,20 @@
 """Where everything is, from the top of the site. All names are lower case."""
 
-from functools import cache
 from urllib.parse import quote
 
-from ..life.grid import Topology
-from ..life.ids import is_id
-from ..life.pattern import Pattern
-from ..life.rule import LIFE, parse_rule
+from ..life.grid import World
+from ..life.rule import LIFE, Rule
+from ..patterns.ids import is_id
+from ..patterns.pattern import Pattern
 
 # Other rules get less room because in some of them nearly every board is a pattern.
 _PAGE_CELLS_LIFE, _PAGE_CELLS_OTHER = 36, 16
 _LONGEST_NAME = 200  # file systems allow 255 bytes
 
 
-@cache
-def slug(rule: str) -> str:
+def slug(rule: Rule) -> str:
     """The rule as Catagolue spells it: b3s23."""
-    return str(parse_rule(rule)).lower().replace("/", "")
+    return rule.lower().replace("/", "")
 
 
 def has_page(pattern: Pattern) -> bool:
@@ -35,10 +33,10 @@ def pattern_address(pattern: Pattern) -> str:
     return f"{key}.html" if has_page(pattern) else f"view.html#{quote(key)}"
 
 
-def list_address(rule: str, topology: Topology, name: str = "", page: int = 1) -> str:
+def list_address(world: World, name: str = "", page: int = 1) -> str:
     """A page of a list such as `period-2`; without a name, the overview of all the lists."""
-    words = [topology, name, f"page-{page}" * (page > 1)]
-    return f"{slug(rule)}/{'-'.join(filter(None, words))}.html"
+    words = [world.topology, name, f"page-{page}" * (page > 1)]
+    return f"{slug(world.rule)}/{'-'.join(filter(None, words))}.html"
 
 
 def catagolue_address(pattern: Pattern) -> str | None:

@@ -6,12 +6,13 @@ from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
 
-from ..life.filter import Filter, filter_of
-from ..life.grid import Grid, Topology
-from ..life.ranges import Range
+from ..census.coverage import proof_of
+from ..census.filter import Filter, filter_of
+from ..census.ranges import Range
+from ..census.scope import EVERYTHING, Census, Question, Scope
+from ..census.spans import merged
+from ..life.grid import Grid, Topology, World
 from ..life.rule import LIFE
-from ..life.scope import EVERYTHING, Census, Question, Scope
-from ..life.spans import merged
 from ..store import summaries
 from .addresses import list_address, slug
 
@@ -19,12 +20,13 @@ _USUAL_SIDE = 8  # up to here the table of grids shows the gaps between censuses
 
 
 @dataclass(frozen=True)
-class Survey:
+class GridList:
     """One grid: the patterns within the scopes searched there, and how far the searches got."""
 
     grid: Grid
     filters: tuple[Filter, ...]
     periods: dict[int, int]
+    questions: tuple[Question, ...]  # whose patterns it lists
     state: str  # complete, narrow, partial or unsearched
     claims: tuple[str, ...]
 
@@ -38,17 +40,15 @@ class Survey:
 
     @property
     def address(self) -> str:
-        return list_address(self.grid.rule, self.grid.topology, self.name)
+        return list_address(self.grid.world, self.name)
 
 
 @dataclass(frozen=True)
-class World:
-    """One rule on one topology."""
+class Atlas(World):
+    """What a gallery has of one world."""
 
-    rule: str
-    topology: Topology
     periods: dict[int, int]
-    surveys: dict[tuple[int, int], Survey]  # by rows and cols, lying down
+    grids: dict[tuple[int, int], GridList]  # by rows and cols, lying down
 
     def __str__(self) -> str:
         rule = "Conway’s Life" if self.rule == LIFE else self.rule  # noqa: RUF001
@@ -65,56 +65,53 @@ class World:
     @property
     def complete(self) -> int:
         """How many of its grids have had a full census."""
-        return sum(survey.state == "complete" for survey in self.surveys.values())
+        return sum(listing.state == "complete" for listing in self.grids.values())
 
     @property
     def key(self) -> str:
         return f"{slug(self.rule)}-{self.topology}"
 
     def address(self, name: str = "", page: int = 1) -> str:
-        return list_address(self.rule, self.topology, name, page)
+        return list_address(self, name, page)
 
     def sides(self, axis: int) -> list[int]:
         """The rows (0) or cols (1) of its table of grids."""
-        searched = {size[axis] for size in self.surveys}
-        first = max(min(rows for rows, _ in self.surveys) - 1, 1)
+        searched = {size[axis] for size in self.grids}
+        first = max(min(rows for rows, _ in self.grids) - 1, 1)
         return sorted(searched.union(range(first, min(max(searched) + 1, _USUAL_SIDE) + 1)))
 
 
-def worlds_of(copy: Connection, where: Filter, censuses: Sequence[Census]) -> list[World]:
+def atlases_of(copy: Connection, where: Filter, censuses: Sequence[Census]) -> list[Atlas]:
     """Life first, and bounded before torus. Empty worlds come last, or under a filter go."""
-    keys = summaries.worlds(copy) | {(c.grid.rule, c.grid.topology) for c in censuses}
-    worlds = []
-    for rule, topology in sorted(keys, key=lambda key: (key[0] != LIFE, key)):
-        grids = {c.grid for c in censuses if (c.grid.rule, c.grid.topology) == (rule, topology)}
+    worlds = summaries.worlds(copy) | {census.grid.world for census in censuses}
+    atlases = []
+    for world in sorted(worlds, key=lambda world: (world.rule != LIFE, world)):
+        grids = {census.grid for census in censuses if census.grid.world == world}
         grids |= {where.grid.lying()} if where.grid else set()
-        surveys = {(g.rows, g.cols): _survey(copy, g, censuses) for g in sorted(grids)}
-        periods = summaries.by_period(copy, [Filter(rule, topology)])
-        worlds.append(World(rule, topology, periods, surveys))
-    filled = [world for world in worlds if world.count]
-    return filled + [
-        world for world in worlds if not (world.count or (filled and where != Filter()))
-    ]
+        lists = {(g.rows, g.cols): _list_of(copy, g, censuses) for g in sorted(grids)}
+        periods = summaries.by_period(copy, [Filter(world.rule, world.topology)])
+        atlases.append(Atlas(world.rule, world.topology, periods, lists))
+    filled = [atlas for atlas in atlases if atlas.count]
+    return filled + [a for a in atlases if not (a.count or (filled and where != Filter()))]
 
 
-def _survey(copy: Connection, grid: Grid, censuses: Sequence[Census]) -> Survey:
+def _list_of(copy: Connection, grid: Grid, censuses: Sequence[Census]) -> GridList:
     here = [census for census in censuses if census.grid == grid]
-    done = [census.scope for census in here if census.complete]
+    proved = [census.scope for census in here if proof_of(census.question, censuses)]
     scopes = [census.scope for census in here]
+    scopes = [EVERYTHING] if EVERYTHING in scopes or not here else scopes
     filters = tuple(
         replace(filter_of(Question(grid, scope)), period=periods)
-        for scope, periods in _joined([EVERYTHING] if EVERYTHING in scopes or not here else scopes)
+        for scope, periods in _joined(scopes)
     )
-    claims = [f"complete for {_described(*joined)}" for joined in _joined(done)] + [
-        census.status + f" for {census.scope}" * (census.scope != EVERYTHING)
-        for census in here
-        if not census.complete
-    ]
-    state = "narrow" if done else "partial" if here else "unsearched"
-    if EVERYTHING in done:
+    claims = [f"complete for {_described(*joined)}" for joined in _joined(proved)]
+    claims += [census.coverage for census in here if census.scope not in proved]
+    state = "narrow" if proved else "partial" if here else "unsearched"
+    if proof_of(Question(grid), censuses):
         state, claims = "complete", ["complete"]
     periods = summaries.by_period(copy, filters)
-    return Survey(grid, filters, periods, state, tuple(claims or ["not searched"]))
+    questions = tuple(Question(grid, scope) for scope in scopes)
+    return GridList(grid, filters, periods, questions, state, tuple(claims or ["not searched"]))
 
 
 def _joined(scopes: Sequence[Scope]) -> Iterator[tuple[Scope, Range | None]]:

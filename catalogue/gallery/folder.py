@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 
-from ..life.errors import BadInputError, quoted
+from ..errors import BadInputError, quoted
 
 MARK = ".lifecat-gallery"
 """The file that makes a folder ours. It lists what we put there, below this heading."""
@@ -24,7 +24,7 @@ def replacing(out: Path) -> Iterator[Path]:
         _check(out, name)
         work = out.with_name(f".{out.name}.lifecat")
         with _locked(work, name):
-            _settle(work, out)
+            _recover(work, out)
             try:
                 (new := work / "new").mkdir()
                 yield new
@@ -36,7 +36,7 @@ def replacing(out: Path) -> Iterator[Path]:
                     out.rename(work / "old")
                 new.rename(out)
             finally:
-                _settle(work, out)
+                _recover(work, out)
     except OSError as error:
         raise BadInputError(
             f"cannot write the gallery to {name} ({error.strerror}); "
@@ -46,16 +46,16 @@ def replacing(out: Path) -> Iterator[Path]:
 
 def _check(out: Path, name: str, written: Sequence[str] = ()) -> None:
     if out.exists() and not out.is_dir():
-        raise BadInputError(f"{name} is a file; give --out a folder")
+        raise BadInputError(f"{name} is a file; give `out` a folder")
     if out.exists() and any(out.iterdir()) and not _ours(out):
         raise BadInputError(
-            f"{name} is not empty and is not a lifecat gallery; give --out a new or empty folder"
+            f"{name} is not empty and is not a lifecat gallery; give `out` a new or empty folder"
         )
     for entry in sorted(set(written) - _ours(out)):
         if (out / entry).exists():
             raise BadInputError(f"{name} has a {quoted(entry)} that is not lifecat's; move it away")
     if os.path.ismount(out):
-        raise BadInputError(f"{name} is a mount point; give --out a folder inside it")
+        raise BadInputError(f"{name} is a mount point; give `out` a folder inside it")
     if Path.cwd().is_relative_to(out):
         raise BadInputError(
             f"{name} is replaced whole, so it cannot hold the current folder; run from outside it"
@@ -88,7 +88,7 @@ def _locked(work: Path, name: str) -> Iterator[None]:
                 shutil.rmtree(work)
 
 
-def _settle(work: Path, out: Path) -> None:
+def _recover(work: Path, out: Path) -> None:
     """Finish or undo a replacement, wherever it stopped. Files that others added are kept."""
     old, spent = work / "old", work / "spent"
     if old.exists() and not out.exists():

@@ -7,11 +7,11 @@ from itertools import chain, islice
 
 from sqlalchemy import Connection
 
-from ..life.pattern import Pattern
-from ..life.ranges import Range
+from ..census.ranges import Range
+from ..patterns.pattern import Pattern
 from ..store import summaries
 from ..store.patterns import find
-from .atlas import World
+from .atlas import Atlas
 
 _ROW = 6
 
@@ -24,7 +24,7 @@ class Highlight:
     patterns: list[Pattern]
 
 
-def highlights_of(copy: Connection, world: World) -> list[Highlight]:
+def highlights_of(copy: Connection, world: Atlas) -> list[Highlight]:
     """Rows of patterns. None repeats one of an earlier row, and so a small world has few rows."""
     where, enough, shown = world.filter, 10 * _ROW, set[str]()
 

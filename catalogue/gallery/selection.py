@@ -2,7 +2,7 @@
 
 import re
 
-from ..life.filter import FRACTIONAL, WHOLE, Filter, Order
+from ..census.filter import FRACTIONAL, WHOLE, Filter, Order
 
 
 def selection_of(where: Filter, order: Order, cut: int | None) -> str:

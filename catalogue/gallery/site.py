@@ -2,42 +2,41 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from importlib.resources import files
 from itertools import accumulate, islice
 from pathlib import Path
-from typing import TextIO, TypeVar
+from typing import TextIO
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
+from more_itertools import chunked
 from sqlalchemy import Connection
 
+from ..census.coverage import coverage_of
+from ..census.filter import Filter, Order
+from ..census.ranges import Range
 from ..formats.records import FIELDS, record_of, write_csv, write_json
-from ..life.coverage import coverage_of
-from ..life.details import details_of
-from ..life.filter import Filter, Order
-from ..life.pattern import Pattern
-from ..life.ranges import Range
 from ..life.symmetry import CLASSES, FAMILIES
+from ..patterns.details import details_of
+from ..patterns.pattern import Pattern
+from ..patterns.wording import counted, measured_facts
 from ..store import censuses, summaries
 from ..store.patterns import count, find
 from .addresses import has_page, key_of, pattern_address
-from .atlas import World, worlds_of
-from .facts import caption, counted, measured_facts, period_label, tag
+from .atlas import Atlas, atlases_of
 from .folder import replacing
 from .highlights import highlights_of, mosaic_of
 from .pictures import phase_pictures, picture
+from .portraits import Portrait, caption, card_of, period_label, portraits_for, tag
 from .selection import selection_of
-from .sheets import Sheet, card_of, sheets_for
 
 TITLE = "The atlas of small Life"
 PAGE = 120
 """Cards on a page of a list."""
 
-_CARDS, _SHEETS = 2000, 200  # to a file, for the search and for the viewer
+_CARDS, _PORTRAITS = 2000, 200  # to a file, for the search and for the viewer
 _STRIP, _CHART = 60, 240  # the most phases that are pictured, and that are charted
-
-T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -72,13 +71,8 @@ def build(
 ) -> int:
     """Publish the chosen patterns in the folder `out`, and return their number."""
     with replacing(Path(out)) as folder, summaries.excerpt(db, where, order, limit) as copy:
-        taken = [
-            census
-            for census in censuses.listed(db)
-            if where.rule in (None, census.grid.rule)
-            and where.topology in (None, census.grid.topology)
-        ]
-        worlds = worlds_of(copy, where, taken)
+        taken = [census for census in censuses.listed(db) if where.admits(census.grid.world)]
+        worlds = atlases_of(copy, where, taken)
         total = sum(world.count for world in worlds)
         cut = limit if total == limit and count(db, where) > total else None
         shared = {
@@ -98,11 +92,11 @@ def build(
         index = {
             "worlds": {world.key: str(world) for world in worlds},
             "cards": _write_cards(site, copy, worlds),
-            "sheets": {world.key: _write_sheets(site, copy, world) for world in worlds},
+            "portraits": {world.key: _write_portraits(site, copy, world) for world in worlds},
         }
         site.data("index", index)
         site.page("search.html", "search.html", families=FAMILIES, classes=CLASSES)
-        site.page("view.html", "view.html", sheet=None)
+        site.page("view.html", "view.html", portrait=None)
         site.page("data.html", "data.html", censuses=taken, sizes=_write_downloads(site, copy))
     return total
 
@@ -137,7 +131,7 @@ def _write_static(site: Site) -> None:
                 file.write(source.read_text("utf-8"))
 
 
-def _write_overviews(site: Site, copy: Connection, worlds: Sequence[World]) -> None:
+def _write_overviews(site: Site, copy: Connection, worlds: Sequence[Atlas]) -> None:
     """A page for each world, and the home page, which opens with the first."""
     highlights = {world.key: highlights_of(copy, world) for world in worlds}
     for world in worlds:
@@ -146,7 +140,7 @@ def _write_overviews(site: Site, copy: Connection, worlds: Sequence[World]) -> N
     site.page("index.html", "home.html", highlights=highlights, mosaic=mosaic)
 
 
-def _write_lists(site: Site, copy: Connection, world: World) -> None:
+def _write_lists(site: Site, copy: Connection, world: Atlas) -> None:
     def write(name: str, filters: Sequence[Filter], number: int, **values: object) -> None:
         patterns = summaries.ranked(copy, filters)
         values |= {"world": world, "name": name, "number": number}
@@ -164,48 +158,48 @@ def _write_lists(site: Site, copy: Connection, world: World) -> None:
 
     for period, number in world.periods.items():
         alike = replace(world.filter, period=Range(period, period))
-        write(f"period-{period}", [alike], number, period=period, survey=None)
-    for survey in world.surveys.values():
-        write(survey.name, survey.filters, survey.count, period=None, survey=survey)
+        write(f"period-{period}", [alike], number, period=period, listing=None)
+    for listing in world.grids.values():
+        write(listing.name, listing.filters, listing.count, period=None, listing=listing)
 
 
-def _write_cards(site: Site, copy: Connection, worlds: Sequence[World]) -> list[tuple[str, int]]:
+def _write_cards(site: Site, copy: Connection, worlds: Sequence[Atlas]) -> list[tuple[str, int]]:
     """The search's data, the interesting first. Returns each file's world and number of cards."""
     written: list[tuple[str, int]] = []
     for world in worlds:
-        for cards in _batches(map(card_of, summaries.ranked(copy, [world.filter])), _CARDS):
+        for cards in chunked(map(card_of, summaries.ranked(copy, [world.filter])), _CARDS):
             site.data(f"cards-{len(written)}", cards)
             written.append((world.key, len(cards)))
     return written
 
 
-def _write_sheets(site: Site, copy: Connection, world: World) -> list[str]:
+def _write_portraits(site: Site, copy: Connection, world: Atlas) -> list[str]:
     """The patterns' own pages, and the viewer's data in order of id.
 
     Returns where each file starts: as little of its first id as comes after the id before.
     """
     starts: list[str] = []
-    sheet_of, last = sheets_for(copy, world), ""
-    for patterns in _batches(find(copy, world.filter, (("id", False),)), _SHEETS):
-        sheets = {}
+    portrait_of, last = portraits_for(copy, world), ""
+    for patterns in chunked(find(copy, world.filter, (("id", False),)), _PORTRAITS):
+        portraits = {}
         for pattern in patterns:
-            sheet = sheet_of(pattern)
+            portrait = portrait_of(pattern)
             if has_page(pattern):
-                _write_pattern(site, world, pattern, sheet)
-            parts = [(card_of(part), *rest) for part, *rest in sheet["parts"]]
-            sheets[pattern.id] = sheet | {"card": card_of(pattern), "parts": parts}
-        site.data(f"sheets-{world.key}-{len(starts)}", sheets)
+                _write_pattern(site, world, pattern, portrait)
+            parts = [(card_of(part), *rest) for part, *rest in portrait["parts"]]
+            portraits[pattern.id] = portrait | {"card": card_of(pattern), "parts": parts}
+        site.data(f"portraits-{world.key}-{len(starts)}", portraits)
         starts.append(next(start for start in accumulate(patterns[0].id) if start > last))
         last = patterns[-1].id
     return starts
 
 
-def _write_pattern(site: Site, world: World, pattern: Pattern, sheet: Sheet) -> None:
-    values: dict[str, object] = {"sheet": sheet, "strip": (), "populations": ()}
+def _write_pattern(site: Site, world: Atlas, pattern: Pattern, portrait: Portrait) -> None:
+    values: dict[str, object] = {"portrait": portrait, "strip": (), "populations": ()}
     if pattern.period > 1:
         details = details_of(pattern)
         values = {
-            "sheet": sheet | {"facts": sheet["facts"] | measured_facts(details)},
+            "portrait": portrait | {"facts": portrait["facts"] | measured_facts(details)},
             "strip": phase_pictures(pattern, _STRIP),
             "populations": details.populations[:_CHART],
         }
@@ -219,9 +213,3 @@ def _write_downloads(site: Site, copy: Connection) -> dict[str, int]:
             write(map(record_of, find(copy, Filter())), file)
         sizes[name] = (site.folder / name).stat().st_size
     return sizes
-
-
-def _batches(items: Iterable[T], size: int) -> Iterator[list[T]]:
-    rest = iter(items)
-    while batch := list(islice(rest, size)):
-        yield batch

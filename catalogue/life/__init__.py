@@ -1,1 +1,1 @@
-"""Rules, grids, boards, canonical forms, ids and properties: pure values, no I/O."""
+"""Rules, grids, boards and their symmetries, and running one board."""

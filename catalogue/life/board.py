@@ -1,22 +1,15 @@
 """Boards as NumPy arrays, and how they evolve on a grid."""
 
 from collections.abc import Iterator
-from functools import lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from .rule import parse_rule
+from .rule import Rule
 
 Board = NDArray[np.bool_]
 """rows × cols cells; where a function says so, also a stack of boards."""
-
-
-@lru_cache(maxsize=256)
-def outcomes(rule: str) -> NDArray[np.bool_]:
-    """The next state of a cell, indexed by its live neighbours plus 9 if it is alive."""
-    parsed = parse_rule(rule)
-    return np.array([(parsed.birth | parsed.survival << 9) >> n & 1 for n in range(18)], bool)
 
 
 def framed(board: Board) -> Board:
@@ -27,28 +20,31 @@ def framed(board: Board) -> Board:
     return wider
 
 
-def neighbours(board: Board, torus: bool = False) -> NDArray[np.uint8]:
-    """The number of live neighbours of each cell of a board or stack."""
-    cells = framed(board).view(np.uint8)
+def neighbourhoods(board: Board, torus: bool = False) -> NDArray[Any]:
+    """The neighbourhood of each cell of a board or stack."""
+    cells = framed(board).astype(np.uint16)
     if torus:
         cells[..., 0, :], cells[..., -1, :] = cells[..., -2, :], cells[..., 1, :]
         cells[..., 0], cells[..., -1] = cells[..., -2], cells[..., 1]
-    across = cells[..., :-2] + cells[..., 1:-1] + cells[..., 2:]
-    square = across[..., :-2, :] + across[..., 1:-1, :] + across[..., 2:, :]
-    counts: NDArray[np.uint8] = square - cells[..., 1:-1, 1:-1]
-    return counts
+    across = cells[..., :-2] | cells[..., 1:-1] << 1 | cells[..., 2:] << 2
+    return across[..., :-2, :] | across[..., 1:-1, :] << 3 | across[..., 2:, :] << 6
 
 
-def step(board: Board, rule: str, torus: bool = False) -> Board:
+def step(board: Board, rule: Rule, torus: bool = False) -> Board:
     """The next generation of a board or stack."""
-    return outcomes(rule).take(neighbours(board, torus) + np.uint8(9) * board)
+    return rule.table.take(neighbourhoods(board, torus))
 
 
-def generations(board: Board, rule: str, torus: bool = False) -> Iterator[Board]:
+def generations(board: Board, rule: Rule, torus: bool = False) -> Iterator[Board]:
     """The board itself, and then all that follow it."""
     while True:
         yield board
         board = step(board, rule, torus)
+
+
+def first_generations(board: Board, rule: Rule, torus: bool, count: int) -> Board:
+    """The board and those that follow it, so many in all, as a stack."""
+    return np.fromiter(generations(board, rule, torus), np.dtype((bool, board.shape)), count)
 
 
 def extent(board: Board) -> tuple[slice, slice]:

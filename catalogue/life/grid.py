@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from numbers import Integral
 
-from .errors import BadInputError, quoted
-from .rule import LIFE, parse_rule
+from ..errors import BadInputError, quoted
+from .rule import LIFE, Rule
 
 MAX_SIDE = 4096
 
@@ -36,19 +36,33 @@ def positive(name: str, value: object) -> int:
 
 
 @dataclass(frozen=True, order=True)
+class World:
+    """One rule on one topology."""
+
+    rule: Rule
+    topology: Topology
+
+    @property
+    def torus(self) -> bool:
+        return self.topology is Topology.TORUS
+
+
+@dataclass(frozen=True, order=True)
 class Grid:
     """A size, a topology and a rule. The rule is held in its one standard spelling."""
 
     rows: int
     cols: int
     topology: Topology = Topology.BOUNDED
-    rule: str = LIFE
+    rule: Rule = LIFE
 
-    def __post_init__(self) -> None:
-        for name in ("rows", "cols"):
-            object.__setattr__(self, name, positive(name, getattr(self, name)))
-        object.__setattr__(self, "topology", parse_topology(self.topology))
-        object.__setattr__(self, "rule", str(parse_rule(self.rule)))
+    def __init__(self, rows: int, cols: int, topology: str = Topology.BOUNDED, rule: str = LIFE):
+        vars(self).update(
+            rows=positive("rows", rows),
+            cols=positive("cols", cols),
+            topology=parse_topology(topology),
+            rule=Rule(rule),
+        )
         if self.topology is Topology.PLANE:
             raise BadInputError("the plane has no rows or cols; use bounded or torus")
         if max(self.rows, self.cols) > MAX_SIDE:
@@ -68,6 +82,10 @@ class Grid:
     @property
     def torus(self) -> bool:
         return self.topology is Topology.TORUS
+
+    @property
+    def world(self) -> World:
+        return World(self.rule, self.topology)
 
     def lying(self) -> "Grid":
         """The same grid with rows ≤ cols, as it is stored."""

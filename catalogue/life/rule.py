@@ -1,18 +1,21 @@
 """Life-like rules and their spellings."""
 
 import re
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import cached_property, lru_cache
 
-from .errors import BadInputError, quoted
+import numpy as np
+from numpy.typing import NDArray
 
-LIFE = "B3/S23"
+from ..errors import BadInputError, quoted
+
+CENTRE = 1 << 4
+"""A *neighbourhood* is a 3 × 3 square as a number: bit 3 × row + column is a cell."""
 
 _NAMED = {
-    "life": LIFE,
-    "conway": LIFE,
-    "conwayslife": LIFE,
-    "lifehistory": LIFE,
+    "life": "B3/S23",
+    "conway": "B3/S23",
+    "conwayslife": "B3/S23",
+    "lifehistory": "B3/S23",
     "2x2": "B36/S125",
     "34life": "B34/S34",
     "amoeba": "B357/S1358",
@@ -50,29 +53,44 @@ _UNSUPPORTED = {
     r"r\d+,.*": "Larger than Life",
     r"map.+|(?=.*\d-?[aceijknqrtwyz])[bs][-\d/bsaceijknqrtwyz]+": "non-totalistic",
 }
+_ALIVE = np.arange(512) & CENTRE > 0
+_COUNTS = np.bitwise_count(np.arange(512) & ~CENTRE)
 
 
-@dataclass(frozen=True)
-class Rule:
-    """Bit n of `birth` or `survival` is set when n live neighbours make or keep a cell alive."""
+class Rule(str):
+    """A rule in its one standard spelling, made from any spelling or name.
 
-    birth: int
-    survival: int
+    It is a string, so that it can be compared, sorted, stored and shown as one.
+    """
 
-    def __str__(self) -> str:
-        return f"B{_digits(self.birth)}/S{_digits(self.survival)}"
+    table: NDArray[np.bool_]
+    """The next state of a cell, by its neighbourhood."""
+
+    def __new__(cls, text: str) -> "Rule":
+        return text if isinstance(text, Rule) else _parsed(str(text))
+
+    def __reduce__(self) -> tuple[type["Rule"], tuple[str]]:
+        return Rule, (str(self),)
+
+    @cached_property
+    def counts(self) -> tuple[int, int]:
+        """For birth and for survival: bit n is set when n neighbours make a cell alive."""
+        birth, survival = (
+            sum(1 << n for n in set(_COUNTS[self.table & (alive == _ALIVE)].tolist()))
+            for alive in (False, True)
+        )
+        return birth, survival
 
 
 @lru_cache(maxsize=256)
-def parse_rule(text: str) -> Rule:
-    """The rule that `text` spells or names."""
+def _parsed(text: str) -> Rule:
     spelled = "".join(str(text).lower().split())
     spelled = _NAMED.get(re.sub(r"[-_&'\u2019]", "", spelled), spelled).lower()
     for spelling in _SPELLINGS:
         if match := re.fullmatch(spelling, spelled):
             if "0" in match["birth"]:
                 raise _unsupported(text, "B0, birth with no neighbours")
-            return Rule(_bits(match["birth"]), _bits(match["survival"]))
+            return _rule(match["birth"], match["survival"])
     for spelling, family in _UNSUPPORTED.items():
         if len(spelled) < 200 and re.fullmatch(spelling, spelled):
             raise _unsupported(text, family)
@@ -89,9 +107,13 @@ def _unsupported(text: str, family: str) -> BadInputError:
     )
 
 
-def _bits(digits: str) -> int:
-    return sum(1 << int(digit) for digit in set(digits))
+def _rule(birth: str, survival: str) -> Rule:
+    birth, survival = ("".join(sorted(set(digits))) for digits in (birth, survival))
+    rule = str.__new__(Rule, f"B{birth}/S{survival}")
+    born, survives = (np.isin(_COUNTS, list(map(int, digits))) for digits in (birth, survival))
+    rule.table = np.where(_ALIVE, survives, born)
+    rule.table.flags.writeable = False
+    return rule
 
 
-def _digits(bits: int) -> str:
-    return "".join(str(n) for n in range(9) if bits >> n & 1)
+LIFE = Rule("B3/S23")

@@ -3,7 +3,7 @@
 import numpy as np
 
 from .board import drawn, step
-from .grid import Grid, parse_topology
+from .grid import Grid
 from .rule import LIFE
 
 
@@ -11,7 +11,7 @@ class Life:
     """A board to set by hand and run: `board[r][c]` is 1 for alive and 0 for dead."""
 
     def __init__(self, rows: int, columns: int, *, rule: str = LIFE, topology: str = "bounded"):
-        self._grid = Grid(rows, columns, parse_topology(topology), rule)
+        self._grid = Grid(rows, columns, topology, rule)
         self.rows, self.columns = self._grid.rows, self._grid.cols
         self.board = [[0] * self.columns for _ in range(self.rows)]
 

@@ -6,15 +6,16 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from .board import Board, outcomes
+from .board import Board
 from .grid import Grid, Topology
-from .rule import LIFE
+from .rule import LIFE, Rule
 
 Cells = NDArray[np.int64]
-"""Live cells in reading order, each as row × 2³² + column. Adding a cell translates them."""
+"""Live cells in reading order, each as row × 2²⁹ + column. Adding a cell translates them."""
 
-_ROW = 1 << 32
-_SQUARE = np.array([[i * _ROW + j] for i in (-1, 0, 1) for j in (-1, 0, 1)])
+_ROW = 1 << 29
+_SQUARE = np.array([[i * _ROW + j] for i in (1, 0, -1) for j in (1, 0, -1)])
+_BITS = np.arange(9)[:, None]  # of a cell, in the neighbourhood of each of its square
 
 
 @dataclass(frozen=True, eq=False)
@@ -23,7 +24,7 @@ class Start:
 
     board: Board
     topology: Topology = Topology.PLANE
-    rule: str = LIFE
+    rule: Rule = LIFE
 
     @property
     def grid(self) -> Grid | None:
@@ -39,7 +40,7 @@ class Start:
 
 def places(cells: Cells) -> tuple[Cells, Cells]:
     """The rows and the columns of the cells."""
-    rows = (cells + _ROW // 2) >> 32
+    rows = (cells + _ROW // 2) >> 29
     return rows, cells - rows * _ROW
 
 
@@ -48,23 +49,27 @@ def history(start: Start, cells: Cells | None = None) -> Iterator[Cells]:
 
     The work goes with the population, so escaping gliders and empty space cost nothing.
     """
-    cells, fates = start.cells if cells is None else cells, outcomes(start.rule)
+    cells = start.cells if cells is None else cells
     while True:
         yield cells
-        touched, counts = np.unique(_squares(cells, start), return_counts=True)
-        counts[touched.searchsorted(cells)] += 8  # a live cell has already counted itself once
-        cells = touched[fates[counts]]
+        marks = _marks(cells, start)
+        marks.sort()
+        touched = marks >> 4
+        firsts = np.flatnonzero(touched != np.concatenate((touched[:1] - 1, touched[:-1])))
+        cells = touched[firsts[start.rule.table[np.add.reduceat(1 << (marks & 15), firsts)]]]
 
 
-def _squares(cells: Cells, start: Start) -> Cells:
-    """The cells of the 3×3 square around each live cell, as often as they occur."""
-    around: Cells = (cells + _SQUARE).ravel()
-    if start.topology is Topology.PLANE:
-        return around
-    (row, col), (rows, cols) = places(around), start.board.shape
-    if start.topology is Topology.TORUS:
-        return np.asarray(row % rows * _ROW + col % cols)
-    return np.extract((row >= 0) & (row < rows) & (col >= 0) & (col < cols), around)
+def _marks(cells: Cells, start: Start) -> Cells:
+    """For each cell around a live one: 16 × that cell + the bit that its neighbourhood gains."""
+    around, inside = cells + _SQUARE, None
+    if start.topology is not Topology.PLANE:
+        (row, col), (rows, cols) = places(around), start.board.shape
+        if start.topology is Topology.TORUS:
+            around = row % rows * _ROW + col % cols
+        else:
+            inside = (row >= 0) & (row < rows) & (col >= 0) & (col < cols)
+    marks: Cells = around << 4 | _BITS
+    return marks.ravel() if inside is None else marks[inside]
 
 
 def window(cells: Cells, top: int, left: int, shape: tuple[int, ...]) -> Board:

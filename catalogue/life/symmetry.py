@@ -1,10 +1,12 @@
 """The eight orientations of a board, and Catagolue's names for the groups that they form."""
 
+from collections.abc import Iterator
 from typing import Any, TypeVar
 
+import numpy as np
 from numpy.typing import NDArray
 
-from .errors import BadInputError, quoted
+from ..errors import BadInputError, quoted
 
 Array = TypeVar("Array", bound=NDArray[Any])
 
@@ -37,6 +39,14 @@ def oriented(board: Array, orientation: int) -> Array:
     turned = board.swapaxes(-1, -2) if orientation & TRANSPOSE else board
     down, across = (-1 if orientation & way else 1 for way in (FLIP, MIRROR))
     return turned[..., ::down, ::across]  # type: ignore[return-value]
+
+
+def images_of(board: Array, torus: bool) -> Iterator[Array]:
+    """A board or stack under each symmetry of its grid, translations of a torus included."""
+    rows, cols = board.shape[-2:]
+    for orientation in range(8 if rows == cols else 4):
+        for shift in np.ndindex(rows, cols) if torus else [(0, 0)]:
+            yield np.roll(oriented(board, orientation), shift, (-2, -1))
 
 
 def members(group: Group) -> list[int]:

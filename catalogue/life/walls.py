@@ -1,11 +1,12 @@
 """Walls, and the positions that they leave a pattern on a grid."""
 
-from dataclasses import dataclass
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
 from .board import Board, framed, step
+from .rule import Rule
 from .symmetry import Group, centred_axes, groups_on
 
 Walls = int
@@ -22,7 +23,7 @@ _BANDS = (slice(0, 1), slice(1, -1), slice(-1, None))
 _REGIONS = {3 * i + j: (_BANDS[i], _BANDS[j]) for i in range(3) for j in range(3) if i * j != 1}
 
 
-def walls_of(phases: Board, rule: str) -> Walls:
+def walls_of(phases: Board, rule: Rule) -> Walls:
     """Where the phases, cropped to their envelope, would spill on the plane."""
     born = step(framed(phases), rule).max(axis=0)
     return sum(1 << bit for bit, region in _REGIONS.items() if born[region].any())
@@ -75,8 +76,7 @@ def _about_centre(group: Group, row: int, col: int, spare_rows: int, spare_cols:
     )
 
 
-@dataclass(frozen=True)
-class Footprint:
+class Footprint(NamedTuple):
     """All that decides where a bounded pattern can stand."""
 
     height: int
@@ -85,10 +85,13 @@ class Footprint:
     group: Group
     images: int
 
-    def cycles_on(self, rows: int, cols: int, symmetry: str | None = None) -> int:
-        """Its number of cycles on a bounded grid: orientations × positions."""
-        positions = 0
-        for down, across in ((rows, cols), (cols, rows)):
-            held = tuple(g for g in groups_on(symmetry, down, across) if g & self.group == g)
-            positions += len(offsets(self.walls, down - self.height, across - self.width, held))
-        return self.images * positions // 2  # half of the eight orientations lie each way
+
+@lru_cache(maxsize=1 << 16)
+def placements(footprint: Footprint, rows: int, cols: int, symmetry: str | None = None) -> int:
+    """A pattern's number of cycles on a bounded grid: orientations × positions."""
+    positions = 0
+    for down, across in ((rows, cols), (cols, rows)):
+        held = tuple(g for g in groups_on(symmetry, down, across) if g & footprint.group == g)
+        spare = down - footprint.height, across - footprint.width
+        positions += len(offsets(footprint.walls, *spare, held))
+    return footprint.images * positions // 2  # half of the eight orientations lie each way

@@ -1,1 +1,1 @@
-"""Splitting a census into work units and running them. Only the kernels import numba."""
+"""The searches, and how they are estimated and run. Only the kernels import numba."""

@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from ..life.board import step
 from ..life.grid import Grid
-from ..life.symmetry import oriented
-from .units import Cycles
+from ..life.symmetry import images_of
+from .running.units import Cycles
 
 Words = NDArray[np.uint64]
 
@@ -18,12 +18,8 @@ def recurring_words(cycles: Cycles, grid: Grid, *, shape: tuple[int, int]) -> li
         phases.append(boards)
         going = periods > len(phases)
         boards, periods = step(boards[going], grid.rule, grid.torus), periods[going]
-    images = [oriented(np.concatenate(phases), way) for way in range(8)]
+    stack = np.concatenate(phases)
+    stack = stack if stack.shape[1:] == shape else stack.swapaxes(1, 2)
     weights = np.uint64(1) << np.arange(grid.cells, dtype=np.uint64)[::-1]
-    words = [
-        np.roll(image, shift, (1, 2)).reshape(-1, grid.cells) @ weights
-        for image in images
-        if image.shape[1:] == shape
-        for shift in (np.ndindex(*shape) if grid.torus else [(0, 0)])
-    ]
+    words = [image.reshape(-1, grid.cells) @ weights for image in images_of(stack, grid.torus)]
     return [np.unique(np.concatenate(words))]

@@ -5,25 +5,26 @@ from typing import Any
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from ..life.errors import StoreError
-from ..life.grid import Grid, parse_topology
-from ..life.scope import Census, Question, Scope
-from ..life.spans import Span, merged
-from .schema import CensusRow
+from ..census.scope import Census, Question, Scope
+from ..census.spans import Span, merged
+from ..errors import StoreError
+from ..life.grid import Grid
+from .schema import CENSUSES
 
 
 def listed(db: Connection) -> list[Census]:
     """Every census, by rule, topology, size and scope."""
-    return [
-        _census(row)
-        for row in db.execute(select(CensusRow).order_by(*CensusRow.__table__.primary_key))
-    ]
+    return [_census(row) for row in db.execute(select(CENSUSES).order_by(*CENSUSES.primary_key))]
 
 
-def headway(db: Connection, question: Question, version: str) -> tuple[list[Span], float]:
-    """The units finished under this version of the plan, and their share of the work."""
+def completed(db: Connection) -> list[Census]:
+    return [census for census in listed(db) if census.complete]
+
+
+def headway(db: Connection, question: Question) -> tuple[str | None, list[Span], float]:
+    """The version of a census's plan, its finished units and their share of the work."""
     row = _row(db, question)
-    return (_spans(row.finished), row.progress) if row and row.version == version else ([], 0.0)
+    return (row.version, _spans(row.finished), row.progress) if row else (None, [], 0.0)
 
 
 def begin(db: Connection, question: Question, version: str) -> None:
@@ -51,7 +52,7 @@ def record(
     finished = merged([*_spans(row.finished), *spans])
     text = " ".join(f"{first:x}-{end:x}" for first, end in finished)
     values = {"finished": text, "progress": max(row.progress, share(finished))}
-    db.execute(update(CensusRow).filter_by(**_key(question)).values(values))
+    db.execute(update(CENSUSES).filter_by(**_key(question)).values(values))
     return finished
 
 
@@ -64,18 +65,18 @@ def complete(db: Connection, question: Question, patterns: int, digest: str) -> 
 
 
 def _replace(db: Connection, question: Question, **values: object) -> None:
-    db.execute(delete(CensusRow).filter_by(**_key(question)))
-    db.execute(insert(CensusRow).values(**_key(question), **values, finished=""))
+    db.execute(delete(CENSUSES).filter_by(**_key(question)))
+    db.execute(insert(CENSUSES).values(**_key(question), **values, finished=""))
 
 
 def _row(db: Connection, question: Question) -> Any:
-    return db.execute(select(CensusRow).filter_by(**_key(question))).first()
+    return db.execute(select(CENSUSES).filter_by(**_key(question))).first()
 
 
 def _key(question: Question) -> dict[str, object]:
     grid, scope = question.grid, question.scope
     return {
-        "rule": grid.rule,
+        "rule": str(grid.rule),
         "topology": str(grid.topology),
         "rows": grid.rows,
         "cols": grid.cols,
@@ -87,7 +88,7 @@ def _key(question: Question) -> dict[str, object]:
 
 
 def _census(row: Any) -> Census:
-    grid = Grid(row.rows, row.cols, parse_topology(row.topology), row.rule)
+    grid = Grid(row.rows, row.cols, row.topology, row.rule)
     scope = Scope(row.period or None, row.free, row.max_population or None, row.symmetry or None)
     return Census(grid, scope, row.progress, row.patterns, row.digest)
 

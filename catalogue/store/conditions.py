@@ -7,15 +7,15 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, and_, false, func, or_, true
 
-from ..life.filter import FRACTIONAL, WHOLE, Filter
+from ..census.filter import FRACTIONAL, WHOLE, Filter
+from ..census.ranges import Range
 from ..life.grid import Grid, Topology
-from ..life.ranges import Range
 from ..life.symmetry import CLASSES, groups_on
 from ..life.walls import BOTTOM, LEFT, RIGHT, TOP, hidden_at, offsets
-from .schema import PatternRow
+from .schema import PATTERNS
 
 Condition = ColumnElement[bool]
-COLUMNS = PatternRow.__table__.c
+COLUMNS = PATTERNS.c
 
 
 def condition(where: Filter) -> Condition:

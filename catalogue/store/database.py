@@ -10,26 +10,12 @@ from pathlib import Path
 from sqlalchemy import Connection, Engine, inspect
 from sqlalchemy.exc import DBAPIError
 
-from ..life.errors import StoreError, quoted, without_passwords
+from ..census.scope import FIRST_CENSUS
+from ..errors import StoreError, quoted
 from .engines import file_engine, server_engine, transaction, use_write_ahead_log
+from .faults import FORBIDDEN, FOREIGN, code_of, explanation
 from .location import Location, Target, locate
-from .schema import REVISIONS, Base
-
-_RESUME = "what was saved is safe, and the same command resumes"
-_DAMAGED = "is damaged or truncated; restore a copy, or populate a new catalogue"
-_FAULTS = {
-    "file is not a database": "is not a lifecat catalogue; choose another with --db",
-    "malformed": _DAMAGED,
-    "no such table": _DAMAGED,
-    "no such column": _DAMAGED,
-    "is full": f"is on a full disk; make room: {_RESUME}",
-    "no space left": f"is on a full disk; make room: {_RESUME}",
-    "disk i/o error": f"cannot be written or read; check that the disk is not full: {_RESUME}",
-    "is locked": f"is locked by another program; close that: {_RESUME}",
-    "lock timeout": f"is locked by another program; close that: {_RESUME}",
-    "readonly": "is read-only; make it writable, or choose another with --db",
-    "read-only": "is read-only; make it writable, or choose another with --db",
-}
+from .schema import METADATA, REVISIONS
 
 
 class Database:
@@ -69,7 +55,7 @@ class Database:
             raise StoreError(f"the folder of {self.location} does not exist; create it first")
         if not _writable(path):
             raise StoreError(
-                f"{self.location} or its folder is read-only; make it writable, or use --db"
+                f"{self.location} or its folder is read-only; make it writable, or choose another"
             )
 
     def close(self) -> None:
@@ -84,7 +70,7 @@ class Database:
     def _open(self, write: bool) -> Engine:
         path = self.location.path
         if path and path.exists() and not path.is_file():
-            raise StoreError(f"{self.location} is not a file; give --db the catalogue's own path")
+            raise StoreError(f"{self.location} is not a file; give the catalogue's own path")
         if write:
             self.check_writable()
         elif path and not path.exists():
@@ -101,9 +87,9 @@ class Database:
             try:
                 _upgrade(engine)
             except DBAPIError as error:
-                if write or getattr(error.orig, "sqlstate", None) not in ("25006", "42501"):
+                if write or code_of(error) not in FORBIDDEN:
                     raise
-                return self._server_copy(engine, str(revision))  # read-only, or not permitted
+                return self._server_copy(engine, str(revision))
         return engine
 
     def _read_only(self, path: Path) -> Engine:
@@ -147,8 +133,8 @@ class Database:
                 revision = db.exec_driver_sql("SELECT version_num FROM alembic_version").scalar()
         if revision is None and not tables - {"alembic_version"}:
             return None
-        if revision is None or not tables & Base.metadata.tables.keys():
-            raise StoreError(f"{self.location} {_FAULTS['file is not a database']}")
+        if revision is None or not tables & METADATA.tables.keys():
+            raise StoreError(f"{self.location} {FOREIGN}")
         if revision not in REVISIONS:
             raise StoreError(
                 f"{self.location} was written by a newer lifecat (schema {quoted(revision)}); "
@@ -161,27 +147,19 @@ class Database:
         try:
             yield
         except DBAPIError as error:
-            raise StoreError(self._explanation(error)) from None
+            raise StoreError(
+                explanation(error, self.location, opened=bool(self._engines))
+            ) from None
         except OSError as error:
             if not self._engines:  # afterwards it is the caller's own, such as a closed pipe
                 raise StoreError(f"cannot open {self.location}: {error.strerror}") from None
             raise
 
-    def _explanation(self, error: DBAPIError) -> str:
-        cause = without_passwords(str(error.orig).strip().partition("\n")[0])
-        for sign, explanation in _FAULTS.items():
-            if sign in cause.lower():
-                return f"{self.location} {explanation}"
-        if error.connection_invalidated or (self._engines and "connection" in cause):
-            return f"lost the connection to {self.location} ({cause}); {_RESUME}"
-        return f"cannot use {self.location} ({cause}); check --db, and your right to use it"
-
 
 class _AbsentError(StoreError):
     def __init__(self, location: Location):
         super().__init__(
-            f"there is no catalogue at {location}; "
-            "create one with: lifecat populate --rows 4 --cols 4"
+            f"there is no catalogue at {location}; create one with: {FIRST_CENSUS.command()}"
         )
 
 

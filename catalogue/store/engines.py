@@ -10,7 +10,8 @@ from sqlalchemy import URL, Connection, Engine, create_engine
 from sqlalchemy.exc import OperationalError
 from sqlalchemy.pool import NullPool, QueuePool
 
-from ..life.errors import StoreError
+from ..errors import StoreError
+from .faults import LOCKED, code_of
 
 PATIENCE = 15.0
 """Seconds to wait for another process's lock."""
@@ -73,7 +74,7 @@ def _patiently(attempt: Callable[[], object]) -> None:
         try:
             attempt()
         except OperationalError as error:
-            if "locked" not in str(error.orig) or time.monotonic() > deadline:
+            if code_of(error) not in LOCKED or time.monotonic() > deadline:
                 raise
             time.sleep(0.02)
         else:

@@ -8,7 +8,8 @@ from pathlib import Path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from ..life.errors import BadInputError, without_passwords
+from ..errors import BadInputError
+from .passwords import without_passwords
 
 DEFAULT = "lifecat.db"
 Target = str | os.PathLike[str]

@@ -1,53 +1,85 @@
 """Saving and finding patterns."""
 
 import hashlib
-from collections import Counter
+from collections import Counter, namedtuple
 from collections.abc import Iterable, Iterator
 from itertools import chain
-from operator import itemgetter
+from operator import attrgetter
 from typing import Any
 
+from more_itertools import chunked
 from sqlalchemy import Connection, Select, func, select
 
-from ..life.errors import StoreError, quoted
-from ..life.filter import Filter, Order
+from ..census.filter import Filter, Order
+from ..census.tally import Tally
+from ..errors import StoreError, quoted
 from ..life.grid import Topology
-from ..life.pattern import Displacement, Kind, Pattern
-from ..life.tally import Tally
-from ..life.walls import Footprint
+from ..life.rule import Rule
+from ..life.settle import Displacement
+from ..life.walls import Footprint, placements
+from ..patterns.pattern import Kind, Pattern
 from .conditions import COLUMNS, condition
-from .schema import PatternRow
+from .schema import PATTERNS
 
-Row = tuple[Any, ...]
-"""A pattern as stored: the values of the columns, in order."""
+Row = namedtuple("Row", COLUMNS.keys())  # type: ignore[misc]
+"""A pattern as stored."""
 
-NAMES = tuple(COLUMNS.keys())
-
-_KEY = list(PatternRow.__table__.primary_key)
+_KEY = list(PATTERNS.primary_key)
 _TOPOLOGIES = {str(topology): topology for topology in Topology}
 _KINDS = {str(kind): kind for kind in Kind}
 _BATCH, _ROWS_AT_ONCE = 2000, 200
 
 
-def row_of(p: Pattern) -> Row:
-    return (
-        *(p.rule, p.topology.value, p.period, p.population, p.id),
-        *(p.height, p.width, p.walls, p.group, p.images, p.cells),
-        *(p.greatest_population, p.heat, p.volatility, p.mod, p.kind.value, p.symmetry, p.name),
-        *(p.displacement or (None, None, None)),
+def row_of(p: Pattern) -> Any:
+    moves = p.displacement
+    return Row(  # type: ignore[call-arg]
+        rule=str(p.rule),
+        topology=p.topology.value,
+        period=p.period,
+        population=p.population,
+        id=p.id,
+        height=p.height,
+        width=p.width,
+        walls=p.walls,
+        symmetry_group=p.group,
+        images=p.images,
+        cells=p.cells,
+        greatest_population=p.greatest_population,
+        heat=p.heat,
+        volatility=p.volatility,
+        mod=p.mod,
+        kind=p.kind.value,
+        symmetry=p.symmetry,
+        name=p.name,
+        moves_rows=moves and moves.rows,
+        moves_cols=moves and moves.cols,
+        moves_generations=moves and moves.generations,
     )
 
 
-def pattern_in(row: Row) -> Pattern:
-    rule, topology, period, population, id, height, width, walls, group, images, cells = row[:11]
-    greatest, heat, volatility, mod, kind, _, name, *moves = row[11:]
-    if topology not in _TOPOLOGIES or kind not in _KINDS:
-        raise StoreError(f"the stored pattern {quoted(id)} is damaged; run: lifecat verify")
+def pattern_in(row: Any) -> Pattern:
+    if row.topology not in _TOPOLOGIES or row.kind not in _KINDS:
+        raise StoreError(f"the stored pattern {quoted(row.id)} is damaged; run: lifecat verify")
+    moves = row.moves_rows, row.moves_cols, row.moves_generations
     return Pattern(
-        *(id, rule, _TOPOLOGIES[topology], period, height, width, population, cells, walls, group),
-        *(images, greatest, heat, volatility, mod, _KINDS[kind]),
-        displacement=Displacement(*moves) if moves[-1] else None,
-        name=name,
+        id=row.id,
+        rule=Rule(row.rule),
+        topology=_TOPOLOGIES[row.topology],
+        period=row.period,
+        height=row.height,
+        width=row.width,
+        population=row.population,
+        cells=row.cells,
+        walls=row.walls,
+        group=row.symmetry_group,
+        images=row.images,
+        greatest_population=row.greatest_population,
+        heat=row.heat,
+        volatility=row.volatility,
+        mod=row.mod,
+        kind=_KINDS[row.kind],
+        displacement=Displacement(*moves) if row.moves_generations else None,
+        name=row.name,
     )
 
 
@@ -57,26 +89,24 @@ def save(db: Connection, patterns: Iterable[Pattern]) -> None:
     Rows go straight to the driver, which is several times faster. It takes the GIL again for each
     statement, so a statement carries many rows.
     """
-    rows = sorted(map(row_of, patterns), key=itemgetter(slice(len(_KEY))))
-    marks = f"({', '.join(['?' if db.dialect.name == 'sqlite' else '%s'] * len(NAMES))})"
-    whole = len(rows) - len(rows) % _ROWS_AT_ONCE
-    for some, count in ((rows[:whole], _ROWS_AT_ONCE), (rows[whole:], 1)):
-        values = ", ".join([marks] * count)
-        sql = f"INSERT INTO patterns ({', '.join(NAMES)}) VALUES {values} ON CONFLICT DO NOTHING"
-        if groups := [tuple(chain(*some[n : n + count])) for n in range(0, len(some), count)]:
-            db.exec_driver_sql(sql, groups)
+    rows = sorted(map(row_of, patterns), key=attrgetter(*(column.name for column in _KEY)))
+    marks = f"({', '.join(['?' if db.dialect.name == 'sqlite' else '%s'] * len(Row._fields))})"
+    insert = f"INSERT INTO patterns ({', '.join(Row._fields)}) VALUES {{}} ON CONFLICT DO NOTHING"
+    for some in chunked(rows, _ROWS_AT_ONCE):
+        db.exec_driver_sql(insert.format(", ".join([marks] * len(some))), tuple(chain(*some)))
 
 
 def rows(
     db: Connection, where: Filter, order: Order = (), limit: int | None = None
-) -> Iterator[Row]:
+) -> Iterator[Any]:
     keys = [(COLUMNS[key].desc() if down else COLUMNS[key].asc()) for key, down in order]
     keys = [
         k.nulls_last() if COLUMNS[key].nullable else k
         for k, (key, _) in zip(keys, order, strict=True)
     ]
-    return streamed(
-        db, select(*COLUMNS).where(condition(where)).order_by(*keys, *_KEY).limit(limit)
+    return map(
+        Row._make,
+        streamed(db, select(*COLUMNS).where(condition(where)).order_by(*keys, *_KEY).limit(limit)),
     )
 
 
@@ -89,14 +119,12 @@ def find(
 
 def get(db: Connection, where: Filter, id: str) -> Pattern | None:
     row = db.execute(select(*COLUMNS).where(condition(where), COLUMNS.id == id)).first()
-    return pattern_in(tuple(row)) if row else None
+    return pattern_in(row) if row else None
 
 
 def has(db: Connection, pattern: Pattern) -> bool:
-    key = zip(_KEY, row_of(pattern), strict=False)
-    return (
-        db.execute(select(COLUMNS.id).where(*(c == value for c, value in key))).first() is not None
-    )
+    key = {column.name: getattr(row_of(pattern), column.name) for column in _KEY}
+    return db.execute(select(COLUMNS.id).filter_by(**key)).first() is not None
 
 
 def count(db: Connection, where: Filter) -> int:
@@ -117,18 +145,19 @@ def tally(db: Connection, where: Filter) -> Tally:
     grid = where.grid
     assert grid
     shape = [COLUMNS[key] for key in ("height", "width", "walls", "symmetry_group", "images")]
-    groups = select(COLUMNS.period, func.count(), *shape).where(condition(where))
+    groups = select(COLUMNS.period, func.count().label("number"), *shape).where(condition(where))
     cycles, patterns, free = (
         Counter({1: int(where.admits_empty_board())}),
         Counter[int](),
         Counter[int](),
     )
-    for period, number, *values in db.execute(groups.group_by(COLUMNS.period, *shape)):
-        footprint = Footprint(*values)
+    for row in db.execute(groups.group_by(COLUMNS.period, *shape)):
+        period, number = row.period, row.number
+        footprint = Footprint(row.height, row.width, row.walls, row.symmetry_group, row.images)
         each = (
             footprint.images
             if grid.torus
-            else footprint.cycles_on(grid.rows, grid.cols, where.symmetry)
+            else placements(footprint, grid.rows, grid.cols, where.symmetry)
         )
         cycles[period] += number * each
         patterns[period] += number
@@ -142,11 +171,11 @@ def _by_period(counts: Counter[int]) -> dict[int, int]:
     return dict(sorted((+counts).items()))
 
 
-def streamed(db: Connection, query: Select[Any]) -> Iterator[Row]:
+def streamed(db: Connection, query: Select[Any]) -> Iterator[Any]:
     result = db.execute(query.execution_options(yield_per=_BATCH))
     try:
         for batch in result.partitions():
-            yield from map(tuple, batch)
+            yield from batch
     finally:
         if not db.closed:  # an interrupted stream can outlive its connection
             result.close()

@@ -1,9 +1,22 @@
 """The tables, as the newest migration leaves them."""
 
-from typing import Annotated
+from typing import Any
 
-from sqlalchemy import BigInteger, Double, Index, LargeBinary, MetaData, String, Text, text
-from sqlalchemy.orm import DeclarativeBase, Mapped, mapped_column
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    MetaData,
+    PrimaryKeyConstraint,
+    String,
+    Table,
+    Text,
+    text,
+)
 
 REVISIONS = ("0001", "0002")
 """Every revision, oldest first. They are listed so that opening need not import Alembic."""
@@ -11,70 +24,49 @@ REVISIONS = ("0001", "0002")
 BYTEWISE = String().with_variant(String(collation="C"), "postgresql")
 """Text that sorts the same way on every database."""
 
-Word = Annotated[str, mapped_column(BYTEWISE)]
-KeyWord = Annotated[str, mapped_column(BYTEWISE, primary_key=True)]
-KeyNumber = Annotated[int, mapped_column(primary_key=True, autoincrement=False)]
+METADATA = MetaData(naming_convention={"pk": "pk_%(table_name)s"})
 
 
-class Base(DeclarativeBase):
-    metadata = MetaData(naming_convention={"pk": "pk_%(table_name)s"})
+def _required(**types: Any) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name, kind in types.items()]
 
 
-class PatternRow(Base):
-    """One pattern. An id is unique within a rule, and decides the rest of the key.
-
-    The key is the default order of answers, so the first rows of one need no sorting.
-    """
-
-    __tablename__ = "patterns"
-    __table_args__ = (
-        Index(
-            "ix_patterns_named",
-            *("rule", "topology", "period", "population", "id", "name"),
-            sqlite_where=text("name IS NOT NULL"),
-            postgresql_where=text("name IS NOT NULL"),
-        ),
-        {"sqlite_with_rowid": False},
-    )
-
-    rule: Mapped[KeyWord]
-    topology: Mapped[KeyWord]
-    period: Mapped[int] = mapped_column(BigInteger, primary_key=True, autoincrement=False)
-    population: Mapped[KeyNumber]
-    id: Mapped[KeyWord]
-    height: Mapped[int]
-    width: Mapped[int]
-    walls: Mapped[int]
-    symmetry_group: Mapped[int]
-    images: Mapped[int]
-    cells: Mapped[bytes] = mapped_column(LargeBinary)
-    greatest_population: Mapped[int]
-    heat: Mapped[float] = mapped_column(Double)
-    volatility: Mapped[float] = mapped_column(Double)
-    mod: Mapped[int] = mapped_column(BigInteger)
-    kind: Mapped[Word]
-    symmetry: Mapped[str | None] = mapped_column(BYTEWISE)
-    name: Mapped[str | None] = mapped_column(BYTEWISE)
-    moves_rows: Mapped[int | None]
-    moves_cols: Mapped[int | None]
-    moves_generations: Mapped[int | None] = mapped_column(BigInteger)
+def _optional(**types: Any) -> list[Column[Any]]:
+    return [Column(name, kind) for name, kind in types.items()]
 
 
-class CensusRow(Base):
-    """One census, with rows ≤ cols. In its scope, 0 or the empty text means no limit."""
+# An id is unique within a rule, and decides the rest of the key. The key is the default order of
+# answers, so the first rows of one need no sorting.
+PATTERNS = Table(
+    "patterns",
+    METADATA,
+    *_required(rule=BYTEWISE, topology=BYTEWISE, period=BigInteger, population=Integer),
+    *_required(id=BYTEWISE, height=Integer, width=Integer, walls=Integer, symmetry_group=Integer),
+    *_required(images=Integer, cells=LargeBinary, greatest_population=Integer, heat=Double),
+    *_required(volatility=Double, mod=BigInteger, kind=BYTEWISE),
+    *_optional(symmetry=BYTEWISE, name=BYTEWISE),
+    *_optional(moves_rows=Integer, moves_cols=Integer, moves_generations=BigInteger),
+    PrimaryKeyConstraint("rule", "topology", "period", "population", "id"),
+    Index(
+        "ix_patterns_named",
+        *("rule", "topology", "period", "population", "id", "name"),
+        sqlite_where=text("name IS NOT NULL"),
+        postgresql_where=text("name IS NOT NULL"),
+    ),
+    sqlite_with_rowid=False,
+)
 
-    __tablename__ = "censuses"
-
-    rule: Mapped[KeyWord]
-    topology: Mapped[KeyWord]
-    rows: Mapped[KeyNumber]
-    cols: Mapped[KeyNumber]
-    symmetry: Mapped[KeyWord]
-    period: Mapped[KeyNumber]
-    free: Mapped[bool] = mapped_column(primary_key=True)
-    max_population: Mapped[KeyNumber]
-    version: Mapped[Word]  # of the plan that its units belong to
-    finished: Mapped[str] = mapped_column(Text)  # spans of units, as "first-end" in hexadecimal
-    progress: Mapped[float] = mapped_column(Double)
-    patterns: Mapped[int | None] = mapped_column(BigInteger)
-    digest: Mapped[str | None] = mapped_column(BYTEWISE)
+# A census has rows ≤ cols. In its scope, 0 or the empty text means no limit.
+CENSUSES = Table(
+    "censuses",
+    METADATA,
+    *_required(rule=BYTEWISE, topology=BYTEWISE, rows=Integer, cols=Integer),
+    *_required(symmetry=BYTEWISE, period=Integer, free=Boolean, max_population=Integer),
+    *_required(version=BYTEWISE),  # of the plan that its units belong to
+    *_required(finished=Text),  # spans of units, as "first-end" in hexadecimal
+    *_required(progress=Double),
+    *_optional(patterns=BigInteger, digest=BYTEWISE),
+    PrimaryKeyConstraint(
+        "rule", "topology", "rows", "cols", "symmetry", "period", "free", "max_population"
+    ),
+)

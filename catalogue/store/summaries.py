@@ -3,18 +3,19 @@
 import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
 from pathlib import Path
 
+from more_itertools import chunked
 from sqlalchemy import Connection, func, or_, select
 
-from ..life.filter import Filter, Order
-from ..life.grid import Topology
-from ..life.pattern import Pattern
+from ..census.filter import Filter, Order
+from ..life.grid import Topology, World
+from ..life.rule import Rule
+from ..patterns.pattern import Pattern
 from .conditions import COLUMNS, condition
 from .engines import file_engine, transaction
-from .patterns import find, pattern_in, save, streamed
-from .schema import Base
+from .patterns import Row, find, pattern_in, save, streamed
+from .schema import METADATA
 
 _BATCH = 2000
 _INTEREST = (
@@ -34,9 +35,9 @@ def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> I
         engine = file_engine(Path(folder) / "excerpt.db", "mode=rwc")
         try:
             with transaction(engine, write=True) as copy:
-                Base.metadata.create_all(copy)
+                METADATA.create_all(copy)
                 chosen = find(db, where, () if limit is None else order, limit)
-                while batch := list(islice(chosen, _BATCH)):
+                for batch in chunked(chosen, _BATCH):
                     save(copy, batch)
                 yield copy
         finally:
@@ -46,14 +47,14 @@ def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> I
 def holds(copy: Connection, p: Pattern) -> bool:
     """Whether an excerpt has the pattern. Going straight to the driver is several times faster."""
     sql = "SELECT 1 FROM patterns WHERE (rule, topology, period, population, id) = (?, ?, ?, ?, ?)"
-    key = (p.rule, p.topology.value, p.period, p.population, p.id)
+    key = (str(p.rule), p.topology.value, p.period, p.population, p.id)
     return copy.exec_driver_sql(sql, key).first() is not None
 
 
-def worlds(db: Connection) -> set[tuple[str, Topology]]:
+def worlds(db: Connection) -> set[World]:
     """The rules and topologies that have a pattern."""
     pairs = db.execute(select(COLUMNS.rule, COLUMNS.topology).distinct())
-    return {(rule, Topology(topology)) for rule, topology in pairs}
+    return {World(Rule(rule), Topology(topology)) for rule, topology in pairs}
 
 
 def by_period(db: Connection, filters: Sequence[Filter]) -> dict[int, int]:
@@ -69,7 +70,7 @@ def ranked(
     query = select(*COLUMNS).where(or_(*map(condition, filters))).order_by(*_INTEREST).limit(limit)
     if travelling:
         query = query.where(COLUMNS.moves_generations.is_not(None))
-    return map(pattern_in, streamed(db, query))
+    return map(pattern_in, map(Row._make, streamed(db, query)))
 
 
 def rarest(db: Connection, where: Filter, limit: int) -> list[tuple[int, str | None, int]]:

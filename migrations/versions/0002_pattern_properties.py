@@ -1,15 +1,9 @@
 """Names and properties of patterns, computed for those already stored."""
 
-from itertools import islice
 from typing import Any
 
-import numpy as np
 import sqlalchemy as sa
 from alembic import op
-
-from lifecat.life.board import generations, unpack
-from lifecat.life.canonical import pattern_of
-from lifecat.life.names import name_of
 
 revision = "0002"
 down_revision = "0001"
@@ -56,12 +50,10 @@ def _fill(db: sa.Connection) -> None:
 
 
 def _properties(row: sa.Row[Any]) -> dict[str, object]:
-    torus = row.topology == "torus"
-    boards = generations(unpack(row.cells, row.height, row.width), row.rule, torus)
-    pattern = pattern_of(np.array(list(islice(boards, row.period))), row.rule, torus)
+    pattern = op.get_context().opts["pattern_in"](row)
     values = (
         *(pattern.greatest_population, pattern.heat, pattern.volatility, pattern.mod),
-        *(str(pattern.kind), pattern.symmetry, name_of(pattern)),
+        *(str(pattern.kind), pattern.symmetry, pattern.name),
         *(pattern.displacement or (None, None, None)),
     )
     key = {f"_{name}": getattr(row, name) for name in KEY}

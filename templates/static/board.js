@@ -1,5 +1,6 @@
-// Running a pattern and drawing it. `gallery/pictures.py` writes the seeds, and draws the same
-// pictures for readers without scripts. A board is a Uint8Array of cells in reading order.
+// Running a pattern and drawing it. `gallery/pictures.py` writes the seeds, and `formats/svg.py`
+// draws the same pictures for readers without scripts.
+// A board is a Uint8Array of cells in reading order.
 "use strict";
 
 function parseSeed(seed) {

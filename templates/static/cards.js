@@ -33,7 +33,7 @@ function element(tag, properties, ...children) {
 const thousands = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
 
-/** A pattern from its values in `gallery/sheets.py`. A world is such as `b3s23-torus`. */
+/** A pattern from its values in `gallery/portraits.py`. A world is such as `b3s23-torus`. */
 function cardFrom([id, name, seed, population, heat, symmetry, kind, tag, ownPage], world) {
   const card = { id, name, population, heat, symmetry, kind, tag, ownPage, world };
   return Object.assign(card, parseSeed(seed));

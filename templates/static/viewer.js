@@ -3,16 +3,16 @@
 
 const LONGEST_MEASURED = 200000; // phases; more would stall the page
 
-/** The sheet at an address, and its world. The files of each world are in order of id. */
+/** The portrait at an address, and its world. The files of each world are in order of id. */
 async function lookUp(index, hash) {
   const [rule, id = ""] = hash.slice(1).toLowerCase().split("/");
   const world = `${rule}-${id.startsWith("t") ? "torus" : "bounded"}`;
-  const file = (index.sheets[world] ?? []).findLastIndex((start) => start <= id);
-  const sheets = file < 0 ? {} : await load(`sheets-${world}-${file}`);
-  return [Object.hasOwn(sheets, id) ? sheets[id] : null, world];
+  const file = (index.portraits[world] ?? []).findLastIndex((start) => start <= id);
+  const portraits = file < 0 ? {} : await load(`portraits-${world}-${file}`);
+  return [Object.hasOwn(portraits, id) ? portraits[id] : null, world];
 }
 
-/** The same as `measured_facts` in `gallery/facts.py`. */
+/** The same as `measured_facts` in `patterns/wording.py`. */
 function measuredFacts(pattern) {
   const { period } = pattern;
   if (period === 1 || period > LONGEST_MEASURED) return {};
@@ -28,11 +28,12 @@ function measuredFacts(pattern) {
     changes += period - phases.filter(same(1)).length;
   });
   const active = rotor + stator;
+  const decimal = (number) => `${Math.round(number * 1000) / 1000}`;
   return {
-    rotor: counted(rotor, "cell"),
-    stator: counted(stator, "cell"),
-    strict: `${Math.round((strict / active) * 100)}%`,
-    temperature: `${Math.round((changes / period / active) * 100) / 100}`,
+    rotor: `${rotor}`,
+    stator: `${stator}`,
+    "strict volatility": decimal(strict / active),
+    temperature: decimal(changes / period / active),
   };
 }
 
@@ -55,17 +56,17 @@ function fillCycle(pattern) {
   if (pattern.period > charted) byId("chart-note").append(`The first ${charted} phases.`);
 }
 
-function fill(sheet, world, worldName) {
-  const pattern = cardFrom(sheet.card, world);
+function fill(portrait, world, worldName) {
+  const pattern = cardFrom(portrait.card, world);
   const { id, name, period } = pattern;
   const lists = world.replace("-", "/");
   document.title = (name || id) + document.title.slice("Viewer".length);
   const texts = {
     name: name || id,
     id: name && id,
-    summary: sheet.summary,
-    habitat: sheet.habitat,
-    rle: sheet.rle,
+    summary: portrait.summary,
+    habitat: portrait.habitat,
+    rle: portrait.rle,
     world: worldName,
     period: period === 1 ? "Still lifes" : `Period ${period}`,
   };
@@ -73,40 +74,40 @@ function fill(sheet, world, worldName) {
   byId("name").classList.toggle("id", !name);
   byId("world").href = `${lists}.html`;
   byId("period").href = `${lists}-period-${period}.html`;
-  byId("download").href = `data:text/plain,${encodeURIComponent(`${sheet.rle}\n`)}`;
+  byId("download").href = `data:text/plain,${encodeURIComponent(`${portrait.rle}\n`)}`;
   byId("download").download = `${id}.rle`;
-  if (sheet.catagolue) Object.assign(byId("catagolue"), { href: sheet.catagolue, hidden: false });
+  if (portrait.catagolue) Object.assign(byId("catagolue"), { href: portrait.catagolue, hidden: false });
 
-  const facts = { ...sheet.facts, ...measuredFacts(pattern) };
+  const facts = { ...portrait.facts, ...measuredFacts(pattern) };
   for (const row of document.querySelectorAll("[data-fact]")) {
     if (row.dataset.fact in facts) row.querySelector("dd").append(facts[row.dataset.fact]);
     else row.remove();
   }
-  for (const [rows, cols, cycles] of sheet.grids) {
+  for (const [rows, cols, cycles] of portrait.grids) {
     const href = `${lists}-grid-${rows}x${cols}.html`;
     const number = element("small", {}, counted(cycles, "cycle"));
     byId("grids").append(element("a", { href }, `${rows}×${cols} `, number));
   }
-  for (const [part, number, linked] of sheet.parts) {
+  for (const [part, number, linked] of portrait.parts) {
     const card = cardElement(cardFrom(part, world), { linked, note: `× ${number}` });
     byId("parts").querySelector("ul").append(card);
   }
-  byId("parts").hidden = !sheet.parts.length;
+  byId("parts").hidden = !portrait.parts.length;
   byId("cycle").hidden = period === 1;
   const svg = byId("stage").appendChild(movingPicture(pattern));
   if (period > 1) {
     fillCycle(pattern);
     startPlayer(svg);
   }
-  byId("sheet").hidden = false;
+  byId("portrait").hidden = false;
   motion.watch();
 }
 
 async function openViewer() {
   try {
     const index = await load("index");
-    const [sheet, world] = await lookUp(index, location.hash);
-    if (sheet) fill(sheet, world, index.worlds[world]);
+    const [portrait, world] = await lookUp(index, location.hash);
+    if (portrait) fill(portrait, world, index.worlds[world]);
     else byId("missing").hidden = false;
   } catch (error) {
     byId("missing").querySelector("p").textContent = `The viewer failed: ${error.message}.`;

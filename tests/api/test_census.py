@@ -1,4 +1,5 @@
 from collections import Counter
+from contextlib import closing
 
 import numpy as np
 import pytest
@@ -14,9 +15,13 @@ from lifecat import (
     TooLargeError,
     bruteforce,
 )
-from lifecat.life.canonical import pattern_of
-from lifecat.search import units
-from lifecat.search.tasks import forget_plan
+from lifecat.census.scope import Question
+from lifecat.life.rule import LIFE
+from lifecat.patterns.canonical import pattern_of
+from lifecat.search.running import units
+from lifecat.search.running.tasks import forget_plan, plan_for
+from lifecat.store import censuses
+from lifecat.store.database import Database
 from support import GOLDEN, contents, execute
 
 
@@ -47,6 +52,38 @@ def test_small_grids_keep_their_counts_after_larger_ones_are_added(small_grids):
             assert catalogue.stats(line["rows"], line["cols"]).as_dict() == line
 
 
+@pytest.mark.parametrize("topology", ["bounded", "torus"])
+def test_the_tuned_kernel_reproduces_the_small_golden_censuses_too(db, tuned, topology):
+    lines = [g for g in GOLDEN if (g["rule"], g["topology"]) == (LIFE, topology)]
+    lines = [line for line in lines if line["rows"] * line["cols"] <= 25]
+    assert len(lines) > 5
+    with Catalogue(db) as catalogue:
+        for line in lines:
+            (result,) = catalogue.populate(line["rows"], line["cols"], topology=topology)
+            assert result.tally.as_dict() == line
+    assert execute(db, "DELETE FROM censuses WHERE version NOT LIKE '%plain'") == len(lines)
+
+
+def test_a_small_census_that_the_tuned_kernel_began_goes_on_with_its_units(db):
+    question = Question(Grid(4, 4))
+    begun = plan_for(question, "1-7ce7db4659c0")
+    with closing(Database(db)) as database, database.writing() as connection:
+        censuses.begin(connection, question, "1-7ce7db4659c0")
+        censuses.record(connection, question, begun.version, [(1, begun.units)], lambda _: 0.9)
+    with Catalogue(db) as catalogue:
+        catalogue.populate(4, 4)
+        assert catalogue.count() < 34  # as the units that were said to be done are not run again
+
+
+def test_strict_and_pseudo_still_lifes_are_as_many_as_published(db):
+    """OEIS A019473 and A056613. All of up to 11 cells fit this grid."""
+    with Catalogue(db) as catalogue:
+        catalogue.populate(11, 11, period=1, free=True, max_population=11)
+        found = Counter((pattern.kind, pattern.population) for pattern in catalogue.query())
+    assert [found["single", cells] for cells in range(4, 12)] == [2, 1, 5, 4, 9, 10, 25, 46]
+    assert [found["pseudo", cells] for cells in range(4, 12)] == [0, 0, 0, 0, 1, 1, 7, 16]
+
+
 @pytest.mark.parametrize("size", [(6, 6), (5, 7), (4, 9), (3, 12), (2, 18)])
 def test_random_boards_end_on_catalogued_patterns(shared, size):
     shared.populate(*size)
@@ -54,13 +91,13 @@ def test_random_boards_end_on_catalogued_patterns(shared, size):
     for _ in range(150):
         phases = naive.cycle_reached(naive.cells_of(chance.random(size) < 0.45), *size)
         if phases[0]:
-            met.add(pattern_of(np.array([naive.board_of(p, *size) for p in phases]), "B3/S23").id)
+            met.add(pattern_of(np.array([naive.board_of(p, *size) for p in phases]), LIFE).id)
     assert len(met) > 5
     assert met <= {pattern.id for pattern in shared.query(rows=size[0], cols=size[1])}
 
 
-def test_a_grid_is_searched_once_in_either_orientation(empty):
-    with Catalogue(empty) as catalogue:
+def test_a_grid_is_searched_once_in_either_orientation(db):
+    with Catalogue(db) as catalogue:
         assert [r.searched for r in catalogue.populate("3-4", "3-4")] == [True] * 3
         (again,) = catalogue.populate(4, 3)
     assert not again.searched
@@ -102,18 +139,19 @@ def test_the_empty_board_counts_only_where_a_question_admits_it(small_grids):
         assert catalogue.stats(4, 4, period=1, walled=True).cycles == {1: 158 - 83}
 
 
-@pytest.mark.parametrize("size", [(8, 8), (2, 32)])
-def test_a_huge_census_needs_consent_and_creates_nothing(tmp_path, size):
+@pytest.mark.parametrize(("side", "period"), [(8, None), (12, 1)])
+def test_a_huge_census_needs_consent_and_creates_nothing(tmp_path, monkeypatch, side, period):
+    monkeypatch.setattr("lifecat.search.estimate.estimate._LONGEST_SAMPLE", 0.2)
     asked = []
-    with Catalogue(tmp_path / "new.db") as catalogue, pytest.raises(TooLargeError, match="--yes"):
-        catalogue.populate(*size, yes=asked.append)
+    with Catalogue(tmp_path / "new.db") as catalogue, pytest.raises(TooLargeError, match="`yes`"):
+        catalogue.populate(side, side, period=period, yes=asked.append)
     assert [estimate.huge for estimate in asked] == [True]
     assert list(tmp_path.iterdir()) == []
 
 
 def test_one_impossible_grid_in_a_range_stops_all_before_anything_is_made(tmp_path):
     with Catalogue(tmp_path / "new.db") as catalogue:
-        with pytest.raises(BadInputError, match=r"--period or --symmetry"):
+        with pytest.raises(BadInputError, match="`period` or `symmetry`"):
             catalogue.populate(3, "3-30")
         with pytest.raises(BadInputError, match="16"):
             catalogue.populate(3, "3-17", period=2)

@@ -7,8 +7,8 @@ import pytest
 import naive
 from lifecat.api.evolve import evolve
 from lifecat.api.lookup import lookup
+from lifecat.errors import BadInputError
 from lifecat.life.board import drawn
-from lifecat.life.errors import BadInputError
 
 DATA = Path(__file__).parents[1] / "data"
 GLIDER = b"x@x\nxx@\n@@@"
@@ -65,7 +65,7 @@ def test_what_dies_on_the_plane_leaves_empty_boards():
     [
         (GLIDER, -1, {}, "steps must be"),
         (GLIDER, 1, {"rows": 2, "cols": 5}, "does not fit"),
-        ("glider", 10**9, {}, "fewer --steps"),
+        ("glider", 10**9, {}, "fewer `steps`"),
         ("glidr", 1, {}, "did you mean glider"),
         ("absent.rle", 1, {}, "cannot read"),
     ],

@@ -11,12 +11,12 @@ import pytest
 import naive
 from lifecat import BadInputError, Catalogue, identify, lookup
 from lifecat.api.export import export
-from lifecat.api.sources import load
+from lifecat.api.sources import drawing_in
 from lifecat.formats.drawing import start_of
 from lifecat.life.grid import Topology
-from lifecat.life.settle import settle
+from lifecat.life.rule import Rule
 from lifecat.life.start import Start
-from support import program
+from support import catalogue_of, program, settled
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 REACH = 60
@@ -24,9 +24,8 @@ REACH = 60
 
 @pytest.fixture(scope="module")
 def catalogue(tmp_path_factory):
-    with Catalogue(tmp_path_factory.mktemp("store") / "lifecat.db") as catalogue:
-        catalogue.populate(5, 5)
-        catalogue.populate(5, 5, topology="torus")
+    options = "--rows 5 --cols 5", "--rows 5 --cols 5 --topology torus"
+    with Catalogue(catalogue_of(tmp_path_factory, "five", *options)) as catalogue:
         yield catalogue
 
 
@@ -68,11 +67,11 @@ def test_golly_runs_free_patterns_from_plaintext(catalogue, tmp_path):
 def test_golly_agrees_on_other_rules_and_on_thin_grids(tmp_path, topology):
     random = np.random.default_rng(0)
     starts = [
-        Start(random.random(size) < 0.4, topology, rule)
+        Start(random.random(size) < 0.4, topology, Rule(rule))
         for rule in ("B36/S23", "B2/S", "B1357/S1357", "B3678/S34678", "B1/S12")
         for size in [(1, 7), (2, 2), (2, 7), (3, 4), (4, 7), (6, 5)] * 3
     ]
-    patterns = {p.id: p for start in starts if (p := settle(start, 200).pattern)}
+    patterns = {p.id: p for start in starts if (p := settled(start, 200))}
     check_periods(list(patterns.values()), tmp_path, "rle")
 
 
@@ -87,7 +86,7 @@ PLACINGS = [
 @pytest.mark.parametrize("text", PLACINGS, ids=range(len(PLACINGS)))
 def test_a_file_is_placed_on_its_grid_as_golly_places_it(tmp_path, text):
     (path := tmp_path / "placed.rle").write_text(text)
-    board = start_of(load(path)).board
+    board = start_of(drawing_in(path)).board
     rows, cols = board.shape
     (cells,) = in_golly(path, 0)
     assert naive.cells_of(board) == {(r + rows // 2, c + cols // 2) for r, c in cells}
@@ -101,7 +100,7 @@ def test_a_filter_goes_to_one_stream_and_each_part_reads_back(catalogue):
 
 
 def test_several_pictures_need_a_folder(catalogue):
-    with pytest.raises(BadInputError, match="--out"):
+    with pytest.raises(BadInputError, match="`out`"):
         catalogue.export(out=(out := io.BytesIO()), format="svg")
     assert not out.getvalue()
 
@@ -134,9 +133,8 @@ def test_each_stored_pattern_is_what_its_id_alone_gives(catalogue):
         assert lookup(pattern.id) == pattern == catalogue.show(pattern.id).pattern
 
 
-def test_the_small_strict_still_lifes_of_6x6_are_all_there_and_named(tmp_path):
-    with Catalogue(tmp_path / "six.db") as six:
-        six.populate(6, 6)
+def test_the_small_strict_still_lifes_of_6x6_are_all_there_and_named(small_grids):
+    with Catalogue(small_grids) as six:
         found = list(six.query(rows=6, cols=6, period=1, free=True, single=True, population="4-8"))
     assert [sum(p.population == cells for p in found) for cells in range(4, 9)] == [2, 1, 5, 4, 9]
     assert all(pattern.name for pattern in found)

@@ -11,9 +11,9 @@ from hypothesis.extra.numpy import arrays
 import naive
 from lifecat.api.identify import identify
 from lifecat.api.lookup import lookup
+from lifecat.errors import BadInputError
 from lifecat.life.board import drawn
-from lifecat.life.errors import BadInputError
-from lifecat.life.rule import Rule
+from support import seeded_rule
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 EXPECTED = list(csv.DictReader((INPUTS / "expected.tsv").read_text().splitlines(), delimiter="\t"))
@@ -49,7 +49,7 @@ def test_each_sample_file_has_its_expected_outcome(row):
 @settings(derandomize=True, deadline=None, max_examples=200)
 @given(
     arrays(bool, st.tuples(st.integers(1, 4), st.integers(1, 5)), fill=st.nothing()),
-    st.builds(Rule, st.integers(0, 255).map(lambda n: 2 * n), st.integers(0, 511)).map(str),
+    st.integers().map(seeded_rule),
     st.booleans(),
 )
 def test_transient_and_period_agree_with_the_slow_reference(board, rule, torus):

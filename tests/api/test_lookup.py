@@ -4,15 +4,16 @@ import pytest
 import naive
 from lifecat.api.lookup import lookup
 from lifecat.api.show import describe
-from lifecat.life.canonical import pattern_of
-from lifecat.life.errors import BadInputError
+from lifecat.errors import BadInputError
 from lifecat.life.grid import Grid
+from lifecat.life.rule import Rule
+from lifecat.patterns.canonical import pattern_of
 
 
 def patterns_on(rows, cols, rule="B3/S23", torus=False):
     cycles = (cycle for cycle in naive.cycles(rows, cols, rule, torus) if cycle[0])
     stacks = (np.array([naive.board_of(cells, rows, cols) for cells in cycle]) for cycle in cycles)
-    return {pattern_of(stack, rule, torus) for stack in stacks}
+    return {pattern_of(stack, Rule(rule), torus) for stack in stacks}
 
 
 @pytest.mark.parametrize("spelling", ["eater 1", "Eater1", " FISHHOOK ", "xs7_178c", "XS7_178C"])

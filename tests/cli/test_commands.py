@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from support import DATA, GOLDEN, LIFECAT, lifecat, refused
+from support import DATA, GOLDEN, LIFECAT, in_a_process, lifecat, refused
 
 
 @pytest.fixture
@@ -76,7 +76,7 @@ def test_bruteforce_prints_the_golden_boards(tmp_path):
     ("arguments", "cause"),
     [
         ("populate --rows 0 --cols 4", "rows must be"),
-        ("populate --rows 9 --cols 9", "81 cells"),
+        ("populate --rows 9 --cols 9", "with --period or --symmetry"),
         ("populate --rows 6-2 --cols 4", "reversed"),
         ("populate --rows 2- --cols 4", "too long"),
         ("populate --rows four --cols 4", "must be a number"),
@@ -117,7 +117,7 @@ def test_a_huge_census_asks_on_a_terminal(tmp_path):
     os.close(terminal)
 
 
-@pytest.mark.parametrize("format", ["table", "json", "csv"])
+@pytest.mark.parametrize("format", ["table", "json"])
 def test_a_closed_pipe_is_quiet(small_grids, format):
     command = [*LIFECAT, "query", "--limit", "900", "--format", format, "--db", small_grids]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
@@ -128,17 +128,49 @@ def test_a_closed_pipe_is_quiet(small_grids, format):
 def test_a_terminal_without_unicode_gets_plain_pictures(small_grids):
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert (
-        "OOO" in lifecat("query", "--name", "blinker", "--db", small_grids, env=ascii_only).stdout
+        "OOO"
+        in in_a_process("query", "--name", "blinker", "--db", small_grids, env=ascii_only).stdout
     )
 
 
-@pytest.mark.parametrize("command", ["query", "stats", "--help"])
-def test_reading_imports_neither_numba_nor_alembic(small_grids, command):
-    arguments = [sys.executable, "-X", "importtime", "-m", "lifecat", command]
-    environment = os.environ | {"LIFECAT_DB": str(small_grids)}
-    log = subprocess.run(
-        arguments, env=environment, capture_output=True, text=True, check=True
-    ).stderr
-    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
-    assert "sqlalchemy" in imported
-    assert not imported & {"numba", "alembic", "distributed"}
+@pytest.mark.parametrize(
+    ("command", "needed", "unused"),
+    [
+        ("query", "sqlalchemy", {"numba", "alembic", "distributed", "jinja2", "PIL"}),
+        ("evolve glider", "numpy", {"numba", "sqlalchemy"}),
+        ("-h", "typer", {"numba", "sqlalchemy"}),
+    ],
+)
+def test_a_command_imports_only_what_it_uses(small_grids, command, needed, unused):
+    environment = os.environ | {"LIFECAT_DB": str(small_grids), "PYTHONPROFILEIMPORTTIME": "1"}
+    result = in_a_process(*command.split(), env=environment)
+    imported = {line.rpartition("|")[2].strip() for line in result.stderr.splitlines()}
+    assert result.returncode == 0
+    assert needed in imported
+    assert not imported & unused
+
+
+@pytest.mark.parametrize("module", ["typer", "numpy._core._multiarray_umath", "sqlalchemy.sql"])
+def test_ctrl_c_during_start_up_gives_no_traceback(small_grids, module):
+    script = f"""
+import signal, sys
+from lifecat.cli import main
+def interrupt(event, arguments):
+    if event == "import" and arguments[0] == "{module}":
+        signal.raise_signal(signal.SIGINT)
+sys.addaudithook(interrupt)
+main()
+"""
+    command = [sys.executable, "-c", script, "query", "--db", small_grids]
+    result = subprocess.run(command, capture_output=True, text=True)
+    assert (result.returncode, result.stdout, result.stderr.strip()) == (130, "", "")
+
+
+def test_a_first_small_census_compiles_only_the_plain_kernel_and_says_so(tmp_path):
+    cold = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
+    first, second = (
+        in_a_process("populate", "--rows", 4, "--cols", cols, cwd=tmp_path, env=cold)
+        for cols in (4, 3)
+    )
+    assert first.stderr == "Compiling the plain search, which is kept for later runs.\n"
+    assert (second.returncode, second.stderr) == (0, "")

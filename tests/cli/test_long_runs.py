@@ -1,7 +1,5 @@
 import signal
 
-import pytest
-
 from lifecat import Catalogue
 from support import advance, contents, lifecat, progress, refused, started
 
@@ -18,26 +16,23 @@ def test_a_census_stopped_in_every_way_ends_as_an_unbroken_one(tmp_path, long_ce
         assert ("resumes" in errors) == (stop != signal.SIGKILL)
         assert reached <= progress(db) < 1
 
-    partial = lifecat("query", "--rows", 7, "--cols", 5, "--count", "--db", db)
+    partial = lifecat("query", "--rows", 6, "--cols", 5, "--count", "--db", db)
     assert partial.returncode == 0
     assert "% searched" in partial.stderr
-    assert "lifecat populate --rows 5 --cols 7" in partial.stderr
+    assert "lifecat populate --rows 5 --cols 6" in partial.stderr
     assert "% searched" in lifecat("stats", "--db", db).stdout
-    assert "Incomplete" in refused(lifecat("stats", "--rows", 5, "--cols", 7, "--db", db))
+    assert "Incomplete" in refused(lifecat("stats", "--rows", 5, "--cols", 6, "--db", db))
 
     assert lifecat(*command, "--db", db).returncode == 0
     assert contents(db) == whole
 
 
-@pytest.mark.parametrize("second", ["4-6", "2-3"])
-def test_two_runs_on_one_store_leave_it_right(empty, tmp_path, second):
-    runs = [
-        started("populate", "--rows", rows, "--cols", 5, "--db", empty) for rows in ("4-6", second)
-    ]
+def test_runs_of_the_same_and_of_other_grids_on_one_store_leave_it_right(empty, db):
+    ranges = ("4-6", "4-6", "2-3")
+    runs = [started("populate", "--rows", rows, "--cols", 5, "--db", empty) for rows in ranges]
     for run in runs:
         errors = run.communicate()[1]
         assert run.returncode == 0, errors
-    with Catalogue(tmp_path / "alone.db") as alone:
-        alone.populate("4-6", 5)
-        alone.populate(second, 5)
-    assert contents(empty) == contents(tmp_path / "alone.db")
+    with Catalogue(db.with_name("alone.db")) as alone:
+        alone.populate("2-6", 5)
+    assert contents(empty) == contents(db.with_name("alone.db"))

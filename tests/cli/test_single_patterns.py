@@ -4,26 +4,23 @@ import json
 import os
 import pty
 import subprocess
-import sys
 from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
+import support
+from support import LIFECAT
+
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
-LIFECAT = [sys.executable, "-m", "lifecat"]
 
 
 @pytest.fixture
-def lifecat(tmp_path, monkeypatch):
-    monkeypatch.delenv("LIFECAT_DB", raising=False)
-    monkeypatch.setenv("PYTHONUTF8", "1")
-
+def lifecat(tmp_path):
     def run(*arguments, input=b"", status=0):
-        command = [*LIFECAT, *map(str, arguments)]
-        done = subprocess.run(command, input=input, capture_output=True, cwd=tmp_path, timeout=120)
+        done = support.lifecat(*arguments, input=input, cwd=tmp_path)
         assert done.returncode == status, done.stderr
-        return done.stdout.decode(errors="replace"), done.stderr.decode()
+        return done.stdout, done.stderr
 
     return run
 

@@ -8,11 +8,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import naive
+from lifecat.errors import BadInputError
 from lifecat.formats.drawing import start_of
 from lifecat.formats.lines import MAX_BYTES, lines_of
 from lifecat.formats.reading import read
 from lifecat.life.board import cropped
-from lifecat.life.errors import BadInputError
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 ROWS = [line.split("\t") for line in (INPUTS / "expected.tsv").read_text().splitlines()]

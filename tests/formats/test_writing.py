@@ -8,6 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from PIL import Image, ImageSequence
 
+import naive
 from lifecat.api.lookup import lookup
 from lifecat.formats.drawing import start_of
 from lifecat.formats.frames import MAX_FRAMES
@@ -19,8 +20,11 @@ from lifecat.formats.rle import rle_file, to_rle
 from lifecat.formats.svg import svg_file
 from lifecat.life.board import drawn
 from lifecat.life.grid import Topology
+from lifecat.life.rule import Rule
 from lifecat.life.settle import settle
 from lifecat.life.start import Start
+from lifecat.patterns.reached import pattern_reached
+from support import cells_in_path, settled
 
 SVG = "{http://www.w3.org/2000/svg}"
 boards = arrays(bool, st.tuples(st.integers(1, 9), st.integers(1, 9)), fill=st.nothing())
@@ -34,11 +38,11 @@ seeded = settings(derandomize=True, deadline=None, max_examples=150)
     st.sampled_from(["B3/S23", "B36/S23", "B3/S012345678", "B36/S125"]),
 )
 def test_a_written_pattern_reads_back_as_itself(board, topology, rule):
-    pattern = settle(Start(board, topology, rule), 40).pattern
+    pattern = settled(Start(board, topology, Rule(rule)), 40)
     assume(pattern)
     for write in (rle_file, cells_file, life106_file):
-        fate = settle(start_of(read(write(pattern).encode())), pattern.period)
-        assert (fate.transient, fate.pattern) == (0, pattern)
+        ending = settle(start := start_of(read(write(pattern).encode())), pattern.period)
+        assert (ending.transient, pattern_reached(start, ending)) == (0, pattern)
 
 
 @seeded
@@ -64,7 +68,7 @@ def test_rle_is_as_golly_writes_it():
 
 def test_long_rle_breaks_between_runs_within_seventy_columns():
     board = np.random.default_rng(0).random((40, 40)) < 0.2
-    pattern = settle(Start(board, Topology.BOUNDED, "B/S012345678"), 1).pattern
+    pattern = settled(Start(board, Topology.BOUNDED, Rule("B/S012345678")), 1)
     lines = rle_file(pattern).splitlines()
     assert max(map(len, lines)) == 70
     assert not any(line[-1].isdigit() for line in lines if line[0] not in "#x")
@@ -87,7 +91,7 @@ def test_an_svg_draws_each_phase():
     pattern = lookup("pulsar")
     root = ElementTree.fromstring(svg_file(pattern))
     frames = root.find(f".//{SVG}animate").get("values").split(";")
-    assert [frame.count("M") for frame in frames] == [phase.sum() for phase in pattern.phases]
+    assert list(map(cells_in_path, frames)) == list(map(naive.cells_of, pattern.phases))
     assert root.find(f"{SVG}title").text == "pulsar (B3/S23)"
 
 

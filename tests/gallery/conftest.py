@@ -5,12 +5,14 @@ import pytest
 
 import naive
 from lifecat import Catalogue
-from lifecat.life.canonical import pattern_of
-from lifecat.life.filter import Filter
+from lifecat.census.filter import Filter
+from lifecat.census.scope import Question
 from lifecat.life.grid import Grid
-from lifecat.life.scope import Question
+from lifecat.life.rule import Rule
+from lifecat.patterns.canonical import pattern_of
 from lifecat.store import censuses, patterns
 from lifecat.store.database import Database
+from support import made_once
 
 EXTRAS = [
     ("B3/S23", "oo.....oo / oo.....oo / ......... / ......... / ...ooo... / ........."),
@@ -24,13 +26,11 @@ def reached(rule, picture):
     board = [[cell == "o" for cell in row] for row in picture.split(" / ")]
     size = len(board), len(board[0])
     cycle = naive.cycle_reached(naive.cells_of(board), *size, rule)
-    return pattern_of(np.array([naive.board_of(cells, *size) for cells in cycle]), rule)
+    return pattern_of(np.array([naive.board_of(cells, *size) for cells in cycle]), Rule(rule))
 
 
-@pytest.fixture(scope="session")
-def db(tmp_path_factory):
-    """Complete, narrow and partial censuses, several rules, both topologies and long cycles."""
-    path = tmp_path_factory.mktemp("gallery") / "secret-place.db"
+def _fill(folder):
+    path = folder / "secret-place.db"
     with Catalogue(path) as catalogue:
         catalogue.populate("4-5", "4-5")
         catalogue.populate(5, 6, period="1-2")
@@ -43,21 +43,26 @@ def db(tmp_path_factory):
         censuses.begin(connection, begun, "v")
         censuses.record(connection, begun, "v", [(0, 1)], lambda _: 0.25)
     database.close()
-    return path
 
 
 @pytest.fixture(scope="session")
-def stored(db):
-    database = Database(db)
+def varied(tmp_path_factory):
+    """Complete, narrow and partial censuses, several rules, both topologies and long cycles."""
+    return made_once(tmp_path_factory, "varied", _fill) / "secret-place.db"
+
+
+@pytest.fixture(scope="session")
+def stored(varied):
+    database = Database(varied)
     with database.reading() as connection:
         yield list(patterns.find(connection, Filter()))
     database.close()
 
 
 @pytest.fixture(scope="session")
-def publish(db):
+def publish(varied):
     def publish(out, **options):
-        with Catalogue(db) as catalogue:
+        with Catalogue(varied) as catalogue:
             catalogue.gallery(out, **options)
         return out
 
@@ -65,9 +70,10 @@ def publish(db):
 
 
 @pytest.fixture(scope="session")
-def site(db, publish):
+def site(tmp_path_factory, publish):
     """Its data is cut into many small files, as a large catalogue's is."""
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr("lifecat.gallery.site._CARDS", 100)
-        patch.setattr("lifecat.gallery.site._SHEETS", 50)
-        return publish(db.parent / "some where" / "site")
+        patch.setattr("lifecat.gallery.site._PORTRAITS", 50)
+        folder = made_once(tmp_path_factory, "published", lambda x: publish(x / "some where/site"))
+    return folder / "some where/site"

@@ -18,7 +18,7 @@ from lifecat.gallery.addresses import has_page, key_of, pattern_address
 from lifecat.life.walls import wall_names
 from lifecat.store import patterns
 from lifecat.store.database import Database
-from support import program
+from support import cells_in_path, program
 
 KINDS_OF_PAGE = [
     "index.html",
@@ -87,14 +87,9 @@ def visit(browser, served):
     assert not faults
 
 
-def cells_in(path):
-    runs = (map(int, run) for run in re.findall(r"M(-?\d+) (-?\d+)h(\d+)", path or ""))
-    return {(row, col + n) for col, row, length in runs for n in range(length)}
-
-
 def live(svg):
     paths = svg.evaluate(PATHS)
-    return cells_in(paths.get("stator")) | cells_in(paths.get("rotor"))
+    return cells_in_path(paths.get("stator")) | cells_in_path(paths.get("rotor"))
 
 
 def true_phases(p):
@@ -129,8 +124,8 @@ def test_search_finds_by_name_and_by_id_and_leads_to_the_pattern(visit, root, st
     expect(page.locator("#name")).to_have_text(wanted.id)
 
 
-def test_filters_and_sorting_are_shared_by_the_url(visit, root, stored):
-    page = visit(root + "search.html")
+def test_filters_and_sorting_are_shared_by_the_url(visit, disk, stored):
+    page = visit(disk + "search.html")
     found(page, len(stored))
     page.get_by_label("Rule and topology").select_option("b3s23-bounded")
     page.get_by_label("Period", exact=True).fill("2-")
@@ -167,9 +162,9 @@ def test_each_filter_counts_what_the_catalogue_does(visit, disk, stored):
     expect(page.locator("#status")).to_contain_text("a number or a range")
 
 
-def test_paging_goes_through_every_match_once_and_back(visit, root, stored):
+def test_paging_goes_through_every_match_once_and_back(visit, disk, stored):
     wanted = sorted(p.name or p.id for p in stored if p.population <= 8)
-    page = visit(root + "search.html?population=1-8&sort=population")
+    page = visit(disk + "search.html?population=1-8&sort=population")
     pages = [found(page, len(wanted))]
     while len(pages) * 60 < len(wanted):
         page.get_by_role("link", name="Next").click()
@@ -186,10 +181,10 @@ def test_paging_goes_through_every_match_once_and_back(visit, root, stored):
     [{"period": 18}, {"name": "glider"}, {"name": "octagon 2"}, {"period": 2, "width": 9}],
     ids=["walled", "torus", "stator", "viewer"],
 )
-def test_the_frames_drawn_are_the_phases(visit, root, stored, wanted):
+def test_the_frames_drawn_are_the_phases(visit, disk, stored, wanted):
     pattern = find(stored, **wanted)
     phases, (rows, cols) = true_phases(pattern), pattern.board.shape
-    page = visit(root + pattern_address(pattern))
+    page = visit(disk + pattern_address(pattern))
     expect(page.locator("#strip svg")).to_have_count(len(phases))
     strip = page.locator("#strip svg").evaluate_all(f"all => all.map({PATHS})")
     ring = {(r, c) for r in range(-1, rows + 1) for c in range(-1, cols + 1)}
@@ -198,17 +193,17 @@ def test_the_frames_drawn_are_the_phases(visit, root, stored, wanted):
     for phase, pictured in zip([*phases, phases[0]], [*strip, strip[0]], strict=True):
         echo = {(r, c) for r, c in ring if pattern.torus and (r % rows, c % cols) in phase}
         for paths in (page.locator("#stage svg").evaluate(PATHS), pictured):
-            assert cells_in(paths.get("stator")) == stator
-            assert cells_in(paths.get("rotor")) == phase - stator
-            assert cells_in(paths.get("echo")) == echo
+            assert cells_in_path(paths.get("stator")) == stator
+            assert cells_in_path(paths.get("rotor")) == phase - stator
+            assert cells_in_path(paths.get("echo")) == echo
             assert ("seam" in paths, "wall" in paths) == (pattern.torus, bool(pattern.walls))
         page.keyboard.press("ArrowRight")
     assert page.locator("#chart li").all_text_contents() == [str(len(p)) for p in phases]
 
 
-def test_the_player_plays_pauses_steps_and_changes_speed(visit, root, stored):
+def test_the_player_plays_pauses_steps_and_changes_speed(visit, disk, stored):
     pattern = find(stored, period=1022)
-    page = visit(root + pattern_address(pattern), fake_clock=True)
+    page = visit(disk + pattern_address(pattern), fake_clock=True)
     counter = page.locator("#counter")
     expect(counter).to_have_text("0 / 1022")
     expect(page.locator("#strip li")).to_have_count(60)
@@ -244,12 +239,12 @@ def test_rle_is_copied_and_downloaded(visit, root, stored, address):
 
 def test_the_viewer_shows_just_what_a_page_does(visit, disk, stored):
     def shown():
-        expect(page.locator("#sheet")).to_be_visible()
-        links = page.locator("#sheet a:visible").evaluate_all("all => all.map(a => a.href)")
+        expect(page.locator("#portrait")).to_be_visible()
+        links = page.locator("#portrait a:visible").evaluate_all("all => all.map(a => a.href)")
         stage = page.locator("#stage svg")
         paths = {name: d for name, d in stage.evaluate(PATHS).items() if d}
         paths["wall"] = sorted(paths.get("wall", "").split("M"))
-        text = page.locator("#sheet").inner_text().split()
+        text = page.locator("#portrait").inner_text().split()
         links = [link for link in links if not link.startswith("data:")]
         return page.title(), text, links, paths, stage.get_attribute("viewBox")
 
@@ -302,8 +297,8 @@ def test_only_what_is_on_screen_moves_and_only_if_motion_is_welcome(visit, disk,
     page.wait_for_function(f"moved.has({last})")
 
 
-def test_lists_and_pattern_pages_are_readable_without_scripts(visit, root, stored):
-    page = visit(root + "b3s23/bounded-period-1.html", java_script_enabled=False)
+def test_lists_and_pattern_pages_are_readable_without_scripts(visit, disk, stored):
+    page = visit(disk + "b3s23/bounded-period-1.html", java_script_enabled=False)
     page.get_by_role("link", name="Next").click()
     expect(page.locator(".cards svg:visible")).to_have_count(120)
     page.get_by_role("link", name="p18", exact=True).click()

@@ -6,8 +6,8 @@ import sys
 
 import pytest
 
+from lifecat.errors import BadInputError
 from lifecat.gallery.folder import replacing
-from lifecat.life.errors import BadInputError
 
 
 def build(out, *names):
@@ -49,7 +49,7 @@ def test_an_interrupted_build_leaves_the_old_site_whole(publish, tmp_path, monke
     before = {path: path.read_bytes() for path in site.rglob("*.*")}
     monkeypatch.setattr("lifecat.gallery.site.write_json", interrupt)
     with pytest.raises(KeyboardInterrupt):
-        publish(site, period=4)
+        publish(site, period=20)
     gc.collect()
     assert not caplog.records  # the stream that was cut off ends quietly
     assert {path: path.read_bytes() for path in site.rglob("*.*")} == before

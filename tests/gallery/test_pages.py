@@ -12,12 +12,10 @@ import pytest
 from lifecat import Catalogue
 from lifecat.formats.records import record_of
 from lifecat.gallery.addresses import has_page, key_of, pattern_address
-from lifecat.gallery.parts import parts_of
 from lifecat.gallery.pictures import stator_of
 from lifecat.life.board import pack
-from lifecat.life.details import details_of
 from lifecat.life.grid import Grid
-from lifecat.life.pattern import Kind
+from lifecat.patterns.pattern import Kind
 from lifecat.store import censuses, patterns
 from lifecat.store.database import Database
 
@@ -145,8 +143,8 @@ def test_a_filtered_gallery_says_so_on_every_page(publish, tmp_path, options, wo
         assert "Complete." not in text
 
 
-def test_sort_and_limit_choose_the_patterns(db, stored, tmp_path):
-    with Catalogue(db) as catalogue:
+def test_sort_and_limit_choose_the_patterns(varied, stored, tmp_path):
+    with Catalogue(varied) as catalogue:
         assert catalogue.gallery(tmp_path / "site", sort="-period", limit=3) == 3
     published = json.loads((tmp_path / "site/catalogue.json").read_text())
     assert sorted(r["period"] for r in published) == sorted(p.period for p in stored)[-3:]
@@ -164,8 +162,8 @@ def test_the_downloads_are_the_catalogue(site, stored):
         assert [row["id"] for row in csv.DictReader(file)] == [p.id for p in stored]
 
 
-def test_the_data_page_gives_each_digest_and_what_is_unfinished(site, db):
-    text, database = Page(site / "data.html").text, Database(db)
+def test_the_data_page_gives_each_digest_and_what_is_unfinished(site, varied):
+    text, database = Page(site / "data.html").text, Database(varied)
     with database.reading() as connection:
         digests = [census.digest for census in censuses.listed(connection) if census.complete]
     database.close()
@@ -173,9 +171,9 @@ def test_the_data_page_gives_each_digest_and_what_is_unfinished(site, db):
     assert "complete for period 2" in text and "lifecat populate --rows 3 --cols 9" in text
 
 
-def test_the_location_of_the_database_appears_nowhere(site, db):
+def test_the_location_of_the_database_appears_nowhere(site, varied):
     for data in contents(site).values():
-        assert db.stem.encode() not in data and db.parent.name.encode() + b"/" not in data
+        assert varied.stem.encode() not in data and varied.parent.name.encode() + b"/" not in data
 
 
 def test_only_free_patterns_link_to_catagolue(site, stored):
@@ -215,18 +213,21 @@ def test_file_names_differ_in_more_than_case(site):
     assert all(str(name).islower() for name in contents(site))
 
 
-def test_the_quick_stator_and_parts_are_the_true_ones(stored):
+def test_the_quick_stator_is_the_true_one(stored):
     for pattern in stored:
         assert stator_of(pattern) == pack(pattern.phases.all(axis=0))
-        if pattern.kind is not Kind.SINGLE:
-            parts = [part.id for part, number in parts_of(pattern) for _ in range(number)]
-            assert sorted(parts) == sorted(part.id for part in details_of(pattern).parts)
+
+
+def test_a_pattern_links_only_to_the_grids_whose_lists_hold_it(site):
+    toad, block = (Page(site / f"b3s23/{id}.html").links for id in ("xp2_7e", "xs4_33"))
+    assert "../b3s23/bounded-grid-5x6.html" in toad
+    assert "../b3s23/bounded-grid-8x8.html" in set(block) - set(toad)
 
 
 def test_the_same_catalogue_gives_the_same_bytes_on_any_database(
-    db, stored, publish, empty, tmp_path
+    varied, stored, publish, postgres, tmp_path
 ):
-    source, other = Database(db), Database(empty)
+    source, other = Database(varied), Database(postgres)
     with source.reading() as connection, other.writing() as copy:
         for pattern in reversed(stored):
             patterns.save(copy, [pattern])
@@ -236,7 +237,7 @@ def test_the_same_catalogue_gives_the_same_bytes_on_any_database(
     source.close()
     other.close()
     choice = {"topology": "torus", "sort": "name,-heat", "limit": 40}
-    with Catalogue(empty) as catalogue:
+    with Catalogue(postgres) as catalogue:
         assert catalogue.gallery(tmp_path / "b", **choice) == 40
     assert contents(publish(tmp_path / "a", **choice)) == contents(tmp_path / "b")
 

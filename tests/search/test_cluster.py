@@ -5,9 +5,19 @@ import pytest
 from distributed import Client
 
 from lifecat import Catalogue, LifecatError
-from support import SLOWLY, advance, contents, free_port, lifecat, refused, started, wait_for
+from support import (
+    SLOWLY,
+    advance,
+    contents,
+    free_port,
+    lifecat,
+    messages,
+    refused,
+    started,
+    wait_for,
+)
 
-OTHER_VERSION = "from lifecat.search import units; units.ALGORITHM += 1"
+OTHER_VERSION = "from lifecat.search.running import units; units.ALGORITHM += 1"
 
 
 class Cluster:
@@ -55,7 +65,7 @@ def test_a_census_survives_moving_to_a_cluster_and_losing_its_coordinator(
     cluster.worker()
     slow.kill()
     with Catalogue(db) as catalogue:
-        catalogue.populate(5, 7, scheduler=cluster.client)
+        catalogue.populate(5, 6, scheduler=cluster.client)
     assert contents(db) == whole
     assert cluster.client.status == "running"
 
@@ -76,7 +86,7 @@ def test_a_killed_worker_is_replaced_by_one_that_joins_late(cluster, tmp_path, l
 
 def test_a_worker_of_another_version_is_refused_by_name_early_or_late(cluster, tmp_path):
     db = tmp_path / "lifecat.db"
-    late = started("populate", "--rows", 5, "--cols", 5, "--scheduler", cluster.address, "--db", db)
+    late = started("populate", "--rows", 4, "--cols", 5, "--scheduler", cluster.address, "--db", db)
     wait_for(db.exists)
     cluster.worker("--name", "elder", "--preload", OTHER_VERSION)
     assert "worker 'elder'" in late.communicate()[1]
@@ -89,17 +99,18 @@ def test_a_worker_of_another_version_is_refused_by_name_early_or_late(cluster, t
 
 def test_a_lost_scheduler_is_named(cluster, tmp_path):
     db = tmp_path / "lifecat.db"
-    run = started("populate", "--rows", 5, "--cols", 5, "--scheduler", cluster.address, "--db", db)
+    run = started("populate", "--rows", 4, "--cols", 5, "--scheduler", cluster.address, "--db", db)
     wait_for(db.exists)
     cluster.client.close()
     cluster.scheduler.kill()
     errors = run.communicate(timeout=120)[1]
     assert run.returncode == 1
-    assert errors.startswith("error: lost the Dask scheduler"), errors
+    assert messages(errors)[0].startswith("error: lost the Dask scheduler"), errors
 
 
 @pytest.mark.parametrize("address", ["tcp://127.0.0.1:{}", "nonsense://127.0.0.1:{}"])
-def test_an_unreachable_scheduler_is_named(tmp_path, address):
+def test_an_unreachable_scheduler_is_named(tmp_path, monkeypatch, address):
+    monkeypatch.setattr("lifecat.search.running.cluster._CONNECT_SECONDS", 0.2)
     arguments = ("--rows", 4, "--cols", 4, "--scheduler", address.format(free_port()))
     assert "cannot reach a Dask scheduler" in refused(lifecat("populate", *arguments, cwd=tmp_path))
     assert list(tmp_path.iterdir()) == []

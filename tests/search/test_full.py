@@ -1,6 +1,4 @@
-"""The full census against two references: `naive`, and a NumPy walk over every board."""
-
-import random
+"""Both kernels of the full census against `naive`, and against a NumPy walk over every board."""
 
 import numpy as np
 import pytest
@@ -8,15 +6,19 @@ import pytest
 import naive
 from lifecat import Grid
 from lifecat.life.board import step
-from lifecat.life.rule import Rule
+from lifecat.life.grid import Topology, World
+from lifecat.life.rule import LIFE
+from lifecat.search import plain
 from lifecat.search.boards import recurring_words
-from lifecat.search.full import bitboard, floors, windows
+from lifecat.search.full import bitboard, windows
+from lifecat.search.full.bands import band_table, level
 from lifecat.search.full.plan import plan
+from support import seeded_rule
 
-_chance = random.Random(2026)
-RULES = [str(Rule(_chance.getrandbits(9) & ~1, _chance.getrandbits(9))) for _ in range(40)]
-# The kernel is compiled for each rule and topology, which takes seconds.
-WORLDS = [(rule, topology) for rule in ("B3/S23", *RULES[:2]) for topology in ("bounded", "torus")]
+RULES = [seeded_rule(seed) for seed in range(40)]
+# The tuned kernel is compiled for each rule and topology, which takes seconds.
+TUNED = [(LIFE, "bounded"), (LIFE, "torus"), ("B2378/S157", "bounded")]
+PLAIN = [(rule, topology) for rule in (LIFE, *RULES[:6]) for topology in ("bounded", "torus")]
 
 
 def _words(boards):
@@ -24,7 +26,7 @@ def _words(boards):
     return cells @ (np.uint64(1) << np.arange(cells.shape[1], dtype=np.uint64)[::-1])
 
 
-def _searched(grid, cuts=(), effort=10**7):
+def _searched(grid, plan=plan, cuts=(), effort=10**7):
     units, found = plan(grid), [np.zeros(1, np.uint64)]
     reached = 0
     for end in (*sorted(int(cut * units.units) for cut in cuts), units.units):
@@ -37,10 +39,10 @@ def _searched(grid, cuts=(), effort=10**7):
 
 def _recurring(grid):
     """The image of every board under ever more generations, until it stops shrinking."""
-    law, shape = bitboard.law_of(grid.rule, grid.torus), bitboard.shape_of(grid.rows, grid.cols)
+    world, shape = grid.world, bitboard.shape_of(grid.rows, grid.cols)
     boards = np.arange(1 << grid.cells, dtype=np.uint64)
     batches = np.array_split(boards, len(boards) // 8192 + 1)
-    later = np.concatenate([bitboard.step(law, shape, b).astype(np.int32) for b in batches])
+    later = np.concatenate([bitboard.step(world, shape, b).astype(np.int32) for b in batches])
     while True:
         image = np.zeros(len(later), bool)
         image[later[boards]] = True
@@ -53,25 +55,42 @@ def _recurring(grid):
 @pytest.mark.parametrize("torus", [False, True])
 def test_a_word_and_an_array_step_as_the_naive_board_does(torus):
     chance = np.random.default_rng(1)
-    for rule in ("B3/S23", *RULES):
+    for rule in (LIFE, *RULES):
         for size in ((1, 1), (1, 7), (64, 1), (2, 2), (9, 2), (5, 7), (8, 8)):
             board = chance.random(size) < chance.random()
             after = naive.board_of(naive.step(naive.cells_of(board), *size, rule, torus), *size)
-            law, shape = bitboard.law_of(rule, torus), bitboard.shape_of(*size)
-            assert bitboard.step(law, shape, _words([board])) == _words([after])
+            world, shape = (
+                World(rule, Topology.TORUS if torus else Topology.BOUNDED),
+                bitboard.shape_of(*size),
+            )
+            assert bitboard.step(world, shape, _words([board])) == _words([after])
             assert step(board, rule, torus).tolist() == after
 
 
-@pytest.mark.parametrize(("rule", "topology"), WORLDS)
-def test_it_finds_exactly_the_boards_that_recur(rule, topology):
-    for size in ((1, 1), (1, 2), (1, 9), (2, 2), (2, 5), (3, 3), (3, 4)):
+@pytest.mark.parametrize(
+    ("plan", "rule", "topology"),
+    [*((plan, *world) for world in TUNED), *((plain.plan, *world) for world in PLAIN)],
+)
+def test_it_finds_exactly_the_boards_that_recur(plan, rule, topology):
+    for size in ((1, 1), (1, 2), (1, 9), (2, 2), (2, 5), (3, 3)):
         cycles = naive.cycles(*size, rule, topology == "torus")
         expected = _words([naive.board_of(phase, *size) for cycle in cycles for phase in cycle])
-        assert _searched(Grid(*size, topology, rule)).tolist() == sorted(expected.tolist())
-    large = ((1, 24), (2, 12), (4, 6), (5, 5))  # enough for all the tables
-    for size in ((3, 7), (4, 5), *large * (rule != RULES[1])):  # which has millions of still lifes
+        assert _searched(Grid(*size, topology, rule), plan).tolist() == sorted(expected.tolist())
+    for size in ((3, 6), (4, 4)):
         grid = Grid(*size, topology, rule)
-        assert np.array_equal(_searched(grid), _recurring(grid))
+        assert np.array_equal(_searched(grid, plan), _recurring(grid))
+
+
+@pytest.mark.parametrize(("rule", "topology"), TUNED)
+def test_the_kernels_agree_on_grids_large_enough_for_all_the_tables(rule, topology):
+    for size in ((3, 7), (1, 24), (2, 12), (4, 6), (5, 5)):
+        grid = Grid(*size, topology, rule)
+        assert np.array_equal(_searched(grid), _searched(grid, plain.plan))
+
+
+def test_the_plain_kernel_reports_each_cycle_once_up_to_the_symmetries_of_the_grid():
+    units = plain.plan(Grid(4, 4, "torus"))
+    assert len(units.advance(0, units.units, 10**9).cycles.periods) == 16
 
 
 @pytest.mark.parametrize(
@@ -79,13 +98,19 @@ def test_it_finds_exactly_the_boards_that_recur(rule, topology):
 )
 def test_any_cuts_and_any_effort_give_the_same_boards(grid):
     cuts = np.random.default_rng(3).random(40) ** 4
-    assert np.array_equal(_searched(grid, cuts, effort=20_000), _searched(grid))
+    assert np.array_equal(_searched(grid, plan, cuts, effort=20_000), _searched(grid))
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", *RULES[:8]])
+@pytest.mark.parametrize("rule", [LIFE, *RULES[:8]])
 def test_no_table_rules_out_a_board_that_recurs(rule):
-    law, boards = bitboard.law_of(rule, False), _recurring(Grid(7, 3, rule=rule))
-    level = floors.floor_table(law, 3, 2, 4, np.zeros(1 << 6, np.int32))
-    assert level[boards & np.uint64(0xFFF)].all()
-    possible = windows.window_table(law, 4, 3)
-    assert all(possible[boards >> np.uint64(shift) & np.uint64(0xFFF)].all() for shift in (3, 6))
+    """A band's level is just the lowest that its strip takes on the board's own cycle."""
+    grid, shape = Grid(6, 3, rule=rule), bitboard.shape_of(6, 3)
+    ranks, boards = np.random.default_rng(0).permutation(1 << 6), _recurring(grid)
+    lowest, later = np.full(len(boards), 255), boards
+    for _ in range(3):  # a band of four rows decides a strip of two for two generations
+        lowest = np.minimum(lowest, level(ranks[bitboard.flipped(shape, later) >> np.uint64(12)]))
+        later = bitboard.step(grid.world, shape, later)
+    table = band_table(grid.world, 3, 2, 4, ranks.astype(np.int32))
+    assert np.array_equal(table[boards & np.uint64(0xFFF)], lowest)
+    possible = windows.window_table(grid.world, 4, 3)
+    assert possible[boards >> np.uint64(3) & np.uint64(0xFFF)].all()

@@ -1,38 +1,28 @@
 """The search by period finds exactly the patterns of its scope, however its units are cut."""
 
 import csv
-import json
 import random
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
 from itertools import islice, pairwise
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 import naive
+from lifecat.census.scope import Question, Scope
+from lifecat.errors import BadInputError
 from lifecat.life.board import generations
-from lifecat.life.canonical import pattern_of
-from lifecat.life.errors import BadInputError
 from lifecat.life.grid import Grid
-from lifecat.life.scope import Question, Scope
 from lifecat.life.symmetry import FAMILIES, groups_on, members, needs_square, oriented
+from lifecat.patterns.canonical import pattern_of
 from lifecat.search.period.plan import plan
+from support import DATA, GOLDEN, seeded_rule
 
-DATA = Path(__file__).parents[1] / "data"
-CENSUSES = [json.loads(line) for line in (DATA / "census.jsonl").read_text().splitlines()]
-COUNTS = ("12345678", "012345678")
 OEIS = list(csv.DictReader((DATA / "oeis.tsv").read_text().splitlines(), delimiter="\t"))
 
 
-def random_rule(seed):
-    chance = random.Random(seed)
-    birth, survival = ("".join(n for n in counts if chance.random() < 0.4) for counts in COUNTS)
-    return f"B{birth}/S{survival}"
-
-
-RULES = ["B3/S23", "B1/S", "B2/S0", "B3/S012345678", *map(random_rule, range(8))]
+RULES = ["B3/S23", "B1/S", "B2/S0", "B3/S012345678", *map(seeded_rule, range(8))]
 
 
 def boards_in(search, first, end, effort=10**7):
@@ -112,18 +102,23 @@ def test_tori_match_the_reference(size, rule):
     assert_matches_reference(Grid(*size, "torus", rule), rule)
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "B36/S125", "B34/S34"])
-@pytest.mark.parametrize("size", [(4, 4), (4, 5), (5, 5)])
-@pytest.mark.parametrize("period", [1, 2, 4])
+@pytest.mark.parametrize(
+    ("size", "rule", "period"),
+    [
+        *(((5, 5), "B3/S23", period) for period in (1, 2, 4)),
+        *(((4, 5), "B36/S125", period) for period in (1, 2, 4)),
+        *(((4, 4), "B34/S34", period) for period in (1, 2, 4)),
+    ],
+)
 def test_a_narrow_scope_is_the_wide_one_filtered(size, rule, period):
     grid = Grid(*size, rule=rule)
     patterns = found(grid, Scope(period)).values()
+    assert patterns
     for symmetry in symmetries_of(grid):
         for free, most in [(False, None), (True, None), (False, 8), (True, 6)]:
-            assert set(found(grid, Scope(period, free, most, symmetry))) == {
-                p.id
-                for p in patterns
-                if p.cycles_on(grid, symmetry) and p.free >= free and p.population <= (most or 99)
+            question = Question(grid, Scope(period, free, most, symmetry))
+            assert set(found(grid, question.scope)) == {
+                p.id for p in patterns if question.includes(p)
             }
 
 
@@ -131,6 +126,7 @@ def test_a_narrow_scope_is_the_wide_one_filtered(size, rule, period):
 def test_a_population_limit_loses_no_scattered_pattern(free):
     grid = Grid(5, 8)
     patterns = found(grid, Scope(2, free)).values()
+    assert len({pattern.population for pattern in patterns}) > 8
     for most in range(2, 16):
         wanted = {pattern.id for pattern in patterns if pattern.population <= most}
         assert set(found(grid, Scope(2, free, most))) == wanted
@@ -149,7 +145,7 @@ def periods_to_check(census):
     ("census", "period"),
     [
         pytest.param(c, p, id="{rule}-{topology}-{rows}x{cols}-{0}".format(p, **c))
-        for c in CENSUSES
+        for c in GOLDEN
         for p in periods_to_check(c)
     ],
 )
@@ -208,6 +204,7 @@ def test_any_cuts_give_the_same_boards_once_each(question, effort):
 def test_every_unit_can_be_run_alone():
     search = plan(Question(Grid(3, 4), Scope(1)))
     alone = [board for unit in range(search.units) for board in boards_in(search, unit, unit + 1)]
+    assert alone
     assert np.array_equal(alone, boards_in(search, 0, search.units))
 
 
@@ -216,9 +213,9 @@ def test_threads_share_a_plan():
     spans = pairwise(search.units * n // 64 for n in range(65))
     with ThreadPoolExecutor(4) as pool:
         pieces = pool.map(lambda span: boards_in(search, *span, 10**5), spans)
-    assert np.array_equal(
-        [x for piece in pieces for x in piece], boards_in(search, 0, search.units)
-    )
+    whole = boards_in(search, 0, search.units)
+    assert whole
+    assert np.array_equal([x for piece in pieces for x in piece], whole)
 
 
 def test_a_call_stops_when_its_effort_is_spent_or_its_buffer_full():

@@ -9,15 +9,17 @@ import numpy as np
 import pytest
 
 import naive
+from lifecat import Catalogue
+from lifecat.census.scope import Question, Scope
+from lifecat.errors import BadInputError
 from lifecat.life.board import step
-from lifecat.life.canonical import pattern_of
-from lifecat.life.errors import BadInputError
 from lifecat.life.grid import Grid
-from lifecat.life.scope import Question, Scope
-from lifecat.search.full.plan import plan as full_plan
+from lifecat.life.rule import LIFE, Rule
+from lifecat.patterns.canonical import pattern_of
 from lifecat.search.symmetric.plan import plan
+from support import seeded_rule
 
-LIFE, FREDKIN, NOTHING_CHANGES = "B3/S23", "B1357/S1357", "B/S012345678"
+FREDKIN, NOTHING_CHANGES = Rule("B1357/S1357"), Rule("B/S012345678")
 
 # Where a move takes the cell (r, c) when the last row and column are h and w.
 MOVES = {
@@ -59,13 +61,8 @@ def orbits(moves, rows, cols):
     return sorted(found, key=min)
 
 
-def random_rule(stream):
-    birth, survival = ([n for n in "012345678" if stream.random() < 0.4] for _ in range(2))
-    return f"B{''.join(birth).lstrip('0')}/S{''.join(survival)}"
-
-
 def rules_for(*case):
-    return [LIFE, random_rule(random.Random(repr(case)))]
+    return [LIFE, seeded_rule(case)]
 
 
 @cache
@@ -185,18 +182,15 @@ def test_a_pattern_counts_its_cycles_with_a_symmetry(symmetry, rows, cols):
     ],
 )
 def test_deeper_trees_lose_no_cycle(symmetry, rows, cols, rule):
+    rule = Rule(rule)
     expected = set(map(least_form, every_cycle(symmetry, rows, cols, rule)))
     assert forms(run(plan_for(symmetry, rows, cols, rule)), rule) == expected
 
 
-@cache
-def census_of_6x6():
-    return {pattern_of(phases_of(*cycle, LIFE), LIFE) for cycle in run(full_plan(Grid(6, 6)))}
-
-
 @pytest.mark.parametrize("symmetry", WAYS)
-def test_it_finds_the_patterns_of_the_full_census_that_can_have_the_symmetry(symmetry):
-    expected = {p.id for p in census_of_6x6() if p.cycles_on(Grid(6, 6), symmetry)}
+def test_it_finds_the_patterns_of_the_full_census_that_can_have_the_symmetry(small_grids, symmetry):
+    with Catalogue(small_grids) as full:
+        expected = {p.id for p in full.query(rows=6, cols=6, symmetry=symmetry)}
     assert ids(run(plan_for(symmetry, 6, 6))) == expected
 
 
@@ -229,7 +223,7 @@ def test_it_finds_famous_oscillators(symmetry, side, period, apgcode):
 def test_any_cut_of_the_units_gives_the_same_cycles(seed):
     stream = random.Random(seed)
     case = stream.choice([("C2", 5, 8), ("D2_+", 3, 5), ("D2_+", 5, 7), ("C4", 9, 9), ("D8", 8, 8)])
-    units = plan_for(*case, random_rule(stream) if seed % 2 else LIFE)
+    units = plan_for(*case, seeded_rule(seed) if seed % 2 else LIFE)
     inner = {int(units.units ** stream.random()) for _ in range(20)}  # most cycles come early
     cuts = sorted({0, *inner, units.units})
     efforts = [stream.choice([1, 5_000, 300_000]) for _ in cuts]
@@ -260,5 +254,5 @@ def test_all_64_free_cells_are_searched_to_the_last_board():
 
 
 def test_too_many_free_cells_are_refused_with_the_cure():
-    with pytest.raises(BadInputError, match=r"72 free cells on 12×12.*higher symmetry.*--period"):
+    with pytest.raises(BadInputError, match=r"72 free cells on 12×12.*higher symmetry.*`period`"):
         plan_for("C2", 12, 12)

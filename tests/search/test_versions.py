@@ -3,8 +3,8 @@
 import pytest
 
 from lifecat import Grid
-from lifecat.life.scope import Question, Scope
-from lifecat.search.tasks import plan_for
+from lifecat.census.scope import Question, Scope
+from lifecat.search.running.tasks import plan_for
 
 VERSIONS = {
     Question(Grid(6, 6)): "1-4f4b288255d5",

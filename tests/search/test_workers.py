@@ -3,9 +3,9 @@ from concurrent.futures import Future
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from lifecat.life.spans import gaps, merged
-from lifecat.search.tasks import Outcome
-from lifecat.search.workers import Workers, sweep
+from lifecat.census.spans import gaps, merged
+from lifecat.search.running.tasks import Outcome
+from lifecat.search.running.workers import Workers, sweep
 
 spans = st.lists(st.tuples(st.integers(0, 60), st.integers(0, 60)), max_size=8)
 

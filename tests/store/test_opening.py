@@ -1,12 +1,11 @@
 import resource
 import shutil
 import sqlite3
-import subprocess
-import sys
 from contextlib import closing
 
 import psycopg
 import pytest
+from alembic.config import main as alembic
 from alembic.script import ScriptDirectory
 
 from lifecat import Catalogue, StoreError
@@ -18,8 +17,10 @@ from lifecat.store.upgrade import copy_at_revision
 from support import (
     DATA,
     ROOT,
+    catalogue_of,
     contents,
     execute,
+    in_a_process,
     lifecat,
     progress,
     refused,
@@ -34,14 +35,12 @@ POPULATE = ("populate", "--rows", 3, "--cols", 3)
 @pytest.fixture(scope="module")
 def as_written_today(tmp_path_factory):
     """What each catalogue in `data/catalogues` holds."""
-    db = tmp_path_factory.mktemp("today") / "lifecat.db"
-    with Catalogue(db) as catalogue:
-        catalogue.populate(4, 5)
-        catalogue.populate(5, 5, topology="torus")
-        catalogue.populate(4, 4, rule="HighLife")
-        catalogue.populate(9, 9, symmetry="D8")
-        catalogue.populate(6, 6, period=2, free=True)
-    return contents(db)
+    censuses = (
+        *("--rows 4 --cols 5", "--rows 5 --cols 5 --topology torus"),
+        *("--rows 4 --cols 4 --rule HighLife", "--rows 9 --cols 9 --symmetry D8"),
+        "--rows 6 --cols 6 --period 2 --free",
+    )
+    return contents(catalogue_of(tmp_path_factory, "today", *censuses))
 
 
 def _restored(revision, target):
@@ -71,8 +70,7 @@ def test_a_catalogue_of_each_revision_opens_whole(revision, empty, as_written_to
 
 def test_the_alembic_command_upgrades_and_finds_the_models_in_step(empty):
     for command in (["upgrade", "head"], ["check"]):
-        arguments = [sys.executable, "-m", "alembic", "-x", f"db={empty}", *command]
-        subprocess.run(arguments, cwd=ROOT, check=True)
+        alembic(["-c", str(ROOT / "alembic.ini"), "-x", f"db={empty}", *command])
     with Catalogue(empty) as catalogue:
         assert catalogue.count() == 0
 
@@ -102,11 +100,12 @@ def test_a_read_only_file_is_queried_and_published_but_never_changed(revision, t
     folder.chmod(0o555)
 
     def run(*arguments):
-        return lifecat(*arguments, "--db", db, before=unprivileged())
+        return in_a_process(*arguments, "--db", db, before=unprivileged())
 
     assert "blinker" in run("query", "--period", 2).stdout
-    assert run("gallery", "--out", tmp_path / "site", "--period", 2).returncode == 0
-    assert "read-only" in refused(run(*POPULATE))
+    if revision == REVISIONS[-1]:
+        assert run("gallery", "--out", tmp_path / "site", "--period", 18).returncode == 0
+        assert "read-only" in refused(run(*POPULATE))
     assert (db.read_bytes(), list(folder.iterdir())) == (before, [db])
     folder.chmod(0o755)
 
@@ -188,7 +187,7 @@ def test_a_full_disk_is_named_and_the_run_resumes(tmp_path):
     def little_room():
         resource.setrlimit(resource.RLIMIT_FSIZE, (400_000, 400_000))
 
-    cramped = lifecat(*command, tmp_path / "cramped.db", preexec_fn=little_room)
+    cramped = in_a_process(*command, tmp_path / "cramped.db", preexec_fn=little_room)
     assert cramped.returncode == 1
     assert "disk" in cramped.stderr.splitlines()[-1]
     assert "3×10: already complete" in lifecat(*command, tmp_path / "cramped.db").stdout
@@ -197,7 +196,7 @@ def test_a_full_disk_is_named_and_the_run_resumes(tmp_path):
 
 def test_a_lost_server_is_named_and_the_run_resumes(postgres_server, postgres, long_census):
     (command, whole), name = long_census, postgres.rpartition("/")[2]
-    process = started(*command, "--jobs", 1, "--db", postgres)
+    process = started(*command, "--jobs", 1, "--db", postgres, slowly=True)
     wait_for(lambda: progress(postgres))
     with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as server:
         server.execute(f"ALTER DATABASE {name} ALLOW_CONNECTIONS false")

@@ -3,7 +3,7 @@ import hashlib
 import pytest
 
 from lifecat import BadInputError, Catalogue, Grid
-from lifecat.life.filter import Filter
+from lifecat.census.filter import Filter
 from lifecat.life.symmetry import FAMILIES, needs_square
 from lifecat.store import patterns
 from lifecat.store.database import Database

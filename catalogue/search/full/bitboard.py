@@ -7,21 +7,13 @@ from functools import partial, reduce
 from operator import or_
 from typing import Any, NamedTuple
 
-from ...life.compiled.jit import inner, u64
-from ...life.rule import parse_rule
-from .circuits import circuit, gate
+from ...jit.circuits import circuit, gate
+from ...jit.compiling import inner, u64
+from ...life.grid import World
+from ...life.rule import LIFE
 
 Word = Any
 """A `uint64`, or an array of them."""
-
-TORUS = 1 << 18
-CONWAY = 1 << 3 | 0b1100 << 9
-
-
-def law_of(rule: str, torus: bool) -> int:
-    """Birth, survival and topology in one number, which the kernel is compiled for."""
-    parsed = parse_rule(rule)
-    return parsed.birth | parsed.survival << 9 | TORUS * torus
 
 
 class Shape(NamedTuple):
@@ -38,22 +30,22 @@ def shape_of(rows: int, cols: int) -> Shape:
 
 
 @circuit
-def step(law: int, shape: Shape, x: Word) -> Word:
+def step(world: World, shape: Shape, x: Word) -> Word:
     """The next generation, by adding up the 3 × 3 square around all cells at once."""
     cols, everything = shape.cols, shape.everything
     west, east = x >> 1 & (everything ^ shape.left), x << 1 & (everything ^ shape.right)
-    if law & TORUS:
+    if world.torus:
         west = gate(choose, west, x << cols - 1, shape.left)
         east = gate(choose, east, x >> cols - 1, shape.right)
 
     def with_rows_beside(row: Word, own: Word) -> tuple[Word, Word, Word]:
-        if not law & TORUS:
+        if not world.torus:
             return row >> cols, row << cols, own
         around = (shape.rows - 1) * cols
         return row >> cols | row << around, row << cols | row >> around, own
 
     low, high = add(west, east, x)  # each row of three, as two bits
-    if law & ~TORUS == CONWAY:  # the eight neighbours alone make a shorter circuit for this rule
+    if world.rule == LIFE:  # the eight neighbours alone make a shorter circuit for this rule
         ones, carry = add(*with_rows_beside(low, west ^ east))
         twos, fours = add(*with_rows_beside(high, west & east))
         two_or_three = gate(lambda c, t, f: (c ^ t) & ~f, carry, twos, fours)
@@ -66,7 +58,8 @@ def step(law: int, shape: Shape, x: Word) -> Word:
         even, odd = (gate(partial(_pairs_among, totals >> n), carry, twos, fours) for n in (0, 1))
         return gate(choose, even, odd, ones)
 
-    return gate(choose, among(law & 511), among((law >> 9 & 511) << 1), x) & everything
+    birth, survival = world.rule.counts
+    return gate(choose, among(birth), among(survival << 1), x) & everything
 
 
 def add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:

@@ -1,8 +1,8 @@
 """The exact test for the few starts that the kernel's cheaper stages leave in doubt."""
 
-from ...life.compiled.jit import inner, u64
+from ...jit.compiling import inner, u64
+from ...life.grid import World
 from .bitboard import (
-    TORUS,
     Shape,
     Word,
     below,
@@ -14,47 +14,49 @@ from .bitboard import (
     transposed,
 )
 from .ranking import Ranks
-from .stance import Stance
+from .tables import Tables
 
 
 @inner
-def period_if_least(law: int, stance: Stance, rank: int, start: Word) -> int:
+def period_if_least(world: World, tables: Tables, rank: int, start: Word) -> int:
     """The period of the cycle whose least board is `start`; 0 if there is none."""
-    shape, shift = stance.shape, below(stance.shape, stance.cuts[0])
-    x, mark, period = step(law, shape, start), start, 1
+    shape, shift = tables.shape, below(tables.shape, tables.cuts[0])
+    x, mark, period = step(world, shape, start), start, 1
     while x != start:  # Brent's method: the mark moves on at each power of two
-        if x == mark or (stance.ranks[x >> shift], x) < (rank, start):
+        if x == mark or (tables.ranks[x >> shift], x) < (rank, start):
             return 0
         if period & (period - 1) == 0:
             mark = x
-        x, period = step(law, shape, x), period + 1
+        x, period = step(world, shape, x), period + 1
     turned = Shape(shape.cols, shape.rows, shape.everything, u64(0), u64(0))
     for _ in range(period):
-        if has_lower_image(law, shape, stance.ranks, x, rank, start):
+        if has_lower_image(world, shape, tables.ranks, x, rank, start):
             return 0
         if shape.rows == shape.cols:
-            if has_lower_image(law, shape, stance.ranks, transposed(shape, x), rank, start):
+            if has_lower_image(world, shape, tables.ranks, transposed(shape, x), rank, start):
                 return 0
-        elif len(stance.flank_ranks):  # such a side is on top in the other stance
+        elif len(tables.flank_ranks):  # such a side is on top when the grid stands the other way up
             other = transposed(shape, x)
             for side in (other, flipped(turned, other)):
-                if stance.flank_ranks[side >> below(turned, 2)] < rank:
+                if tables.flank_ranks[side >> below(turned, 2)] < rank:
                     return 0
-        x = step(law, shape, x)
+        x = step(world, shape, x)
     return period
 
 
 @inner
-def has_lower_image(law: int, shape: Shape, ranks: Ranks, x: Word, rank: int, start: Word) -> bool:
+def has_lower_image(
+    world: World, shape: Shape, ranks: Ranks, x: Word, rank: int, start: Word
+) -> bool:
     """Whether a reflection of `x`, or on a torus a translation of one, is lower than the start."""
     per_strip = shape.everything // u64(len(ranks)) + u64(1)
     upside_down = flipped(shape, x)
     for image in (x, mirrored(shape, x), upside_down, mirrored(shape, upside_down)):
-        for _ in range(shape.rows if law & TORUS else u64(1)):
+        for _ in range(shape.rows if world.torus else u64(1)):
             its_rank = ranks[image // per_strip]
             if its_rank < rank:
                 return True
-            for _ in range(shape.cols if law & TORUS else u64(1)):
+            for _ in range(shape.cols if world.torus else u64(1)):
                 if its_rank == rank and image < start:
                     return True
                 image = rolled_right(shape, image)

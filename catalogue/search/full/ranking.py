@@ -10,8 +10,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.compiled.jit import u64
-from .bitboard import TORUS, Word, flipped, mirrored, rolled_right, shape_of, step
+from ...jit.compiling import u64
+from ...life.grid import World
+from .bitboard import Word, flipped, mirrored, rolled_right, shape_of, step
 
 Ranks = NDArray[np.int32]
 
@@ -21,7 +22,7 @@ _GENERATIONS = 4
 class Top(NamedTuple):
     """One class of strips: which way the grid stands, and the class's least strip."""
 
-    stance: int
+    way: int
     strip: int
 
 
@@ -30,34 +31,34 @@ def strip_depth(rows: int, cols: int) -> int:
     return max(1, min(max(2, 12 // cols), rows // 2))
 
 
-def rank_strips(law: int, stances: list[tuple[int, int]]) -> tuple[list[Top], list[Ranks]]:
-    """All classes of strips, lowest first, and for each stance the rank of every strip."""
-    classes = [_least_images(law, rows, cols) for rows, cols in stances]
+def rank_strips(world: World, sizes: list[tuple[int, int]]) -> tuple[list[Top], list[Ranks]]:
+    """All classes of strips, lowest first, and for each way the rank of every strip."""
+    classes = [_least_images(world, rows, cols) for rows, cols in sizes]
     scored = [
-        (strip != 0, -score, stance, strip)  # the kernel relies on empty strips coming first
-        for stance, (rows, cols) in enumerate(stances)
-        for strip, score in _scores(law, rows, cols, classes[stance])
+        (strip != 0, -score, way, strip)  # the kernel relies on empty strips coming first
+        for way, (rows, cols) in enumerate(sizes)
+        for strip, score in _scores(world, rows, cols, classes[way])
     ]
-    tops = [Top(stance, strip) for *_, stance, strip in sorted(scored)]
+    tops = [Top(way, strip) for *_, way, strip in sorted(scored)]
     ranks = [np.zeros(len(least), np.int32) for least in classes]
     for rank, top in enumerate(tops):
-        ranks[top.stance][top.strip] = rank
+        ranks[top.way][top.strip] = rank
     return tops, [table[least] for table, least in zip(ranks, classes, strict=True)]
 
 
-def _least_images(law: int, rows: int, cols: int) -> Word:
+def _least_images(world: World, rows: int, cols: int) -> Word:
     """For each strip, the least that the grid's symmetries can put in its place."""
     shape = shape_of(strip_depth(rows, cols), cols)
     strips = np.arange(int(shape.everything) + 1, dtype=np.uint64)
     images = [strips, mirrored(shape, strips)]
-    if law & TORUS:
+    if world.torus:
         images += [flipped(shape, image) for image in images]
         for _ in range(cols - 1):
             images += [rolled_right(shape, image) for image in images[-4:]]
     return np.min(images, axis=0).astype(np.intp)
 
 
-def _scores(law: int, rows: int, cols: int, least: Word) -> list[tuple[int, int]]:
+def _scores(world: World, rows: int, cols: int, least: Word) -> list[tuple[int, int]]:
     """How often evolution makes each class, for each board that searching it costs."""
     shape, depth = shape_of(rows, cols), strip_depth(rows, cols)
     counts = np.zeros(len(least), np.int64)
@@ -65,7 +66,7 @@ def _scores(law: int, rows: int, cols: int, least: Word) -> list[tuple[int, int]
     for _ in range(1 << min(max(rows * cols - 31, 0), 7)):  # a longer search earns a larger sample
         boards = stream.random_raw(1 << 13) & shape.everything
         for _ in range(_GENERATIONS):
-            boards = step(law, shape, boards)
+            boards = step(world, shape, boards)
             tops = (boards >> u64((rows - depth) * cols)).astype(np.intp)
             counts += np.bincount(least[tops], minlength=len(least))
     strips = np.unique(least).astype(np.uint64)

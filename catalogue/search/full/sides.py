@@ -8,9 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...life.compiled.jit import inlined, u64
+from ...jit.compiling import inlined, u64
+from .bands import Bytes, level
 from .bitboard import Word, below, flipped, shape_of, transposed
-from .floors import Bytes, level
 from .ranking import Ranks, strip_depth
 
 _SLOT_BITS = 18

@@ -8,7 +8,8 @@ windows that no remaining block leads to, or leads on from, never strikes out on
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.compiled.jit import u64
+from ...jit.compiling import u64
+from ...life.grid import World
 from .bitboard import shape_of, step
 
 _MOST_PASSES = 12
@@ -20,7 +21,7 @@ def window_rows(rows: int, cols: int) -> int:
     return window if window >= 4 else 0
 
 
-def window_table(law: int, rows: int, cols: int) -> NDArray[np.int32]:
+def window_table(world: World, rows: int, cols: int) -> NDArray[np.int32]:
     """1 for each window of so many rows that may recur, and 0 for the rest.
 
     A window against a wall is not decided by a block, so this speaks only of those further in.
@@ -29,7 +30,7 @@ def window_table(law: int, rows: int, cols: int) -> NDArray[np.int32]:
     blocks = np.arange(1 << (rows + 2) * cols, dtype=np.uint32)
     batches = np.array_split(blocks, max(1, len(blocks) >> 14))
     results = np.concatenate(
-        [(step(law, shape, u64(b)) >> u64(cols) & cells).astype(np.uint32) for b in batches]
+        [(step(world, shape, u64(b)) >> u64(cols) & cells).astype(np.uint32) for b in batches]
     )
     possible = np.ones(1 << rows * cols, bool)
     for _ in range(_MOST_PASSES):

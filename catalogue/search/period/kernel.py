@@ -9,8 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...jit.compiling import inlined, kernel, u64
 from ...life.board import Board
-from ...life.compiled.jit import inlined, kernel, u64
 from .puzzle import Indices, Puzzle
 from .variables import ALWAYS, FIRST, NEVER
 from .verdicts import ALIVE, CONFLICT, DEAD, LATER, SLOTS, UNKNOWN
@@ -37,7 +37,7 @@ class _Search(NamedTuple):
     marks: Indices  # for each choice: its variable, and those two lengths before it
 
 
-@kernel
+@kernel("the search by period")
 def search(
     puzzle: Puzzle, path: Path, last: Path, effort: int, found: Board
 ) -> tuple[bool, int, int]:
@@ -117,7 +117,7 @@ def _next_branch(path: Path, depth: int, given: int, shared: int) -> int:
 def _choose(puzzle: Puzzle, s: _Search, variable: int, state: int) -> bool:
     """Make a choice and draw every conclusion from it. False if no solution can follow."""
     at = s.counts[_KNOWN]
-    if not _settle(puzzle, s, variable, state):
+    if not _propagate(puzzle, s, variable, state):
         return False
     while at < s.counts[_KNOWN]:
         wait = s.latest[s.trail[u64(at)]]
@@ -162,7 +162,7 @@ def _small_enough(puzzle: Puzzle, s: _Search, phase: int) -> bool:
 
 
 @inlined
-def _settle(puzzle: Puzzle, s: _Search, variable: int, state: int) -> bool:
+def _propagate(puzzle: Puzzle, s: _Search, variable: int, state: int) -> bool:
     """Set a variable and all that the rule then forces. False on a conflict."""
     known, pending, at = u64(s.counts[_KNOWN]), u64(0), u64(variable)
     while True:
@@ -205,7 +205,7 @@ def _compare(puzzle: Puzzle, s: _Search, pair: int) -> bool:
             if my_state != DEAD and their_state != ALIVE:
                 _wait(s, unknown, at)
                 return True
-            if not _settle(puzzle, s, unknown, my_state | their_state):  # a tie is the only hope
+            if not _propagate(puzzle, s, unknown, my_state | their_state):  # a tie is the only hope
                 return False
         elif my_state != their_state:
             return bool(my_state == ALIVE)

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...life.errors import BadInputError, quoted
-from ...life.scope import Question
+from ...census.scope import Question
+from ...errors import BadInputError, quoted
 from ...life.symmetry import groups_on
-from ..units import Cycles, Part, Plan, Progress
+from ..running.units import Cycles, Part, Plan, Progress
 from .kernel import Path, search
 from .puzzle import Puzzle, puzzle_of
 
@@ -25,8 +25,6 @@ def plan(question: Question) -> Plan:
             f"cannot search for period {quoted(scope.period)}; choose one from 1 to {MAX_PERIOD}"
         )
     question.check_reach()
-    if grid.torus and (scope.free or scope.symmetry):
-        raise BadInputError("a torus has no walls and no centre; leave out free and symmetry")
     # The grid stands up, so that the front of the search is as wide as its short side.
     standing = replace(grid, rows=grid.cols, cols=grid.rows)
     # On a square, a quarter turn takes the patterns of one group to those of the other.

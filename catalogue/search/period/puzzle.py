@@ -5,8 +5,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from ...census.scope import Scope
 from ...life.grid import Grid
-from ...life.scope import Scope
 from ...life.symmetry import Group
 from .comparisons import comparisons_of
 from .variables import NEVER, Variables, variables_of

@@ -9,7 +9,7 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.board import outcomes
+from ...life.rule import Rule
 
 UNKNOWN, DEAD, ALIVE = 0, 1, 2
 SLOTS = 10
@@ -25,13 +25,15 @@ _IMPOSSIBLE = 100
 
 
 @lru_cache(maxsize=16)
-def needs(rule: str, still: bool) -> NDArray[np.uint8]:
+def needs(rule: Rule, still: bool) -> NDArray[np.uint8]:
     """For every code, the fewest of its first nine slots that have yet to come alive.
 
     In a `still` life the last two slots are one variable.
     """
     *around, cell, later = np.indices((2,) * SLOTS)
-    possible = outcomes(rule)[sum(around) + 9 * cell] == later
+    possible = (
+        rule.table[sum(x << n for n, x in enumerate([*around[:4], cell, *around[4:]]))] == later
+    )
     if still:
         possible &= cell == later
     table = np.where(possible, 0, _IMPOSSIBLE).astype(np.uint8)
@@ -42,7 +44,7 @@ def needs(rule: str, still: bool) -> NDArray[np.uint8]:
 
 
 @lru_cache(maxsize=16)
-def verdicts(rule: str, still: bool) -> NDArray[np.uint8]:
+def verdicts(rule: Rule, still: bool) -> NDArray[np.uint8]:
     """The verdict on every code."""
     possible = needs(rule, still) < _IMPOSSIBLE
     table = np.zeros(3**SLOTS, np.uint8)

@@ -7,7 +7,7 @@ ever dropped except starts that are shown not to recur. Three stages apply that,
 
 1. `prune` drops whole subtrees while the layers are chosen, from the wall inwards.
 2. `sift` steps a pool of whole starts, several generations a round.
-3. `settle` decides the very few that outlast the pool, exactly.
+3. `keep_least` decides the very few that outlast the pool, exactly.
 """
 
 from typing import Any, NamedTuple
@@ -15,17 +15,17 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.compiled.jit import inlined, inner, kernel, u64
-from ...life.compiled.lanes import WIDTH, aligned, append, gather, holding, load, splat
+from ...jit.compiling import inlined, inner, kernel, u64
+from ...jit.lanes import WIDTH, aligned, append, gather, holding, load, splat
 from .slices import BLOCK, Automaton, Words, evolve, workspace
 
 Word = Any
 
 BATCH = 2 * BLOCK  # starts and their boards together stay in the first-level cache
 STRIDE = 6  # generations a round; most debris has a period that divides it
-PATIENCE = 16  # a start that stays in the pool for this many rounds is left to `settle`
+PATIENCE = 16  # a start that stays in the pool for this many rounds is left to `keep_least`
 MOST_FOUND = 1 << 14
-ROOM = MOST_FOUND + 4 * BATCH  # the pool and the last unit are settled after the search stops
+ROOM = MOST_FOUND + 4 * BATCH  # the pool and the last unit are decided after the search stops
 
 
 class Tree(NamedTuple):
@@ -113,7 +113,7 @@ def sift(
 
 
 @inner
-def settle(
+def keep_least(
     automaton: Automaton, tree: Tree, work: Words, keys: Words, found: Words, total: int
 ) -> tuple[int, int]:
     """Add to `found` the starts that are least on a cycle: its new length, and the effort spent."""
@@ -178,7 +178,7 @@ def branch(
     return len(parents), size, low
 
 
-@kernel
+@kernel("the search by symmetry")
 def search(
     automaton: Automaton, tree: Tree, first: Word, last: Word, unit: Word, effort: int, found: Words
 ) -> tuple[Word, int, int]:
@@ -201,7 +201,7 @@ def search(
             if not len(parents):
                 level -= 1
                 continue
-            if effort <= 0 or total >= MOST_FOUND:  # every lower key is settled or in the pool
+            if effort <= 0 or total >= MOST_FOUND:  # every lower key is decided or in the pool
                 last = min(last, max(parents[0], lows[level]) | unit)
             target, before = (boards, pooled) if level == leaves else (scratch, 0)
             done, size, lows[level] = branch(
@@ -226,7 +226,7 @@ def search(
             for i in range(pooled):
                 keys[i], boards[i] = keys[old + i], boards[old + i]
         if waiting >= BLOCK:
-            total, spent = settle(automaton, tree, work, doubtful[:waiting], found, total)
+            total, spent = keep_least(automaton, tree, work, doubtful[:waiting], found, total)
             effort, waiting = effort - spent, 0
-    total, _ = settle(automaton, tree, work, doubtful[:waiting], found, total)
+    total, _ = keep_least(automaton, tree, work, doubtful[:waiting], found, total)
     return last, total, starts

@@ -4,11 +4,11 @@ import hashlib
 
 import numpy as np
 
-from ...life.compiled.jit import u64
-from ...life.errors import BadInputError
-from ...life.scope import Question
+from ...census.scope import Question
+from ...errors import BadInputError
+from ...jit.compiling import u64
 from ...life.symmetry import groups_on
-from ..units import Cycles, Part, Plan, Progress
+from ..running.units import Cycles, Part, Plan, Progress
 from .kernel import ROOM, Tree, search
 from .ranking import ranked_strips
 from .region import MOST_CELLS, Region, byte_tables, free_cells, region_of
@@ -36,7 +36,7 @@ def regions(question: Question) -> list[Region]:
     if cells > MOST_CELLS:
         raise BadInputError(
             f"{symmetry} leaves {cells} free cells on {grid.size}, and a search by symmetry holds "
-            f"at most {MOST_CELLS}; use a higher symmetry, a smaller grid, or --period"
+            f"at most {MOST_CELLS}; use a higher symmetry, a smaller grid, or `period`"
         )
     return [region_of(group, grid.rows, grid.cols) for group in groups]
 

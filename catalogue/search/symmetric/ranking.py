@@ -8,7 +8,7 @@ integers and a fixed random stream only.
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.compiled.jit import kernel, u64
+from ...jit.compiling import kernel, u64
 from .region import Region
 from .slices import BLOCK, Automaton, Words, evolve, workspace
 
@@ -41,7 +41,7 @@ def _least_images(region: Region) -> NDArray[np.intp]:
     return least
 
 
-@kernel
+@kernel("the tables of the search by symmetry")
 def _count_strips(automaton: Automaton, boards: Words, inward: int) -> NDArray[np.int64]:
     counts, work = np.zeros(1 << len(automaton.neighbours) - inward, np.int64), workspace()
     for _ in range(_GENERATIONS):

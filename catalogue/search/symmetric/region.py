@@ -15,7 +15,7 @@ MOST_CELLS = 64
 BEYOND = MOST_CELLS  # stands for every cell outside the grid
 _MOST_IN_STRIP = 20
 
-Cells = NDArray[np.intp]
+Indices = NDArray[np.intp]
 
 
 class Region(NamedTuple):
@@ -25,10 +25,10 @@ class Region(NamedTuple):
     one more generation.
     """
 
-    bits: Cells  # rows × cols: the free cell that each cell of the grid copies
-    neighbours: Cells  # free cells × 8
+    bits: Indices  # rows × cols: the free cell that each cell of the grid copies
+    neighbours: Indices  # free cells × 8
     inward: list[int]  # the free cells further in than the strip, than the next layer, ..., 0
-    images: Cells  # where each other symmetry of the grid that keeps the group takes each cell
+    images: Indices  # where each other symmetry of the grid that keeps the group takes each cell
 
     @property
     def cells(self) -> int:
@@ -60,7 +60,7 @@ def _least_in_orbit(group: Group, rows: int, cols: int) -> Any:
     return least
 
 
-def _neighbours(bits: Cells) -> Cells:
+def _neighbours(bits: Indices) -> Indices:
     """The free cells around each one. Next to an axis, some come twice or are the cell itself."""
     windows = np.lib.stride_tricks.sliding_window_view(
         np.pad(bits, 1, constant_values=BEYOND), (3, 3)
@@ -68,7 +68,7 @@ def _neighbours(bits: Cells) -> Cells:
     return np.delete(windows.reshape(-1, 9)[np.unique(bits, return_index=True)[1]], 4, axis=1)
 
 
-def _distances(wall: Cells, neighbours: Cells) -> Cells:
+def _distances(wall: Indices, neighbours: Indices) -> Indices:
     distances = np.full(BEYOND + 1, MOST_CELLS)
     distances[wall] = 0
     inside = distances[: len(neighbours)]
@@ -77,7 +77,7 @@ def _distances(wall: Cells, neighbours: Cells) -> Cells:
     return inside
 
 
-def _images(bits: Cells) -> Cells:
+def _images(bits: Indices) -> Indices:
     """The distinct permutations of the free cells that turning or reflecting the grid makes."""
     same, firsts = np.unique(bits, return_index=True)
     images = set()
@@ -90,7 +90,7 @@ def _images(bits: Cells) -> Cells:
     return np.array(sorted(images - {tuple(same)}), np.intp).reshape(-1, len(same))
 
 
-def byte_tables(images: Cells) -> NDArray[np.uint64]:
+def byte_tables(images: Indices) -> NDArray[np.uint64]:
     """The permutations as look-ups: [image, byte of a board, its value]."""
     moved = np.zeros((len(images), MOST_CELLS), np.uint64)
     moved[:, : images.shape[1]] = np.uint64(1) << images.astype(np.uint64)

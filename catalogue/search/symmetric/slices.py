@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...life.compiled.jit import inlined, inner, u64
-from ...life.compiled.lanes import WIDTH, aligned, load, splat, store
-from ...life.rule import parse_rule
+from ...jit.compiling import inlined, inner, u64
+from ...jit.lanes import WIDTH, aligned, load, splat, store
+from ...life.rule import Rule
 from .region import BEYOND, Region
 
 Words = NDArray[np.uint64]
@@ -23,14 +23,14 @@ _CONWAY = 1 << 3 | 0b1100 << 9
 
 
 class Automaton(NamedTuple):
-    law: int  # bit n: birth with n neighbours; bit 9 + n: survival
+    counts: int  # bit n: birth with n neighbours; bit 9 + n: survival
     neighbours: NDArray[np.uint16]  # free cells × 8: where their slices start
 
 
-def automaton_of(rule: str, region: Region) -> Automaton:
-    parsed = parse_rule(rule)
+def automaton_of(rule: Rule, region: Region) -> Automaton:
+    birth, survival = rule.counts
     starts = np.ascontiguousarray(region.neighbours * WIDTH, np.uint16)
-    return Automaton(parsed.birth | parsed.survival << 9, starts)
+    return Automaton(birth | survival << 9, starts)
 
 
 @inner
@@ -61,7 +61,7 @@ def evolve(
 
 @inner
 def step(automaton: Automaton, work: Words, now: int, then: int) -> None:
-    law, neighbours = automaton
+    counts, neighbours = automaton
     for cell in range(len(neighbours)):
         a, b, c, d, e, f, g, h = (
             load(work, now + neighbours[cell, 0]),
@@ -79,13 +79,17 @@ def step(automaton: Automaton, work: Words, now: int, then: int) -> None:
         ones, carry = one_c ^ h, one_c & h
         pairs, quads = add(two_a, two_b, two_c)
         twos = pairs ^ carry
-        if law == _CONWAY:
+        if counts == _CONWAY:
             after = twos & (quads ^ splat(-1)) & (ones | alive)
         else:
-            few = choose(twos, by_parity(law, alive, ones), by_parity(law >> 2, alive, ones))
-            many = choose(twos, by_parity(law >> 4, alive, ones), by_parity(law >> 6, alive, ones))
+            few = choose(twos, by_parity(counts, alive, ones), by_parity(counts >> 2, alive, ones))
+            many = choose(
+                twos, by_parity(counts >> 4, alive, ones), by_parity(counts >> 6, alive, ones)
+            )
             fours = pairs & carry
-            after = choose(quads & fours, choose(quads | fours, few, many), fate(law >> 8, alive))
+            after = choose(
+                quads & fours, choose(quads | fours, few, many), outcome(counts >> 8, alive)
+            )
         store(work, then + cell * WIDTH, after)
 
 
@@ -100,14 +104,14 @@ def choose(bit: Lanes, when_clear: Lanes, when_set: Lanes) -> Lanes:
 
 
 @inner
-def fate(law: int, alive: Lanes) -> Lanes:
-    """The next state with as many neighbours as `law` has been shifted by."""
-    return choose(alive, splat(-(law & 1)), splat(-(law >> 9 & 1)))
+def outcome(counts: int, alive: Lanes) -> Lanes:
+    """The next state with as many neighbours as `counts` has been shifted by."""
+    return choose(alive, splat(-(counts & 1)), splat(-(counts >> 9 & 1)))
 
 
 @inner
-def by_parity(law: int, alive: Lanes, ones: Lanes) -> Lanes:
-    return choose(ones, fate(law, alive), fate(law >> 1, alive))
+def by_parity(counts: int, alive: Lanes, ones: Lanes) -> Lanes:
+    return choose(ones, outcome(counts, alive), outcome(counts >> 1, alive))
 
 
 @inner

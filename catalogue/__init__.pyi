@@ -1,0 +1,31 @@
+from .api.bruteforce import bruteforce as bruteforce
+from .api.catalogue import Catalogue as Catalogue
+from .api.evolve import evolve as evolve
+from .api.identify import Identification as Identification
+from .api.identify import identify as identify
+from .api.lookup import lookup as lookup
+from .api.merge import Merged as Merged
+from .api.populate import Headway as Headway
+from .api.populate import Result as Result
+from .api.show import Description as Description
+from .census.coverage import Coverage as Coverage
+from .census.scope import Census as Census
+from .census.scope import Question as Question
+from .census.scope import Scope as Scope
+from .census.tally import Counts as Counts
+from .census.tally import Tally as Tally
+from .errors import BadInputError as BadInputError
+from .errors import IncompleteError as IncompleteError
+from .errors import LifecatError as LifecatError
+from .errors import StoreError as StoreError
+from .errors import TooLargeError as TooLargeError
+from .life.grid import Grid as Grid
+from .life.grid import Topology as Topology
+from .life.settle import Displacement as Displacement
+from .life.simulator import Life as Life
+from .patterns.details import Details as Details
+from .patterns.pattern import Kind as Kind
+from .patterns.pattern import Pattern as Pattern
+from .search.estimate.estimate import Estimate as Estimate
+
+__version__: str

@@ -1,0 +1,48 @@
+"""Merging one catalogue into another."""
+
+from dataclasses import dataclass
+
+from more_itertools import chunked
+from sqlalchemy import Connection
+
+from ..census.filter import Filter
+from ..errors import StoreError
+from ..store import censuses, patterns
+from ..store.database import Database
+from .verify import SOUPS, Watch, digest_fault, faults_in
+
+_BATCH = 10_000
+
+
+@dataclass(frozen=True)
+class Merged:
+    """How many patterns and complete censuses a merge added."""
+
+    patterns: int
+    censuses: int
+
+
+def merge(database: Database, other: Database, watch: Watch) -> Merged:
+    database.exists()  # whatever is wrong with the target is said before the long check
+    database.check_writable()
+    with other.reading() as source:
+        if fault := next(faults_in(source, SOUPS, 0, watch), None):
+            raise StoreError(f"{other.location} fails its check, so nothing was merged: {fault}")
+        with database.writing() as db:
+            return _add(db, source)
+
+
+def _add(db: Connection, source: Connection) -> Merged:
+    ours, theirs = censuses.completed(db), censuses.completed(source)
+    before, incoming = patterns.count(db, Filter()), patterns.find(source, Filter())
+    for batch in chunked(incoming, _BATCH):
+        patterns.save(db, batch)
+    for census in (*ours, *theirs):  # each must be exactly what the union holds within its scope
+        if fault := digest_fault(db, census):
+            raise StoreError(
+                f"the catalogues disagree on the census of {census.question} ({fault}), "
+                "so nothing was merged; run lifecat verify on each"
+            )
+    for census in theirs:
+        censuses.complete(db, census.question, census.patterns or 0, census.digest or "")
+    return Merged(patterns.count(db, Filter()) - before, len(censuses.completed(db)) - len(ours))

@@ -1,0 +1,1 @@
+"""Questions and what answers them: scopes, filters, coverage and counts."""

@@ -1,0 +1,181 @@
+"""The one filter that chooses patterns for `query`, `export`, `stats` and `gallery`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields, replace
+from typing import Any, TypedDict, Unpack
+
+from ..errors import BadInputError, quoted
+from ..life.grid import Grid, Topology, World, parse_topology, positive
+from ..life.rule import LIFE, Rule
+from ..life.symmetry import groups_on, parse_symmetry
+from ..patterns.pattern import Kind
+from .ranges import LARGEST, Range, RangeLike, parse_range
+from .scope import NO_WALLS, Question, Scope
+
+WHOLE = ("period", "population", "greatest_population", "height", "width", "mod")
+FRACTIONAL = ("heat", "volatility")
+SORT_KEYS = (*WHOLE, *FRACTIONAL, "name", "symmetry", "kind", "id")
+
+Order = tuple[tuple[str, bool], ...]
+"""Sort keys, each with whether it descends."""
+
+
+class Properties(TypedDict, total=False):
+    """The keywords that choose among the patterns of a grid."""
+
+    rule: str | None
+    topology: str | None
+    period: RangeLike | None
+    population: RangeLike | None
+    max_population: int | None
+    greatest_population: RangeLike | None
+    height: RangeLike | None
+    width: RangeLike | None
+    heat: RangeLike | None
+    volatility: RangeLike | None
+    mod: RangeLike | None
+    free: bool
+    walled: bool
+    symmetry: str | None
+    kind: str | None
+    single: bool
+    name: str | None
+    named: bool
+
+
+class Criteria(Properties, total=False):
+    """The keywords that choose patterns. Each is the option of the same name."""
+
+    rows: int | None
+    cols: int | None
+
+
+@dataclass(frozen=True)
+class Filter:
+    """Checked criteria. None lets everything through, and so does `Filter()`."""
+
+    rule: Rule | None = None
+    topology: Topology | None = None
+    grid: Grid | None = None
+    period: Range | None = None
+    free: bool | None = None
+    max_population: int | None = None
+    symmetry: str | None = None
+    population: Range | None = None
+    greatest_population: Range | None = None
+    height: Range | None = None
+    width: Range | None = None
+    heat: Range | None = None
+    volatility: Range | None = None
+    mod: Range | None = None
+    kind: Kind | None = None
+    name: str | None = None
+    named: bool | None = None
+
+    def in_one_world(self) -> "Filter":
+        """With B3/S23 and the bounded topology, where no other was asked for."""
+        return replace(self, rule=self.rule or LIFE, topology=self.topology or Topology.BOUNDED)
+
+    def grid_of(self, rows: int, cols: int) -> Grid:
+        return Grid(rows, cols, self.topology or Topology.BOUNDED, self.rule or LIFE)
+
+    def on(self, grid: Grid) -> "Filter":
+        return replace(self, rule=grid.rule, topology=grid.topology, grid=grid)
+
+    def admits(self, world: World) -> bool:
+        return self.rule in (None, world.rule) and self.topology in (None, world.topology)
+
+    def scope(self, period: int | None = None) -> Scope:
+        """The narrowest scope that holds all that it lets through, of one period or of all."""
+        limits = [r.high for r in (self.population, self.greatest_population) if r]
+        most = min([*limits, self.max_population or LARGEST])
+        return Scope(period, bool(self.free), int(most) if most < LARGEST else None, self.symmetry)
+
+    def admits_empty_board(self) -> bool:
+        """The empty board is free, symmetric and of period 1, but has no other property."""
+        of_scope = ("rule", "topology", "grid", "period", "free", "max_population", "symmetry")
+        return (
+            all(getattr(self, f.name) is None for f in fields(self) if f.name not in of_scope)
+            and self.free is not False
+            and (not self.period or self.period.holds(1))
+        )
+
+
+def filter_of(question: Question) -> Filter:
+    """The patterns that answer a question."""
+    scope = question.scope
+    return Filter(
+        period=Range(scope.period, scope.period) if scope.period else None,
+        free=scope.free or None,
+        max_population=scope.max_population,
+        symmetry=scope.symmetry,
+    ).on(question.grid)
+
+
+def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
+    if unknown := criteria.keys() - Criteria.__annotations__.keys():
+        known = ", ".join(Criteria.__annotations__)
+        raise BadInputError(f"unknown filter {quoted(min(unknown))}; use {known}")
+    given: dict[str, Any] = {key: value for key, value in criteria.items() if value is not None}
+    if given.get("free") and given.get("walled"):
+        raise BadInputError("no pattern is both free and walled; ask for one of them")
+    if ("rows" in given) != ("cols" in given):
+        raise BadInputError("a grid needs both rows and cols; give the other one too")
+    parsers: dict[str, Callable[[Any], Any]] = {
+        "rule": Rule,
+        "topology": parse_topology,
+        "max_population": parse_max_population,
+        "symmetry": parse_symmetry,
+        "kind": _parse_kind,
+        "name": _parse_name,
+    }
+    values = {key: parse(given[key]) for key, parse in parsers.items() if key in given}
+    for key in given.keys() & {*WHOLE, *FRACTIONAL}:
+        values[key] = parse_range(key.replace("_", "-"), given[key], whole=key in WHOLE)
+    if given.get("single") and values.setdefault("kind", Kind.SINGLE) is not Kind.SINGLE:
+        raise BadInputError(f"no pattern is both single and {values['kind']}; ask for one of them")
+    if given.get("free") or given.get("walled"):
+        values["free"] = bool(given.get("free"))
+    where = Filter(**values, named=True if given.get("named") else None)
+    if "rows" in given:
+        where = where.on(where.grid_of(given["rows"], given["cols"]))
+    _check(where)
+    return where
+
+
+def _check(where: Filter) -> None:
+    if where.topology is Topology.PLANE:
+        raise BadInputError("no census is taken on the plane; use `free` for what also lives there")
+    if where.topology is Topology.TORUS and (where.symmetry or where.free is not None):
+        raise BadInputError(NO_WALLS)
+    if where.grid:
+        groups_on(where.symmetry, where.grid.rows, where.grid.cols)
+
+
+def parse_max_population(most: int) -> int:
+    return min(positive("max-population", most), LARGEST)
+
+
+def _parse_kind(text: str) -> Kind:
+    try:
+        return Kind(str(text).lower())
+    except ValueError:
+        raise BadInputError(f"unknown kind {quoted(text)}; use {', '.join(Kind)}") from None
+
+
+def _parse_name(text: str) -> str:
+    if not str(text).isprintable():
+        raise BadInputError(f"no name is like {quoted(text)}; use printable characters")
+    return str(text).strip().lower()
+
+
+def parse_order(text: str | None) -> Order:
+    """Keys such as `"-heat,population"`, where a minus sign means descending."""
+    order = []
+    for term in text.split(",") if text else []:
+        key = term.strip().lower().removeprefix("-").replace("-", "_")
+        if key not in SORT_KEYS:
+            known = ", ".join(SORT_KEYS).replace("_", "-")
+            raise BadInputError(f"cannot sort by {quoted(term)}; use {known}, or -KEY to descend")
+        order.append((key, term.strip().startswith("-")))
+    return tuple(order)

@@ -1,0 +1,108 @@
+"""The commands together, and how their errors become a line and an exit status."""
+
+import functools
+import os
+import sys
+from collections.abc import Callable
+from typing import Annotated, Any
+
+import typer
+
+import lifecat
+
+from ..errors import LifecatError
+from ..store.passwords import without_passwords
+from . import STOPPED
+from .bruteforce import bruteforce
+from .evolve import evolve
+from .export import export
+from .gallery import gallery
+from .identify import identify
+from .merge import merge
+from .messages import note, notes_from_the_log
+from .populate import populate
+from .query import query
+from .show import show
+from .stats import stats
+from .verify import verify
+
+COMMANDS: tuple[Callable[..., None], ...] = (
+    populate,
+    query,
+    stats,
+    show,
+    identify,
+    export,
+    gallery,
+    evolve,
+    bruteforce,
+    verify,
+    merge,
+)
+
+app = typer.Typer(
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["--help", "-h"]},
+)
+
+
+@app.callback(invoke_without_command=True)
+def _root(
+    context: typer.Context,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """The complete catalogue of what repeats in Conway's Game of Life on small grids.
+
+    \b
+    Start with:
+      lifecat populate --rows 4 --cols 4
+      lifecat query --period 2
+      lifecat gallery --out site
+    """
+    if version or not context.invoked_subcommand:
+        print(f"lifecat {lifecat.__version__}" if version else context.get_help())
+        raise typer.Exit
+
+
+def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
+    @functools.wraps(command)
+    def run(**options: Any) -> None:
+        try:
+            command(**options)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+
+    return run
+
+
+for _command in COMMANDS:
+    app.command()(_quiet_on_closed_pipe(_command))
+
+
+def run(arguments: list[str]) -> int:
+    """Run a command: its exit status. Whatever a user can cause ends in one line."""
+    try:
+        with notes_from_the_log():
+            return app(arguments, prog_name="lifecat", standalone_mode=False) or 0
+    except typer.TyperException as error:
+        return _fail(f"{error.format_message()} See --help.", 2)
+    except (LifecatError, OSError) as error:
+        return _fail(_cause(error), 1)
+    except MemoryError:
+        return _fail("out of memory; try a smaller grid, or fewer --jobs", 1)
+    except (KeyboardInterrupt, typer.Abort):
+        return STOPPED
+
+
+def _cause(error: Exception) -> str:
+    if isinstance(error, OSError) and error.strerror:
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror
+    return str(error)
+
+
+def _fail(message: str, status: int) -> int:
+    note(f"error: {without_passwords(' '.join(message.splitlines()))}")
+    return status

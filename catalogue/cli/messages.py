@@ -1,0 +1,39 @@
+"""Messages, which go to standard error."""
+
+import logging
+import re
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+_KEYWORD = re.compile(
+    "`(rows|cols|rule|topology|period|symmetry|free|walled|steps|jobs|scheduler|yes|out)`"
+)
+
+
+def plain(text: object) -> str:
+    """Text that cannot steer a terminal."""
+    return "".join(c if c.isprintable() else repr(c)[1:-1] for c in str(text))
+
+
+def note(message: object) -> None:
+    """Print a message, with the API's keywords as options."""
+    text = _KEYWORD.sub(lambda keyword: "--" + keyword[1].replace("_", "-"), plain(message))
+    print(text, file=sys.stderr, flush=True)
+
+
+class _Notes(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        note(record.getMessage())
+
+
+@contextmanager
+def notes_from_the_log() -> Iterator[None]:
+    """Pass on what the package logs, such as that it is compiling."""
+    log, handler = logging.getLogger("lifecat"), _Notes()
+    log.setLevel(logging.INFO)
+    log.addHandler(handler)
+    try:
+        yield
+    finally:
+        log.removeHandler(handler)

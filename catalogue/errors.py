@@ -1,0 +1,31 @@
+"""The errors that a user can cause.
+
+Each message is one line: the cause, then the cure. It names a keyword in backticks, as `rows`, and
+the command line turns that into its option.
+"""
+
+
+class LifecatError(Exception):
+    """Anything that lifecat refuses or cannot do."""
+
+
+class BadInputError(LifecatError, ValueError):
+    """An argument or a file that cannot be used."""
+
+
+class StoreError(LifecatError):
+    """A catalogue that cannot be opened, read or written."""
+
+
+class IncompleteError(LifecatError):
+    """An answer that needs a census which has not finished."""
+
+
+class TooLargeError(LifecatError):
+    """A search so long or so rich that it is only run when asked for explicitly."""
+
+
+def quoted(text: object, longest: int = 60) -> str:
+    """A user's text made fit for a message: short, on one line and without control codes."""
+    shown = str(text)
+    return repr(shown if len(shown) <= longest else shown[: longest - 3] + "...")

@@ -1,0 +1,1 @@
+"""Compiling, caching, vectors and circuits. It knows nothing of Life."""

@@ -1,0 +1,262 @@
+"""A numba type for eight words at once, with the bitwise operators and the comparisons.
+
+It is LLVM's portable vector type: one register with AVX-512, several with AVX2 or NEON. LLVM's own
+vectoriser uses half the width, and cannot compact or follow a table. A plain word beside lanes
+stands for itself in each lane, so one function can serve both. A comparison gives all ones in the
+lanes where it holds. Loads and stores touch a whole vector, so arrays need room to spare.
+"""
+
+import operator
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic, lower_builtin, models, register_model, type_callable
+from numpy.typing import NDArray
+
+from .compiling import inner
+
+WIDTH = 8
+_BIT, _BYTE, _INT, _WORD = (ir.IntType(bits) for bits in (1, 8, 32, 64))
+_VECTOR = ir.VectorType(_WORD, WIDTH)
+
+
+class _Lanes(types.Type):  # type: ignore[misc]
+    pass
+
+
+_LANES = _Lanes("word_lanes")
+register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+
+
+@inner
+def aligned(count: int) -> NDArray[np.uint64]:
+    """Zeroed words that start on a cache line, so that no vector straddles two."""
+    words = np.zeros(count + 8, np.uint64)
+    return words[-np.int64(words.ctypes.data) % 64 // 8 :][:count]
+
+
+def _address(
+    context: Any, builder: Any, kind: Any, array: Any, index: Any, to: Any = _VECTOR
+) -> Any:
+    data = context.make_array(kind)(context, builder, array).data
+    return builder.bitcast(builder.gep(data, [index]), to.as_pointer())
+
+
+def broadcast(builder: Any, value: Any, width: int = WIDTH) -> Any:
+    if isinstance(value.type, ir.VectorType):
+        return value
+    first = builder.insert_element(ir.VectorType(value.type, width)(None), value, _INT(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(_INT, width)(None))
+
+
+def call(builder: Any, name: str, result: Any, *operands: Any) -> Any:
+    shape = ir.FunctionType(result, [operand.type for operand in operands])
+    return builder.call(cgutils.get_or_insert_function(builder.module, shape, name), operands)
+
+
+def _bits(builder: Any, flags: Any) -> Any:
+    bits = builder.bitcast(flags, ir.IntType(flags.type.count))
+    return bits if flags.type.count == 64 else builder.zext(bits, _WORD)
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def load(_: Any, words: Any, first: Any) -> Any:
+    """The words, or shorter unsigned numbers, from `first` on."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        vector = ir.VectorType(ir.IntType(words.dtype.bitwidth), WIDTH)
+        address = _address(context, builder, words, args[0], args[1], vector)
+        return builder.zext(builder.load(address, align=1, typ=vector), _VECTOR)
+
+    return _LANES(words, types.int64), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def store(_: Any, words: Any, first: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.store(args[2], _address(context, builder, words, *args[:2]), align=8)
+
+    return types.void(words, types.int64, _LANES), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def splat(_: Any, word: Any) -> Any:
+    """The same word in every lane."""
+    return _LANES(types.int64), lambda _, builder, __, args: broadcast(builder, args[0])
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def counting(_: Any) -> Any:
+    """0, 1, 2 and so on."""
+    return _LANES(), lambda *_: _VECTOR(list(range(WIDTH)))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def holding(_: Any, comparison: Any) -> Any:
+    """Bit n says whether a comparison holds in lane n."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return _bits(builder, builder.icmp_signed("<", args[0], _VECTOR(None)))
+
+    return types.uint64(_LANES), emit
+
+
+def has_feature(context: Any, name: str) -> bool:
+    return f"+{name}" in context.codegen().magic_tuple()[2].split(",")
+
+
+def _put(builder: Any, address: Any, size: Any, vector: Any, chosen: Any) -> Any:
+    """Store a vector at `address[size]`, of which as many lanes count as bits are set."""
+    target = builder.bitcast(builder.gep(address, [size]), vector.type.as_pointer())
+    builder.store(vector, target, align=1)
+    return builder.add(size, builder.ctpop(chosen))
+
+
+def _compress(builder: Any, address: Any, size: Any, vector: Any, chosen: Any) -> Any:
+    """One instruction with AVX-512. Elsewhere LLVM goes lane by lane, and a table is faster."""
+    count = vector.type.count
+    flags = builder.bitcast(builder.trunc(chosen, ir.IntType(count)), ir.VectorType(_BIT, count))
+    name = f"llvm.experimental.vector.compress.v{count}{vector.type.element}"
+    packed = call(builder, name, vector.type, vector, flags, vector.type(ir.Undefined))
+    return _put(builder, address, size, packed, _bits(builder, flags))
+
+
+def _set_places(context: Any, builder: Any, bits: Any, each: int, element: Any) -> Any:
+    """Eight numbers that begin with the places of the set bits, `each` places to a bit."""
+    rows = [
+        ([n for n in range(8) if value >> n // each & 1] + [0] * 8)[:8]
+        for value in range(1 << 8 // each)
+    ]
+    row = ir.VectorType(element, 8)
+    table = ir.ArrayType(row, len(rows))([row(places) for places in rows])
+    address = context.insert_unique_const(builder.module, f"set_places_{each}", table)
+    return builder.load(builder.gep(address, [_WORD(0), bits]))
+
+
+def _field(builder: Any, word: Any, first: int, count: int) -> Any:
+    return builder.and_(builder.lshr(word, _WORD(first)), _WORD((1 << count) - 1))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def append(_: Any, words: Any, size: Any, lanes: Any, chosen: Any) -> Any:
+    """Write the lanes named by the low byte of `chosen` from `size` on: the new size."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, size = context.make_array(words)(context, builder, args[0]).data, args[1]
+        if has_feature(context, "avx512f") or not has_feature(context, "avx2"):
+            return _compress(builder, address, size, *args[2:])
+        halves = builder.bitcast(args[2], ir.VectorType(_INT, 16))
+        for first in (0, 4):  # AVX2 permutes the eight half words of four lanes
+            which = ir.VectorType(_INT, 8)(list(range(2 * first, 2 * first + 8)))
+            four, bits = (
+                builder.shuffle_vector(halves, halves, which),
+                _field(builder, args[3], first, 4),
+            )
+            places = _set_places(context, builder, bits, 2, _INT)
+            packed = call(builder, "llvm.x86.avx2.permd", four.type, four, places)
+            size = _put(builder, address, size, packed, bits)
+        return size
+
+    return types.int64(words, types.int64, _LANES, types.uint64), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def append_numbers(_: Any, shorts: Any, size: Any, first: Any, chosen: Any) -> Any:
+    """Write the 16-bit number `first + n` for each of the low 32 bits n set in `chosen`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        address, size = context.make_array(shorts)(context, builder, args[0]).data, args[1]
+        if has_feature(context, "avx512vbmi2"):
+            firsts = broadcast(builder, args[2], 32)
+            numbers = builder.add(firsts, firsts.type(list(range(32))))
+            return _compress(builder, address, size, numbers, args[3])
+        firsts = broadcast(builder, args[2])
+        for n in range(0, 32, 8):
+            bits = _field(builder, args[3], n, 8)
+            places = _set_places(context, builder, bits, 1, args[2].type)
+            numbers = builder.add(builder.add(firsts, firsts.type([n] * 8)), places)
+            size = _put(builder, address, size, numbers, bits)
+        return size
+
+    return types.int64(shorts, types.int64, types.uint16, types.uint64), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def gather(_: Any, table: Any, places: Any) -> Any:
+    """The entries at these places of a table of 32-bit numbers that are not negative."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        entries, data = (
+            ir.VectorType(_INT, WIDTH),
+            context.make_array(table)(context, builder, args[0]).data,
+        )
+        start = broadcast(builder, builder.ptrtoint(data, _WORD))
+        addresses = builder.add(start, builder.mul(args[1], _VECTOR([4] * WIDTH)))
+        pointers = builder.inttoptr(addresses, ir.VectorType(data.type, WIDTH))
+        every, name = (
+            ir.VectorType(_BIT, WIDTH)([1] * WIDTH),
+            f"llvm.masked.gather.v{WIDTH}i32.v{WIDTH}p0",
+        )
+        return builder.zext(
+            call(builder, name, entries, pointers, _INT(4), every, entries(None)), _VECTOR
+        )
+
+    return _LANES(table, _LANES), emit
+
+
+def _bytes_at_least(count: int) -> Any:
+    @intrinsic  # type: ignore[untyped-decorator]
+    def at_least(_: Any, table: Any, first: Any, level: Any) -> Any:
+        """Bit n says whether the byte `table[first + n]` is at least `level`."""
+
+        def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+            vector = ir.VectorType(_BYTE, count)
+            address = _address(context, builder, table, args[0], args[1], vector)
+            loaded = builder.load(address, align=1, typ=vector)
+            return _bits(
+                builder, builder.icmp_unsigned(">=", loaded, broadcast(builder, args[2], count))
+            )
+
+        return types.uint64(table, types.uint64, types.uint8), emit
+
+    return at_least
+
+
+at_least_16, at_least_64 = _bytes_at_least(16), _bytes_at_least(64)
+
+
+def _define(function: Any, instruction: Callable[..., Any]) -> None:
+    @type_callable(function)  # type: ignore[untyped-decorator]
+    def typing(_: Any) -> Any:
+        words = (_LANES, types.uint64)
+        return lambda a, b: _LANES if _LANES in (a, b) and a in words and b in words else None
+
+    for kinds in ((_Lanes, _Lanes), (_Lanes, types.uint64), (types.uint64, _Lanes)):
+        lower_builtin(function, *kinds)(
+            lambda _, builder, __, args: instruction(
+                builder, *(broadcast(builder, x) for x in args)
+            )
+        )
+
+
+def _comparison(sign: str) -> Callable[..., Any]:
+    return lambda builder, a, b: builder.sext(builder.icmp_unsigned(sign, a, b), _VECTOR)
+
+
+for _name, _instruction in {
+    "and": "and_",
+    "or": "or_",
+    "xor": "xor",
+    "lshift": "shl",
+    "rshift": "lshr",
+}.items():
+    for _form in (f"__{_name}__", f"__i{_name}__"):
+        _define(getattr(operator, _form), getattr(ir.IRBuilder, _instruction))
+for _name, _sign in {"eq": "==", "ne": "!=", "gt": ">", "ge": ">="}.items():
+    _define(getattr(operator, _name), _comparison(_sign))
+type_callable(operator.invert)(lambda _: lambda a: _LANES if a == _LANES else None)
+lower_builtin(operator.invert, _Lanes)(lambda _, builder, __, args: builder.not_(args[0]))

@@ -1,1 +1,0 @@
-"""Canonical forms, ids and properties in batches. Importing this package imports numba."""

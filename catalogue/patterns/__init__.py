@@ -1,0 +1,1 @@
+"""From a cycle to a pattern: canonical form, id, name, parts, properties, and their wording."""

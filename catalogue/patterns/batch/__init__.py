@@ -1,0 +1,1 @@
+"""Canonical forms, ids and properties in batches. Its modules import numba."""

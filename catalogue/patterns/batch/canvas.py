@@ -1,0 +1,137 @@
+"""A board of any size as a flat array of bytes, and views of it in any orientation.
+
+Two dead rings surround a bounded board, so that its spills can be seen. A torus board is repeated
+twice each way and into the rings, so that each of its translations is a plain rectangle.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...jit.compiling import i64, nonallocating, u64
+from ...life.grid import Grid
+from ...life.symmetry import FLIP, MIRROR, TRANSPOSE
+
+Bytes = NDArray[np.uint8]
+Neighbourhoods = NDArray[np.uint16]
+
+
+class Canvas(NamedTuple):
+    rows: int
+    cols: int
+    torus: bool
+    table: Bytes  # the rule's
+    birth: int  # bit n: whether n neighbours give birth
+    crowded: Bytes  # by neighbourhood: whether some of its live cells would give birth
+    stride: int
+    size: int
+
+
+def canvas_for(grid: Grid) -> Canvas:
+    rows, cols, torus, birth = grid.rows, grid.cols, grid.torus, grid.rule.counts[0]
+    crowded = np.array([birth & (1 << n.bit_count()) - 1 > 0 for n in range(512)], np.uint8)
+    stride = cols * (1 + torus) + 4
+    size = stride * (rows * (1 + torus) + 4)
+    return Canvas(rows, cols, torus, grid.rule.table.astype(np.uint8), birth, crowded, stride, size)
+
+
+class View(NamedTuple):
+    """The cell at (row, col) of the view is at `corner + row * down + col * across`."""
+
+    corner: int
+    down: int
+    across: int
+    height: int
+    width: int
+
+
+@nonallocating
+def at(canvas: Canvas, row: int, col: int) -> int:
+    return (row + 2) * canvas.stride + col + 2
+
+
+@nonallocating
+def view_of(canvas: Canvas, top: int, left: int, height: int, width: int) -> View:
+    return View(at(canvas, top, left), canvas.stride, i64(1), height, width)
+
+
+@nonallocating
+def turned(view: View, orientation: int) -> View:
+    corner, down, across, height, width = view
+    if orientation & TRANSPOSE:
+        down, across, height, width = across, down, width, height
+    if orientation & FLIP:
+        corner, down = corner + (height - 1) * down, -down
+    if orientation & MIRROR:
+        corner, across = corner + (width - 1) * across, -across
+    return View(corner, down, across, height, width)
+
+
+@nonallocating
+def live_view(canvas: Canvas, cells: Bytes) -> View:
+    """The smallest view that holds the live cells of a board that has some."""
+    top, left, bottom, right = canvas.rows, canvas.cols, 0, 0
+    for row in range(canvas.rows):
+        for col in range(canvas.cols):
+            if cells[at(canvas, row, col)]:
+                top, left = min(top, row), min(left, col)
+                bottom, right = row + 1, max(right, col + 1)
+    return view_of(canvas, top, left, bottom - top, right - left)
+
+
+@nonallocating
+def compare(cells: Bytes, view: View, board: Bytes) -> int:
+    """-1, 0 or 1 as the view is below, equal to or above a board, in reading order."""
+    for row in range(view.height):
+        for col in range(view.width):
+            cell = cells[view.corner + row * view.down + col * view.across]
+            if cell != board[row * view.width + col]:
+                return 1 if cell else -1
+    return 0
+
+
+@nonallocating
+def read(cells: Bytes, view: View, board: Bytes) -> None:
+    for row in range(view.height):
+        for col in range(view.width):
+            board[row * view.width + col] = cells[view.corner + row * view.down + col * view.across]
+
+
+@nonallocating
+def paint(canvas: Canvas, board: Bytes, cells: Bytes) -> None:
+    for row in range(canvas.rows):
+        for col in range(canvas.cols):
+            cells[at(canvas, row, col)] = board[row * canvas.cols + col]
+    repeat(canvas, cells)
+
+
+@nonallocating
+def repeat(canvas: Canvas, cells: Bytes) -> None:
+    if canvas.torus:
+        for row in range(-1, 2 * canvas.rows + 1):
+            source, col = at(canvas, row % canvas.rows, 0), canvas.cols - 1
+            for target in range(at(canvas, row, -1), at(canvas, row, 2 * canvas.cols + 1)):
+                cells[target], col = cells[source + col], (col + 1 if col + 1 < canvas.cols else 0)
+
+
+@nonallocating
+def look_around(canvas: Canvas, cells: Bytes, around: Neighbourhoods) -> None:
+    """Write the neighbourhoods of the board and of the first ring."""
+    square, stride = 0, canvas.stride
+    for i in range(at(canvas, -1, -2), at(canvas, canvas.rows, canvas.cols) + 2):
+        column = cells[u64(i - stride)] | cells[u64(i)] << 3 | cells[u64(i + stride)] << 6
+        around[u64(i - 1)] = square = square >> 1 & 0b011_011_011 | i64(column) << 2
+
+
+@nonallocating
+def advance(canvas: Canvas, cells: Bytes, around: Neighbourhoods) -> int:
+    """Step a board whose neighbourhoods are known: how many cells change."""
+    changes = 0
+    for row in range(canvas.rows):
+        for i in range(at(canvas, row, 0), at(canvas, row, canvas.cols)):
+            state = canvas.table[around[i]]
+            changes += state != cells[i]
+            cells[i] = state
+    repeat(canvas, cells)
+    return changes

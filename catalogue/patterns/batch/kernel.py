@@ -1,0 +1,251 @@
+"""The kernel that measures cycles. It steps each again for each pass, and stores no phases."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...jit.compiling import i64, kernel, nonallocating
+from .canvas import (
+    Bytes,
+    Canvas,
+    Neighbourhoods,
+    View,
+    advance,
+    at,
+    compare,
+    live_view,
+    look_around,
+    paint,
+    read,
+    turned,
+    view_of,
+)
+from .codes import encode, improve
+from .kinds import Numbers, kind_of, label_islands, note_junction
+
+
+class Facts(NamedTuple):
+    """What the kernel finds out about a cycle."""
+
+    period: int
+    height: int
+    width: int
+    population: int
+    greatest_population: int
+    changes: int  # births and deaths in one period
+    active: int  # cells that are ever alive
+    stator: int
+    walls: int
+    group: int
+    ties: int  # the ways to reach its least form
+    mod: int
+    kind: int
+    code_length: int
+    moves_rows: int
+    moves_cols: int
+    moves_generations: int
+
+
+FACTS = np.dtype([(name, np.int64) for name in Facts._fields])
+
+
+class Scratch(NamedTuple):
+    """Room to work in. The first five are canvases."""
+
+    cells: Bytes
+    around: Neighbourhoods
+    ever: Bytes  # 1 for a cell that is alive at some time
+    spills: Bytes  # 1 for a cell that the rule would make alive at some time
+    labels: Bytes
+    code: Bytes
+    queue: Numbers
+    junctions: Bytes
+    noted: Numbers  # for a cell and its live neighbours, the last cycle to have that junction
+
+
+def scratch_for(canvas: Canvas) -> Scratch:
+    framed = (canvas.rows + 2) * (canvas.cols + 2)
+    return Scratch(
+        around=np.zeros(canvas.size, np.uint16),
+        **{
+            name: np.zeros(canvas.size, np.uint8)
+            for name in ("cells", "ever", "spills", "labels", "code")
+        },
+        queue=np.empty(2 * framed, np.int64),
+        junctions=np.empty((256 * framed + 1, 8), np.uint8),
+        noted=np.zeros((256, framed), np.int64),
+    )
+
+
+@nonallocating
+def measure(canvas: Canvas, scratch: Scratch, period: int) -> tuple[int, int, int, int, int]:
+    """Once round: the least and greatest population, changes, and cells ever and always alive."""
+    cells, around, ever, spills, always = (
+        scratch.cells,
+        scratch.around,
+        scratch.ever,
+        scratch.spills,
+        scratch.labels,
+    )
+    first, end = at(canvas, -1, -1), at(canvas, canvas.rows, canvas.cols) + 1
+    least, greatest, changes, active, stator = canvas.size, 0, 0, 0, 0
+    for i in range(first, end):
+        ever[i], spills[i], always[i] = 0, 0, 1
+    for _ in range(period):
+        look_around(canvas, cells, around)
+        for i in range(first, end):
+            ever[i] |= cells[i]
+            always[i] &= cells[i]
+            spills[i] |= canvas.table[around[i]]
+        population = total(canvas, cells)
+        least, greatest = min(least, population), max(greatest, population)
+        changes += advance(canvas, cells, around)
+    active, stator = total(canvas, ever), total(canvas, always)
+    return least, greatest, changes, active, stator
+
+
+@nonallocating
+def total(canvas: Canvas, cells: Bytes) -> int:
+    live = 0
+    for row in range(canvas.rows):
+        for i in range(at(canvas, row, 0), at(canvas, row, canvas.cols)):
+            live += i64(cells[i])
+    return live
+
+
+@nonallocating
+def compass(view: View, row: int, col: int) -> int:
+    """The bit of `Walls` for a cell around a view; 4 for a cell inside it."""
+    return 3 * ((row >= 0) + (row >= view.height)) + (col >= 0) + (col >= view.width)
+
+
+@nonallocating
+def walls_around(spills: Bytes, view: View) -> int:
+    walls = 0
+    for row in range(-1, view.height + 1):
+        for col in range(-1, view.width + 1):
+            spill = spills[view.corner + row * view.down + col * view.across]
+            walls |= i64(spill) << compass(view, row, col)
+    return walls & ~(1 << 4)
+
+
+@nonallocating
+def add_junctions(
+    canvas: Canvas, scratch: Scratch, envelope: View, walls: int, cycle: int, count: int
+) -> int:
+    """Add the junctions of this phase that the cycle has not shown before: the new total."""
+    frame = 0 if canvas.torus else 1
+    for row in range(-frame, envelope.height + frame):
+        for col in range(-frame, envelope.width + frame):
+            i = envelope.corner + row * envelope.down + col
+            crowded = canvas.crowded[scratch.around[i]]
+            if crowded and not scratch.ever[i] and not walls >> compass(envelope, row, col) & 1:
+                live = note_junction(
+                    canvas, scratch.cells, scratch.labels, i, scratch.junctions[count]
+                )
+                place = (row + 1) * (canvas.cols + 2) + col + 1
+                if live and scratch.noted[live, place] != cycle:
+                    scratch.noted[live, place], count = cycle, count + 1
+    return count
+
+
+@nonallocating
+def displacement(
+    canvas: Canvas, scratch: Scratch, form: Bytes, period: int, mod: int
+) -> tuple[int, int, int]:
+    """The first translation of a torus board before its period is up; of several, the shortest."""
+    rows, cols = canvas.rows, canvas.cols
+    paint(canvas, form, scratch.cells)
+    for time in range(1, period if mod < period else 0):
+        look_around(canvas, scratch.cells, scratch.around)
+        advance(canvas, scratch.cells, scratch.around)
+        shortest, down, across = rows + cols, 0, 0
+        for r in range(-(rows // 2), rows - rows // 2):
+            for c in range(-(cols // 2), cols - cols // 2):
+                moved = view_of(canvas, r % rows, c % cols, rows, cols)
+                if abs(r) + abs(c) < shortest and not compare(scratch.cells, moved, form):
+                    shortest, down, across = abs(r) + abs(c), r, c
+        if down or across:
+            return down, across, time
+    return 0, 0, 0
+
+
+@kernel("the code that describes many patterns at once")
+def describe(
+    canvas: Canvas,
+    scratch: Scratch,
+    boards: Bytes,
+    periods: Numbers,
+    forms: Bytes,
+    codes: Bytes,
+    facts: NDArray[Any],
+) -> None:
+    """For each cycle, write its least form, the code in its id, and its facts."""
+    cells, shifts = scratch.cells, canvas.rows * canvas.cols if canvas.torus else 1
+    for n in range(len(boards)):
+        period, form, code = periods[n], forms[n], codes[n]
+        paint(canvas, boards[n], cells)
+        least, greatest, changes, active, stator = measure(canvas, scratch, period)
+        envelope, walls = view_of(canvas, 0, 0, canvas.rows, canvas.cols), 0
+        if not canvas.torus:
+            envelope = live_view(canvas, scratch.ever)
+            walls = walls_around(scratch.spills, envelope)
+        islands = label_islands(canvas, scratch.ever, scratch.labels, scratch.queue)
+        free = not (canvas.torus or walls)
+        best, length = envelope, len(code) + 1
+        ties = times = tied_at = junctions = 0
+        for time in range(period):
+            for shift in range(shifts):
+                corner = (
+                    envelope.corner + shift // canvas.cols * canvas.stride + shift % canvas.cols
+                )
+                moved = View(
+                    corner, envelope.down, envelope.across, envelope.height, envelope.width
+                )
+                for orientation in range(8):
+                    view = turned(moved, orientation)
+                    order = (
+                        1
+                        if view.height > view.width
+                        else compare(cells, view, form)
+                        if ties
+                        else -1
+                    )
+                    if order < 0:
+                        read(cells, view, form)
+                        best, ties, times = view, 0, 0
+                    if order <= 0:
+                        ties, times, tied_at = (
+                            ties + 1,
+                            times + (not times or tied_at != time),
+                            time,
+                        )
+            if free:
+                length = improve(cells, live_view(canvas, cells), code, length, scratch.code)
+            look_around(canvas, cells, scratch.around)
+            if islands > 1:
+                junctions = add_junctions(canvas, scratch, envelope, walls, n + 1, junctions)
+            if period > 1:
+                advance(canvas, cells, scratch.around)
+        height, width, mod = best.height, best.width, period // times
+        whole, group, move = View(i64(0), width, i64(1), height, width), 1, (0, 0, 0)
+        if not free:
+            length = encode(form, whole, code)
+        if canvas.torus:
+            move = displacement(canvas, scratch, form, period, mod)
+        else:
+            walls = walls_around(scratch.spills, best)
+            for orientation in range(1, 8 if height == width else 4):
+                group |= (not compare(form, turned(whole, orientation), form)) << orientation
+        for i in range(height * width, len(form)):
+            form[i] = 0
+        its = facts[n]
+        its.period, its.height, its.width, its.mod = period, height, width, mod
+        its.population, its.greatest_population, its.changes = least, greatest, changes
+        its.active, its.stator, its.walls, its.group, its.ties = active, stator, walls, group, ties
+        its.kind, its.code_length = (
+            kind_of(canvas.birth, islands, scratch.junctions, junctions),
+            length,
+        )
+        its.moves_rows, its.moves_cols, its.moves_generations = move

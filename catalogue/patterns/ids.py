@@ -1,0 +1,77 @@
+"""Pattern ids: Catagolue's apgcodes, and ids in their spirit for walled and torus patterns."""
+
+import re
+from collections.abc import Iterable
+
+import numpy as np
+
+from ..errors import BadInputError, quoted
+from ..life.board import Board, cropped
+from ..life.grid import MAX_SIDE, Topology
+from ..life.symmetry import oriented
+
+DIGITS = "0123456789abcdefghijklmnopqrstuvwxyz"
+EMPTY = "xs0_0"
+_ID = re.compile(
+    r"(?:x[spq]\d+|(?P<on>[wt])[sp]\d+_(?P<rows>\d{1,4})x(?P<cols>\d{1,4}))_([0-9a-z]+)"
+)
+_WEIGHTS = np.array([1, 2, 4, 8, 16], np.uint8)
+_SPELLED = DIGITS.encode().ljust(256)
+
+
+def encode(board: Board) -> str:
+    """The board in strips of five rows, a base-32 digit to a column, from its top left cell."""
+    strips = (board[first : first + 5] for first in range(0, len(board), 5))
+    digits = ((_WEIGHTS[: len(s)] @ s).tobytes().translate(_SPELLED).decode() for s in strips)
+    code = "z".join(strip.rstrip("0") for strip in digits).rstrip("z")
+    return re.sub("0{2,39}", lambda run: _zeros(len(run[0])), code)
+
+
+def _zeros(count: int) -> str:
+    return "wx"[count - 2] if count < 4 else "y" + DIGITS[count - 4]
+
+
+def least_code(phases: Iterable[Board]) -> str:
+    """The apgcode after its prefix: the shortest code of any phase and orientation."""
+    codes = (encode(oriented(phase, way)) for phase in map(cropped, phases) for way in range(8))
+    return min(codes, key=lambda code: (len(code), code))
+
+
+def pattern_id(
+    topology: Topology, walled: bool, period: int, population: int, size: tuple[int, int], code: str
+) -> str:
+    """A prefix that says what the pattern is, and then its code."""
+    if topology is Topology.PLANE:
+        return f"xq{period}_{code}"
+    what = f"s{population}" if period == 1 else f"p{period}"
+    if topology is Topology.TORUS or walled:
+        return f"{'w' if walled else 't'}{what}_{size[0]}x{size[1]}_{code}"
+    return f"x{what}_{code}"
+
+
+def is_id(text: str) -> bool:
+    return _ID.fullmatch(text) is not None
+
+
+def decode(text: str) -> tuple[Board, Topology]:
+    """The board that an id draws, and what it runs on."""
+    match = _ID.fullmatch(text)
+    if not match:
+        raise BadInputError(f"{quoted(text)} is not a pattern id; one looks like xs4_33")
+    cells, top, col = [], 0, 0
+    for token in re.findall("y.|.", match[4]):
+        if token == "z":
+            top, col = top + 5, 0
+        elif token[0] in "wxy":
+            col += 2 + "wxy".index(token[0]) + int(token[1:] or "0", 36)
+        else:
+            cells += [(top + row, col) for row in range(5) if int(token, 32) >> row & 1]
+            col += 1
+    needed = [max((cell[axis] for cell in cells), default=0) + 1 for axis in (0, 1)]
+    rows, cols = (int(match["rows"]), int(match["cols"])) if match["on"] else needed
+    if not (needed[0] <= rows <= MAX_SIDE and needed[1] <= cols <= MAX_SIDE):
+        raise BadInputError(f"the cells of {quoted(text)} do not fit its grid; check the id")
+    board = np.zeros((rows, cols), bool)
+    for cell in cells:
+        board[cell] = True
+    return board, {"w": Topology.BOUNDED, "t": Topology.TORUS, None: Topology.PLANE}[match["on"]]

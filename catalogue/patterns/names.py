@@ -1,0 +1,101 @@
+"""The common names of patterns, from `names.tsv`.
+
+A name belongs to a way of evolving: that of its pattern under B3/S23 on the plane. It carries over
+to any other rule, and to any torus, where the same cells pass through the same phases.
+"""
+
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from importlib.resources import files
+
+import numpy as np
+
+from ..life.board import Board, cropped, first_generations, pack, step
+from ..life.rule import LIFE, Rule
+from ..life.symmetry import TRANSPOSE, oriented
+from .canonical import least_shifts, pattern_of
+from .ids import decode
+from .pattern import Pattern
+
+
+@dataclass(frozen=True)
+class Entry:
+    name: str
+    id: str
+    period: int
+    population: int
+    aliases: tuple[str, ...]
+
+
+@cache
+def entries() -> dict[str, Entry]:
+    """Every named pattern, by its apgcode."""
+    lines = files(__package__).joinpath("names.tsv").read_text("utf-8").splitlines()
+    return {
+        id: Entry(name, id, int(period), int(population), tuple(aliases))
+        for name, id, period, population, *aliases in (line.split("\t") for line in lines[1:])
+    }
+
+
+def name_of(pattern: Pattern) -> str | None:
+    if pattern.torus:
+        size = (pattern.height, pattern.width)
+        return _names_on_torus(size, pattern.rule, pattern.population).get(pattern.cells)
+    entry = entries().get(pattern.id)
+    return entry.name if entry and _holds_under(pattern.rule, entry) else None
+
+
+def named(pattern: Pattern) -> Pattern:
+    """The pattern with its name, if it has one."""
+    name = name_of(pattern)
+    return replace(pattern, name=name) if name else pattern
+
+
+def pattern_through(board: Board, period: int, rule: Rule, torus: bool) -> Pattern:
+    """The named pattern of a board that is known to recur with this period."""
+    return named(pattern_of(first_generations(board, rule, torus, period), rule, torus))
+
+
+@cache
+def _track(entry: Entry) -> Board:
+    """Generations 0 to its period under B3/S23, with room all round."""
+    start = np.pad(decode(entry.id)[0], entry.period + 1)
+    return first_generations(start, LIFE, False, entry.period + 1)
+
+
+def _follows(track: Board, rule: Rule, torus: bool = False) -> bool:
+    return np.array_equal(step(track[:-1], rule, torus), track[1:])
+
+
+def _holds_under(rule: Rule, entry: Entry) -> bool:
+    return rule == LIFE or _follows(_track(entry), rule)
+
+
+@lru_cache(maxsize=4096)
+def _names_on_torus(size: tuple[int, int], rule: Rule, population: int) -> dict[bytes, str]:
+    """The names that hold on a torus for one population, by their patterns' first phases."""
+    names: dict[bytes, str] = {}
+    for entry in entries().values():
+        if entry.population != population:
+            continue
+        for way in (0, TRANSPOSE):
+            track = _wrapped(oriented(_track(entry), way), size)
+            if track is not None and _follows(track, rule, torus=True):
+                names.setdefault(_least_form(track), entry.name)
+    return names
+
+
+def _wrapped(track: Board, size: tuple[int, int]) -> Board | None:
+    """The same generations on a torus; None if one of them is too large for it."""
+    if any(np.greater(cropped(phase).shape, size).any() for phase in track):
+        return None
+    time, row, col = track.nonzero()
+    wrapped = np.zeros((len(track), *size), bool)
+    wrapped[time, row % size[0], col % size[1]] = True
+    return wrapped
+
+
+def _least_form(track: Board) -> bytes:
+    ways = 8 if track.shape[1] == track.shape[2] else 4
+    boards = (board for way in range(ways) for board in oriented(track[1:], way))
+    return min(pack(np.roll(b, shift, (0, 1))) for b in boards for shift in least_shifts(b))

@@ -1,0 +1,147 @@
+"""The parts of a pattern: which of its islands need each other.
+
+An island is a connected piece of the cells that are ever alive. Islands affect each other only at
+a *junction*: a dead cell that touches several of them and has more live neighbours than a birth
+needs. A group of islands can stand alone unless its own share of some junction is a birth.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..life.board import Board, framed, neighbourhoods
+from ..life.rule import Rule
+from ..life.walls import Walls, beyond_walls
+from .pattern import Kind
+
+Junction = tuple[tuple[int, int], ...]
+"""Pairs of an island and the number of live neighbours that it gives."""
+
+_AROUND = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
+
+
+def kind_of(phases: Board, rule: Rule, walls: Walls, torus: bool) -> Kind:
+    labels, junctions = _islands_and_junctions(phases, rule, walls, torus)
+    islands = list(range(1, int(labels.max()) + 1))
+    if len(_linked(islands, junctions)) > 1:
+        return Kind.CONSTELLATION
+    return Kind.PSEUDO if len(_split(islands, junctions, rule)) > 1 else Kind.SINGLE
+
+
+def part_masks(phases: Board, rule: Rule, walls: Walls, torus: bool) -> Iterable[Board]:
+    """The cells of each part, in a split of the islands that cannot be made finer."""
+    labels, junctions = _islands_and_junctions(phases, rule, walls, torus)
+    waiting = [list(range(1, int(labels.max()) + 1))]
+    while waiting:
+        islands = waiting.pop()
+        groups = _split(islands, junctions, rule)
+        if len(groups) == 1:
+            yield np.isin(labels, islands)
+        else:
+            waiting += reversed(groups)
+
+
+def _islands_and_junctions(
+    phases: Board, rule: Rule, walls: Walls, torus: bool
+) -> tuple[NDArray[np.int32], list[Junction]]:
+    """Each cell's island, numbered from 1, and the junctions."""
+    labels = _islands(phases.max(axis=0), torus)
+    if labels.max() == 1:
+        return labels, []
+    wide, open_cells = labels, labels == 0
+    if not torus:
+        wide, phases = np.pad(labels, 1), framed(phases)
+        open_cells = (wide == 0) & ~beyond_walls(walls, labels.shape)
+    birth, counts = rule.counts[0], np.bitwise_count(neighbourhoods(phases, torus))
+    fewest = (birth & -birth).bit_length() - 1 if birth else 8
+    rows, cols = wide.shape
+    junctions = set()
+    for time, row, col in np.argwhere(open_cells & (counts > fewest)).tolist():
+        around = [(row + i, col + j) for i, j in _AROUND]
+        around = [(r % rows, c % cols) for r, c in around]  # without a torus, the frame is dead
+        shares = Counter(int(wide[cell]) for cell in around if phases[time][cell])
+        if len(shares) > 1:
+            junctions.add(tuple(sorted(shares.items())))
+    return labels, sorted(junctions)
+
+
+def _islands(ever: Board, torus: bool) -> NDArray[np.int32]:
+    labels, count = np.zeros(ever.shape, np.int32), 0
+    rows, cols = ever.shape
+    seeds = [(row, col) for row, col in np.argwhere(ever).tolist()]
+    unseen = set(seeds)
+    for seed in seeds:
+        if seed not in unseen:
+            continue
+        count, island = count + 1, [seed]
+        unseen.remove(seed)
+        for row, col in island:
+            labels[row, col] = count
+            for i, j in _AROUND:
+                cell = ((row + i) % rows, (col + j) % cols) if torus else (row + i, col + j)
+                if cell in unseen:
+                    unseen.remove(cell)
+                    island.append(cell)
+    return labels
+
+
+def _linked(islands: list[int], junctions: Iterable[Junction]) -> list[list[int]]:
+    """The islands in the clusters that the junctions make, each in breadth-first order."""
+    beside = defaultdict[int, list[int]](list)
+    for junction in junctions:
+        for island, _ in junction:
+            beside[island] += [other for other, _ in junction]
+    clusters, unseen = [], set(islands)
+    for seed in islands:
+        if seed in unseen:
+            unseen.remove(seed)
+            clusters.append(cluster := [seed])
+            for island in cluster:
+                cluster += (reached := sorted(unseen.intersection(beside[island])))
+                unseen.difference_update(reached)
+    return clusters
+
+
+def _split(islands: list[int], junctions: list[Junction], rule: Rule) -> list[list[int]]:
+    """Two or more groups that can each stand alone; the islands as one group if there are none."""
+    if len(islands) == 1:
+        return [islands]
+    birth, present = rule.counts[0], set(islands)
+    own = (tuple(share for share in junction if share[0] in present) for junction in junctions)
+    risky = [junction for junction in own if _subset_sums(junction) & birth]
+    clusters = _linked(islands, risky)
+    return clusters if len(clusters) > 1 else _coloured(clusters[0], risky, birth)
+
+
+def _subset_sums(junction: Junction) -> int:
+    sums = 1
+    for _, share in junction:
+        sums |= sums << share
+    return sums
+
+
+def _coloured(islands: list[int], junctions: list[Junction], birth: int) -> list[list[int]]:
+    """Backtrack over the islands' groups, a new group first, so that one group comes last."""
+    place = {island: n for n, island in enumerate(islands)}
+    settled_by = defaultdict(list)
+    for junction in junctions:
+        settled_by[max(place[island] for island, _ in junction)].append(junction)
+
+    def safe(junction: Junction) -> bool:
+        shares: Counter[int] = Counter()
+        for island, share in junction:
+            shares[colours[place[island]]] += share
+        return not any(birth >> share & 1 for share in shares.values())
+
+    colours = [0]
+    while True:
+        if not all(map(safe, settled_by[len(colours) - 1])):
+            while not colours[-1]:
+                colours.pop()
+            colours[-1] -= 1
+        elif len(colours) < len(islands):
+            colours.append(max(colours) + 1)
+        else:
+            return [[i for i in islands if colours[place[i]] == c] for c in sorted(set(colours))]

@@ -1,0 +1,84 @@
+"""The pattern: a cycle up to position, rotation, reflection and phase."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from ..life.board import Board, first_generations, unpack
+from ..life.grid import Grid, Topology
+from ..life.rule import Rule
+from ..life.settle import Displacement
+from ..life.symmetry import Group, class_name
+from ..life.walls import Footprint, Walls, placements
+
+
+class Kind(StrEnum):
+    SINGLE = "single"
+    PSEUDO = "pseudo"
+    CONSTELLATION = "constellation"
+
+
+@dataclass(frozen=True, slots=True)
+class Pattern:
+    """One pattern in its canonical orientation, with all that the catalogue knows of it.
+
+    `population` is the least over the phases. A spaceship has the topology `plane`.
+    """
+
+    id: str
+    rule: Rule
+    topology: Topology
+    period: int
+    height: int
+    width: int
+    population: int
+    cells: bytes = field(repr=False)  # the first phase, packed
+    walls: Walls = field(repr=False)
+    group: Group = field(repr=False)  # the orientations that leave every phase as it is
+    images: int = field(repr=False)  # how many cycles its orientations (and torus shifts) make
+    greatest_population: int
+    heat: float
+    volatility: float
+    mod: int
+    kind: Kind
+    displacement: Displacement | None = None
+    name: str | None = None
+
+    def __post_init__(self) -> None:
+        if type(self.rule) is not Rule:
+            object.__setattr__(self, "rule", Rule(self.rule))
+
+    @property
+    def torus(self) -> bool:
+        return self.topology is Topology.TORUS
+
+    @property
+    def free(self) -> bool | None:
+        """Whether it needs no wall; None on a torus."""
+        return None if self.torus else not self.walls
+
+    @property
+    def symmetry(self) -> str | None:
+        """Catagolue's name for the symmetry of its phases; None on a torus, which has no centre."""
+        return None if self.torus else class_name(self.group, self.height, self.width)
+
+    @property
+    def board(self) -> Board:
+        """The first phase, height × width."""
+        return unpack(self.cells, self.height, self.width)
+
+    @property
+    def phases(self) -> Board:
+        """Every phase, period × height × width."""
+        return self.first_phases(self.period)
+
+    def first_phases(self, most: int) -> Board:
+        return first_generations(self.board, self.rule, self.torus, min(most, self.period))
+
+    def cycles_on(self, grid: Grid, symmetry: str | None = None) -> int:
+        """How many of the grid's cycles it accounts for: 0 if it does not occur there."""
+        if (grid.rule, grid.topology) != (self.rule, self.topology):
+            return 0
+        if self.torus:
+            return self.images * (sorted((grid.rows, grid.cols)) == [self.height, self.width])
+        footprint = Footprint(self.height, self.width, self.walls, self.group, self.images)
+        return placements(footprint, grid.rows, grid.cols, symmetry)

@@ -1,0 +1,109 @@
+"""A pattern's facts in words, for the terminal and the gallery alike."""
+
+import math
+import re
+from collections import Counter
+from collections.abc import Iterable
+
+from ..life.grid import Topology
+from ..life.rule import LIFE
+from ..life.settle import Displacement
+from ..life.walls import offsets, wall_names
+from .details import Details
+from .pattern import Pattern
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def facts_of(p: Pattern) -> dict[str, str]:
+    """The stored properties, by their labels. Those that do not apply are left out."""
+    stays = p.topology is not Topology.PLANE
+    varies = p.greatest_population > p.population
+    facts = {
+        "rule": str(p.rule),
+        "period": str(p.period),
+        "moves": movement(p.displacement),
+        "size": stays and f"{p.height}×{p.width}",
+        "walls": stays and not p.torus and (", ".join(wall_names(p.walls)) or "none"),
+        "population": f"{p.population}{f' to {p.greatest_population}' * varies}",
+        "kind": p.kind.value,
+        "symmetry": p.symmetry,
+        "mod": str(p.mod),
+        "heat": _decimal(p.heat),
+        "volatility": stays and _decimal(p.volatility),
+    }
+    return {label: text for label, text in facts.items() if isinstance(text, str)}
+
+
+def measured_facts(details: Details) -> dict[str, str]:
+    """What takes all of the phases. The gallery's viewer works these out for itself."""
+    return {
+        "strict volatility": _decimal(details.strict_volatility),
+        "temperature": _decimal(details.temperature),
+        "rotor": str(details.rotor),
+        "stator": str(details.stator),
+    }
+
+
+def type_of(p: Pattern) -> str:
+    """Such as "free still life" or "spaceship"."""
+    if p.topology is Topology.PLANE:
+        return "spaceship"
+    if p.displacement:
+        return "travelling torus pattern"
+    where = "torus" if p.torus else "free" if p.free else "walled"
+    return f"{where} {'still life' if p.period == 1 else 'oscillator'}"
+
+
+def introduction(p: Pattern) -> str:
+    """One sentence about it."""
+    return (
+        f"A {type_of(p)}"
+        + f" of period {p.period:,}" * (p.period > 1)
+        + f" on {p.height}×{p.width}" * p.torus
+        + f" under {p.rule}" * (p.rule != LIFE)
+        + (f": it moves {movement(p.displacement)}." if p.displacement else ".")
+    )
+
+
+def movement(displacement: Displacement | None) -> str | None:
+    if displacement is None:
+        return None
+    ways = [(displacement.rows, "down", "up"), (displacement.cols, "right", "left")]
+    steps = " and ".join(f"{abs(n)} {on if n > 0 else back}" for n, on, back in ways if n)
+    return f"{steps} in {counted(displacement.generations, 'generation')}"
+
+
+def occurrence(pattern: Pattern) -> str:
+    """Where it occurs. One spare row or column is as good as any number of them."""
+    height, width = pattern.height, pattern.width
+    if pattern.topology is Topology.PLANE:
+        return "the plane; it travels, so no bounded grid holds it"
+    if pattern.torus:
+        return f"the {height}×{width} torus"
+    if offsets(pattern.walls, 1, 1):
+        return f"{height}×{width} and every larger grid" + ", and the plane" * bool(pattern.free)
+    wider = f"{height}×n for n ≥ {width}" * bool(offsets(pattern.walls, 0, 1))
+    taller = f"n×{width} for n ≥ {height}" * bool(offsets(pattern.walls, 1, 0))
+    return " and ".join(filter(None, (wider, taller))) or f"{height}×{width} only"
+
+
+def parts_text(parts: Iterable[Pattern]) -> str:
+    """The parts as a sum, the commonest first: "2 blocks + blinker"."""
+    counts = Counter(part.name or part.id for part in parts)
+    ranked = sorted(counts, key=lambda label: (-counts[label], "_" in label, label))
+    return " + ".join(_several(counts[label], label) for label in ranked)
+
+
+def _several(count: int, label: str) -> str:
+    if count == 1:
+        return label
+    if re.search(r"[_\d]|[sxyS]$| (and|on|with|siamese|tie|bridge|for) ", label):  # no easy plural
+        return f"{count} × {label}"
+    return f"{count} {re.sub('loaf$', 'loave', label)}s"
+
+
+def _decimal(number: float) -> str:
+    return f"{math.floor(number * 1000 + 0.5) / 1000:g}"  # halves go up, as they do in JavaScript

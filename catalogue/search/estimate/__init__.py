@@ -1,0 +1,1 @@
+"""What a search will take, from a sample of its units."""

@@ -1,0 +1,150 @@
+"""Tables that rule a start out by the few rows along one of its other sides.
+
+A *band* is the `reach` rows next to a wall, the outermost least significant. A table gives the
+lowest rank that its strip takes in the generations that the band alone decides, as a one-byte
+`level`. It gives 0, below every level, if the band cannot be on a cycle at all.
+"""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...jit.compiling import inlined, kernel, u64
+from ...life.grid import World
+from .bitboard import flipped, shape_of, step
+from .ranking import Ranks
+
+Bytes = NDArray[np.uint8]
+Words = NDArray[np.uint64]
+
+SPARE = 64  # the kernel reads whole vectors
+_PASSES = 3
+
+
+@inlined
+def level(rank: Any) -> Any:
+    """From 1 to 255, never falling as the rank rises: exact for low ranks, coarse for high."""
+    return np.minimum(np.minimum(rank, np.floor(np.sqrt(32.0 * rank))) + 1, 255)
+
+
+def band_table(world: World, length: int, depth: int, reach: int, ranks: Ranks) -> Bytes:
+    """The level of every band of `reach` rows, from the ranks of the strips of `depth` rows."""
+    strips = np.arange(len(ranks), dtype=np.uint64)
+    own = level(ranks[flipped(shape_of(depth, length), strips)]).astype(np.uint8)
+    levels = np.concatenate([own, np.zeros(SPARE, np.uint8)])
+    middles = _middle_rows(world, length) if reach > depth else levels
+    for rows in range(depth + 1, reach + 1):
+        shorter = np.arange(1 << (rows - 1) * length, dtype=np.uint64)
+        decided = step(world, shape_of(rows, length), shorter) & u64((1 << (rows - 2) * length) - 1)
+        pasts = np.full((len(shorter), max(1, (1 << length) // 64)), ~u64(0))
+        for _ in range(_PASSES if rows == reach else 0):
+            pasts = _successors(pasts, decided, middles, length, rows)
+        deeper = np.zeros((1 << rows * length) + SPARE, np.uint8)  # NumPy asks for huge pages
+        _deepen(deeper, levels, own, pasts, decided, middles, length, rows)
+        levels = deeper
+    return levels
+
+
+def _middle_rows(world: World, length: int) -> Bytes:
+    """The next state of the middle one of any three rows."""
+    pairs, shape = np.arange(1 << 2 * length, dtype=np.uint64), shape_of(3, length)
+    stepped = (step(world, shape, pairs | u64(row << 2 * length)) for row in range(1 << length))
+    return np.concatenate(
+        [(x >> u64(length) & u64((1 << length) - 1)).astype(np.uint8) for x in stepped]
+    )
+
+
+def _successors(bands: Words, decided: Words, middles: Bytes, length: int, rows: int) -> Words:
+    """The bands that can follow one of these, whatever lies further in.
+
+    A set of bands is indexed by all rows but the innermost, and has a bit for each innermost row.
+    A band on a cycle has a past of any length, so it is in the set after any number of passes.
+    """
+    row_count, words, shift = 1 << length, bands.shape[1], (rows - 2) * length
+    # These tables have the inner row last: a stride of a power of two would defeat the cache.
+    by_pair = middles.reshape(row_count, -1).T.copy()
+    next_rows = np.zeros((words, row_count, row_count), np.uint64)
+    after = np.zeros((1 << shift, words, row_count), np.uint64)
+    _follow(bands, decided, by_pair, next_rows, after, length, shift)
+    return after.transpose(2, 0, 1).copy().reshape(bands.shape)
+
+
+@kernel("the tables of the full search")
+def _follow(
+    bands: Words,
+    decided: Words,
+    by_pair: Bytes,
+    next_rows: Words,
+    after: Words,
+    length: int,
+    shift: int,
+) -> None:
+    row_count = 1 << length
+    for pair in range(len(by_pair)):
+        for row in range(row_count):
+            middle = by_pair[pair, row]
+            next_rows[middle >> 6, pair & row_count - 1, pair >> length] |= u64(1) << u64(
+                middle & 63
+            )
+    for outer in range(len(bands)):
+        pair = (outer << length) >> shift  # its two inner rows, dead beyond the wall
+        for word in range(bands.shape[1]):
+            for row in range(u64(row_count)):
+                is_present = u64(0) - (bands[outer, row >> u64(6)] >> (row & u64(63)) & u64(1))
+                nexts = next_rows[word, pair >> length, row]
+                after[decided[outer], word, by_pair[pair, row]] |= nexts & is_present
+
+
+@kernel("the tables of the full search")
+def _deepen(
+    deeper: Bytes,
+    levels: Bytes,
+    own: Bytes,
+    pasts: Words,
+    decided: Words,
+    middles: Bytes,
+    length: int,
+    rows: int,
+) -> None:
+    """A band's level is the lower of its strip's and that of what it decides next."""
+    count = len(decided)
+    for row in range(1 << length):
+        for outer in range(count):
+            middle = middles[row << 2 * length | (outer << length) >> (rows - 2) * length]
+            later = levels[decided[outer] | u64(middle) << u64((rows - 2) * length)]
+            has_past = pasts[outer, row >> 6] >> u64(row & 63) & u64(1)
+            deeper[row * count + outer] = min(later, own[outer & len(own) - 1]) * has_past
+
+
+def flank_table(levels: Bytes, length: int, reach: int) -> Bytes:
+    """The same levels for a band of columns: indexed by its piece of each row, the last lowest."""
+    bits = [(bit % reach) * length + bit // reach for bit in range(length * reach)]
+    low, high = _subsets(bits[: len(bits) // 2]), _subsets(bits[len(bits) // 2 :])
+    table = np.zeros(len(levels), np.uint8)
+    for n, first in enumerate(high):
+        levels.take(low + first, out=table[n * len(low) : (n + 1) * len(low)], mode="clip")
+    return table
+
+
+def _subsets(bits: list[int]) -> NDArray[np.intp]:
+    subsets = np.zeros(1, np.intp)
+    for bit in bits:
+        subsets = np.concatenate([subsets, subsets | 1 << bit])
+    return subsets
+
+
+def flank_pieces(cols: int, reach: int) -> Bytes:
+    """Each row's piece of the left band and of the right one, the outermost cell lowest."""
+    rows = np.arange(1 << cols)
+    left = sum((rows >> cols - 1 - n & 1) << n for n in range(reach))
+    return np.array([left, rows & (1 << reach) - 1], np.uint8)
+
+
+def rows_with_pieces(pieces: Bytes) -> Words:
+    """From a set of pieces to the set of rows that have one: [side, byte, its value, word]."""
+    chosen = np.zeros((2, 2, 256, 256), bool)
+    for side, byte in np.ndindex(2, 2):
+        sets = np.arange(256)[:, None] << 8 * byte
+        chosen[side, byte, :, : pieces.shape[1]] = sets >> pieces[side] & 1
+    return np.packbits(chosen, axis=-1, bitorder="little").view(np.uint64)

@@ -1,0 +1,89 @@
+"""All that the kernel knows of a grid that stands one way up."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...jit.compiling import u64
+from ...life.grid import World
+from .bands import SPARE, Bytes, Words, band_table, flank_pieces, flank_table, rows_with_pieces
+from .bitboard import Shape, Word, shape_of
+from .ranking import Ranks, strip_depth
+from .sides import Sides, sides_of
+from .windows import window_rows, window_table
+
+GROUP = 256
+"""The most ways to choose one group of rows."""
+
+_NO_RANKS = np.zeros(0, np.int32)
+_NO_BANDS = np.full(GROUP + SPARE, 255, np.uint8)
+
+
+class Tables(NamedTuple):
+    shape: Shape
+    cuts: NDArray[np.int64]  # the rows known at each level of the tree: the strip first, all last
+    unit_level: int  # the level whose nodes are the work units
+    ranks: Ranks  # of top strips
+    band_levels: Bytes  # of bands along the bottom
+    reach: int  # the rows in such a band; 0 when there is no table
+    band: Word  # and its cells
+    flank_ranks: Ranks  # of the top strips of the transposed board; may be empty
+    flank_levels: Bytes  # of bands along the left or the right
+    flank_reach: Word  # the columns in such a band; 0 when there is no table
+    pieces: Bytes
+    rows_with_pieces: Words
+    sides: Sides
+    window: int  # the rows in a window; 0 when there is no table
+    windows: NDArray[np.int32]
+
+
+def tables_of(
+    world: World, sizes: list[tuple[int, int]], ranks: list[Ranks], flanked: bool
+) -> list[Tables]:
+    """The tables for each size. If `flanked`, the left and right sides are ranked too."""
+    reaches = [0 if world.torus else _reach(*size) for size in sizes]
+    band_levels = [
+        band_table(world, cols, strip_depth(rows, cols), reach, table) if reach else _NO_BANDS
+        for (rows, cols), reach, table in zip(sizes, reaches, ranks, strict=True)
+    ]
+    ways = []
+    for n, (rows, cols) in enumerate(sizes):
+        cuts, other = _cuts(rows, cols), len(sizes) - 1 - n
+        flank_reach = reaches[other] * flanked
+        pieces, window = flank_pieces(cols, max(flank_reach, 1)), window_rows(rows, cols)
+        flank_ranks = ranks[other] if flanked else _NO_RANKS
+        tables = Tables(
+            shape=shape_of(rows, cols),
+            cuts=np.array(cuts),
+            unit_level=max(0, len(cuts) - 3),
+            ranks=ranks[n],
+            band_levels=band_levels[n],
+            reach=reaches[n],
+            band=u64(len(band_levels[n]) - SPARE - 1),
+            flank_ranks=flank_ranks,
+            flank_levels=flank_table(band_levels[other], rows, flank_reach)
+            if flank_reach
+            else _NO_BANDS,
+            flank_reach=u64(flank_reach),
+            pieces=pieces,
+            rows_with_pieces=rows_with_pieces(pieces),
+            sides=sides_of(rows, cols, ranks[n], flank_ranks),
+            window=window,
+            windows=window_table(world, window, cols) if window else _NO_RANKS,
+        )
+        ways.append(tables)
+    return ways
+
+
+def _reach(rows: int, cols: int) -> int:
+    """Rows to a band: as many as cost far less to tabulate than the census, up to 256 MB."""
+    cells = min(rows * cols - 12, 28 if cols > 4 else 20)
+    return max(strip_depth(rows, cols), min(cells // cols, 4 if cols > 4 else rows))
+
+
+def _cuts(rows: int, cols: int) -> list[int]:
+    """Rows are chosen in groups of up to eight cells; the last group lies within a band."""
+    depth, group = strip_depth(rows, cols), 8 // cols
+    last = min(group, rows - depth, depth)
+    return [depth, *reversed(range(rows - last, depth, -group)), rows]

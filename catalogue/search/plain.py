@@ -1,0 +1,99 @@
+"""The plain census: step every board of a small grid, and see which come back.
+
+A board is a number, with a bit for each cell. Every cycle has a least board, so it is enough to
+follow each *start* until it returns, or meets a lower board, or circles without passing the start.
+The rule is a table, so one short kernel serves every rule and compiles in a moment. `full/` finds
+the same cycles on larger grids, and skips nearly all of this work.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..jit.compiling import inlined, kernel, u64
+from ..life import board as arrays
+from ..life.grid import Grid
+from ..life.symmetry import images_of
+from .running.units import Cycles, Part, Plan, Progress
+
+MOST_CELLS = 25
+"""Up to here, stepping every board takes less time than compiling the full search."""
+
+NAME = "plain"
+_STEP_EFFORT, _MOST_FOUND = 2, 10_000
+
+
+class SmallGrid(NamedTuple):
+    """A grid standing up, so that its rows are short."""
+
+    rows: int
+    cols: int
+    torus: bool
+    middles: NDArray[np.int64]  # for any three rows, what the middle one becomes
+    images: NDArray[np.int64]  # for each symmetry of the grid, where it takes each bit
+
+
+def small_grid(grid: Grid) -> SmallGrid:
+    cols, rows = sorted((grid.rows, grid.cols))
+    triples = np.arange(1 << 3 * cols)[:, None, None] >> np.arange(3 * cols).reshape(3, cols) & 1
+    middles = arrays.step(triples.astype(bool), grid.rule, grid.torus)[:, 1] @ (
+        1 << np.arange(cols)
+    )
+    images = np.array(list(images_of(np.arange(grid.cells).reshape(rows, cols), grid.torus)))
+    return SmallGrid(rows, cols, grid.torus, middles, images.reshape(-1, grid.cells))
+
+
+@inlined
+def step(grid: SmallGrid, board: int) -> int:
+    rows, cols, torus, middles, _ = grid
+    framed, later = board << cols, 0  # with a row beyond each end
+    if torus:
+        framed |= board >> (rows - 1) * cols | (board & (1 << cols) - 1) << (rows + 1) * cols
+    for row in range(rows):
+        later |= middles[u64(framed >> row * cols & len(middles) - 1)] << row * cols
+    return later
+
+
+@kernel("the plain search")
+def search(
+    grid: SmallGrid, start: int, end: int, effort: int, found: NDArray[np.uint64]
+) -> tuple[int, int]:
+    """Try the starts up to `end`, until the effort is spent: the next one, and how many are found.
+
+    A row of `found` is a board and its period. The board is the least of its cycle and of all
+    turned, reflected or shifted copies of that cycle.
+    """
+    count = 0
+    while start < end and effort > 0 and count < len(found):
+        board, mark, period = start, -1, 0
+        while period == 0 or (board > start and board != mark):
+            if period & (period - 1) == 0:  # Brent's method: the mark moves on at each power of two
+                mark = board
+            board, period = step(grid, board), period + 1
+        least = board == start and start != 0
+        for n in range(period * len(grid.images) * least):
+            image, symmetry = 0, n % len(grid.images)
+            for bit in range(grid.rows * grid.cols):
+                image |= (board >> bit & 1) << grid.images[symmetry, bit]
+            if image < start:
+                least = False
+                break
+            if symmetry == len(grid.images) - 1:
+                board = step(grid, board)
+        found[count, 0], found[count, 1] = start, period
+        start, count, effort = start + 1, count + least, effort - _STEP_EFFORT * period
+    return start, count
+
+
+def plan(grid: Grid) -> Plan:
+    """Each board is a work unit."""
+    small = small_grid(grid)
+    places = np.arange(grid.cells).reshape(small.rows, small.cols).T
+
+    def advance(first: int, end: int, effort: int) -> Progress:
+        found = np.empty((_MOST_FOUND, 2), np.uint64)
+        reached, count = search(small, first, end, effort, found)
+        return Progress(reached, Cycles.from_words(found[:count], places), reached - first)
+
+    return Plan([Part(1 << grid.cells, advance)], name=NAME)

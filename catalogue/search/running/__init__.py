@@ -1,0 +1,1 @@
+"""Work units, and running them on threads or on Dask."""

@@ -1,0 +1,114 @@
+"""Running tasks on Dask."""
+
+import logging
+import time
+from collections.abc import Iterator
+from concurrent.futures import CancelledError
+from contextlib import ExitStack, contextmanager
+from functools import lru_cache
+from typing import Any
+
+from ...errors import BadInputError, LifecatError, quoted
+from . import units
+from .tasks import Found, Job, OtherVersionError, Outcome
+from .workers import Workers
+
+_CONNECT_SECONDS = 4
+_CURE = "install the same lifecat on the scheduler and on every worker"
+
+
+@contextmanager
+def cluster(scheduler: Any) -> Iterator[Workers]:
+    """The workers of a scheduler's address, or of a `distributed.Client`, which is left open."""
+    try:
+        from distributed import KilledWorker
+    except ImportError:
+        raise LifecatError(
+            "a cluster needs Dask; install lifecat with its extra: [cluster]"
+        ) from None
+
+    def submit(*task: Any) -> Any:
+        return client.submit(_on_worker, *task, pure=False)
+
+    def result(future: Any) -> Any:
+        try:
+            return future.result(timeout=_CONNECT_SECONDS)
+        except (KilledWorker, TimeoutError):  # its worker died before the outcome was fetched
+            return None
+        finally:
+            future.release()
+
+    @lru_cache(maxsize=1)
+    def size_at(second: int) -> int:
+        return sum(client.nthreads().values())
+
+    with ExitStack() as stack:
+        client = (
+            stack.enter_context(_connected(scheduler)) if isinstance(scheduler, str) else scheduler
+        )
+        try:
+            # One that is dying gives an error or nothing, and any is checked again with each task.
+            for address, (name, version) in client.run(_introduce, on_error="ignore").items():
+                if version != units.ALGORITHM:
+                    raise LifecatError(_refusal(name, address, version, units.ALGORITHM))
+            yield Workers(submit, result, lambda: size_at(int(time.monotonic())), seconds=1.0)
+        except ImportError as error:
+            raise LifecatError(f"the cluster cannot import {error.name}; {_CURE}") from None
+        except Exception as error:
+            if (
+                not isinstance(error, CancelledError)
+                and client.status == "running"
+                and not _lost(error)
+            ):
+                raise
+            raise LifecatError(
+                "lost the Dask scheduler; what was saved is safe, and the same command resumes"
+            ) from None
+
+
+def _lost(error: Exception) -> bool:
+    from distributed.comm import CommClosedError
+
+    return isinstance(error, CommClosedError) or isinstance(error.__cause__, CommClosedError)
+
+
+@contextmanager
+def _connected(address: str) -> Iterator[Any]:
+    from distributed import Client
+
+    for name in ("distributed", "distributed.client"):  # their faults are told in one line
+        logging.getLogger(name).setLevel(logging.CRITICAL)
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError, RuntimeError, AssertionError, TypeError):
+        raise BadInputError(
+            f"cannot reach a Dask scheduler at {quoted(address)}; "
+            "start one with `dask scheduler`, and give its address as tcp://HOST:PORT"
+        ) from None
+    try:
+        yield client
+    finally:
+        client.close(timeout=1)
+
+
+def _introduce(dask_worker: Any) -> tuple[object, int]:
+    return dask_worker.name, units.ALGORITHM
+
+
+def _on_worker(task: Any, job: Job[Found], *arguments: object) -> Outcome[Found]:
+    """A worker that joins late is checked here."""
+    from distributed import get_worker
+
+    try:
+        outcome: Outcome[Found] = task(job, *arguments)
+    except OtherVersionError as theirs:
+        worker = get_worker()
+        raise LifecatError(_refusal(worker.name, worker.address, theirs, job.version)) from None
+    return outcome
+
+
+def _refusal(name: object, address: str, theirs: object, ours: object) -> str:
+    return (
+        f"worker {quoted(name)} at {address} has version {theirs} of the algorithm, "
+        f"not {ours}; {_CURE}"
+    )

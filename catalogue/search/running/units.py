@@ -1,0 +1,71 @@
+"""Work units: the numbered pieces of a search.
+
+A unit is tiny, so that a search can stop almost anywhere, and there are very many. They are always
+handled in spans of consecutive numbers, and running a span is a pure function to its cycles.
+"""
+
+import hashlib
+from bisect import bisect_right
+from collections.abc import Callable, Iterable, Sequence
+from itertools import accumulate
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...life.board import Board
+
+ALGORITHM = 1
+"""Raise this whenever a unit's number comes to stand for other boards, or a unit finds others."""
+
+
+class Cycles(NamedTuple):
+    """One board of each of some cycles, and their periods."""
+
+    boards: Board
+    periods: NDArray[np.int64]
+
+    @classmethod
+    def from_words(cls, found: NDArray[np.uint64], places: NDArray[np.intp]) -> "Cycles":
+        """From rows of a word and a period; `places` has each cell's bit, counted from the top."""
+        shifts = (places.max() - places).astype(np.uint64)
+        boards = found[:, 0, None, None] >> shifts & np.uint64(1)
+        return cls(boards.astype(bool, order="C"), found[:, 1].astype(np.int64))
+
+    @classmethod
+    def joined(cls, batches: Iterable["Cycles"]) -> "Cycles":
+        return cls(*map(np.concatenate, zip(*batches, strict=True)))
+
+
+class Progress(NamedTuple):
+    reached: int  # the first unit that was not searched
+    cycles: Cycles
+    stepped: int  # starts that survived pruning, or choices made in backtracking
+
+
+class Part(NamedTuple):
+    """Units numbered from 0. `advance(first, end, effort)` runs some, and at least one.
+
+    Effort is counted in the time that it takes to sift one board: a few nanoseconds.
+    """
+
+    units: int
+    advance: Callable[[int, int, int], Progress]
+
+
+class Plan:
+    """The units of a search: its parts, numbered end to end."""
+
+    def __init__(self, parts: Sequence[Part], order: object = None, name: str = ""):
+        self._parts = parts
+        self._firsts = [0, *accumulate(part.units for part in parts)]
+        self.units = self._firsts[-1]
+        digest = hashlib.sha256(repr((self._firsts, order)).encode()).hexdigest()
+        self.version = f"{ALGORITHM}-{name or digest[:12]}"
+        """Plans with the same version give their units the same meaning."""
+
+    def advance(self, first: int, end: int, effort: int) -> Progress:
+        n = bisect_right(self._firsts, first) - 1
+        part, base = self._parts[n], self._firsts[n]
+        done = part.advance(first - base, min(end - base, part.units), effort)
+        return done._replace(reached=base + done.reached)

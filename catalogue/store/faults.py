@@ -1,0 +1,46 @@
+"""What a database's errors mean to a user. They are told apart by SQLite's code or the SQLSTATE."""
+
+import sqlite3
+
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+from .location import Location
+from .passwords import without_passwords
+
+FOREIGN = "is not a lifecat catalogue; choose another"
+FORBIDDEN = ("25006", "42501")  # a server that is read-only, or a user who may not write
+LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, "55P03")
+
+_RESUME = "what was saved is safe, and the same command resumes"
+_FAULTS: dict[tuple[object, ...], str] = {
+    (sqlite3.SQLITE_NOTADB,): FOREIGN,
+    # The last three are for a missing table or column.
+    (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR, "42P01", "42703"): (
+        "is damaged or truncated; restore a copy, or populate a new catalogue"
+    ),
+    (sqlite3.SQLITE_FULL, "53100"): f"is on a full disk; make room: {_RESUME}",
+    (
+        sqlite3.SQLITE_IOERR,
+    ): f"cannot be written or read; check that the disk is not full: {_RESUME}",
+    LOCKED: f"is locked by another program; close that: {_RESUME}",
+    (sqlite3.SQLITE_READONLY, "25006"): "is read-only; make it writable, or choose another",
+}
+
+
+def code_of(error: DBAPIError) -> int | str | None:
+    """SQLite's primary code, or the SQLSTATE. A failure to connect has neither."""
+    if isinstance(error.orig, sqlite3.Error):
+        return getattr(error.orig, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+    return getattr(error.orig, "sqlstate", None)
+
+
+def explanation(error: DBAPIError, location: Location, opened: bool) -> str:
+    code, cause = code_of(error), without_passwords(str(error.orig).strip().partition("\n")[0])
+    for codes, fault in _FAULTS.items():
+        if code in codes:
+            return f"{location} {fault}"
+    if error.connection_invalidated or (
+        opened and isinstance(error, OperationalError) and not code
+    ):
+        return f"lost the connection to {location} ({cause}); {_RESUME}"
+    return f"cannot use {location} ({cause}); check its address, and your right to use it"

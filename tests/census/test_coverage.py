@@ -1,0 +1,72 @@
+import pytest
+
+from lifecat import Grid
+from lifecat.census.coverage import coverage_of
+from lifecat.census.filter import parse_filter
+from lifecat.census.scope import Census, Scope
+
+
+def done(rows, cols, topology="bounded", rule="B3/S23", **scope):
+    return Census(Grid(rows, cols, topology, rule), Scope(**scope), 1.0, 0, "digest")
+
+
+def coverage(censuses, rows, cols, **criteria):
+    return coverage_of(parse_filter(rows=rows, cols=cols, **criteria), censuses)
+
+
+@pytest.mark.parametrize(
+    ("censuses", "size", "criteria", "proved"),
+    [
+        ([done(4, 5)], (5, 4), {}, True),
+        ([done(6, 6)], (4, 5), {}, False),
+        ([done(6, 6)], (4, 5), {"free": True}, True),
+        ([done(6, 6)], (4, 7), {"free": True}, False),
+        ([done(6, 6)], (6, 6), {"rule": "HighLife"}, False),
+        ([done(6, 6, "torus")], (6, 6), {}, False),
+        ([done(6, 6, "torus")], (5, 5), {"topology": "torus"}, False),
+        ([done(8, 8, period=2)], (8, 8), {}, False),
+        ([done(8, 8, period=2)], (8, 8), {"period": 2, "symmetry": "C4"}, True),
+        ([done(8, 8, period=2), done(8, 8, period=3)], (8, 8), {"period": "2-3"}, True),
+        ([done(8, 8, period=2), done(8, 8, period=3)], (8, 8), {"period": "2-"}, False),
+        ([done(8, 8, period=2, free=True)], (8, 8), {"period": 2}, False),
+        ([done(8, 8, period=2, max_population=9)], (8, 8), {"period": 2}, False),
+        (
+            [done(8, 8, period=2, max_population=9)],
+            (8, 8),
+            {"period": 2, "population": "3-9"},
+            True,
+        ),
+        ([done(8, 8, period=2, max_population=9)], (8, 8), {"period": 2, "population": 10}, False),
+        ([done(15, 15, symmetry="D8")], (15, 15), {"period": 1}, False),
+        ([done(15, 15, symmetry="D8")], (15, 15), {"symmetry": "D8_1"}, True),
+        ([done(15, 15, symmetry="D8")], (15, 15), {"symmetry": "C4"}, False),
+        ([done(15, 15, symmetry="D8")], (13, 13), {"symmetry": "D8", "free": True}, True),
+        ([done(15, 15, symmetry="D8")], (14, 14), {"symmetry": "D8", "free": True}, False),
+        ([done(8, 8, symmetry="C2")], (8, 8), {"symmetry": "D4_x"}, True),
+        ([done(6, 7, symmetry="D2_+1")], (7, 6), {"symmetry": "D2_+"}, False),
+        ([done(6, 7, symmetry="D2_+")], (7, 6), {"symmetry": "D2_+2"}, True),
+        ([Census(Grid(6, 6), Scope(), 0.99)], (6, 6), {}, False),
+    ],
+)
+def test_only_what_is_proved_is_complete(censuses, size, criteria, proved):
+    assert coverage(censuses, *size, **criteria).complete is proved
+
+
+@pytest.mark.parametrize(
+    ("size", "criteria", "options"),
+    [
+        ((6, 6), {"period": 5}, ""),
+        ((5, 5), {"rule": "HighLife", "topology": "torus"}, " --topology torus --rule B36/S23"),
+        ((9, 9), {"period": "2-3", "free": True}, " --free --period 2-3"),
+        ((15, 15), {"symmetry": "D8"}, " --symmetry D8"),
+    ],
+)
+def test_an_incomplete_answer_gives_the_command_that_completes_it(size, criteria, options):
+    command = "lifecat populate --rows {} --cols {}".format(*size) + options
+    assert str(coverage([], *size, **criteria)).endswith(
+        f"has not been searched. To complete it: {command}"
+    )
+
+
+def test_a_grid_out_of_reach_suggests_the_narrower_searches():
+    assert "`period` or `symmetry`" in str(coverage([], 20, 20))
