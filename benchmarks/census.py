@@ -9,6 +9,7 @@ baseline is timed by its stride. It needs a C compiler.
 """
 
 import argparse
+import math
 import multiprocessing
 import random
 import resource
@@ -20,14 +21,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 from unittest import mock
 
+import numpy as np
+
 from lifecat import Catalogue, Grid
 from lifecat.census.spans import Span
 from lifecat.life.grid import Topology
 from lifecat.patterns.reduce import patterns_in
 from lifecat.search.full.plan import plan
 from lifecat.search.running.tasks import EFFORT
-from lifecat.search.running.units import Plan, Progress
-from measuring import MEMORY_UNIT, conclude, run
+from lifecat.search.running.units import Cycles, Plan, Progress
+from measuring import MEMORY_UNIT, advances, conclude, run
 
 SAMPLED, SCALED = Grid(7, 7), Grid(6, 7)
 TARGETS = {
@@ -76,7 +79,8 @@ def populate(grid: Grid, jobs: int = 1) -> Measured:
 
 
 def load_kernels(grid: Grid) -> None:
-    populate(Grid(5, 5 if grid.torus else 6, grid.topology, grid.rule))
+    populate(Grid(5, 6, grid.topology, grid.rule))
+    patterns_in(Cycles(np.ones((1, 2, 2), bool), np.ones(1, int)), Grid(2, 2), to_come=math.inf)
 
 
 def whole(grid: Grid, jobs: int = 1) -> Measured:
@@ -111,12 +115,11 @@ def sampled(grid: Grid) -> Measured:
 
 def searched(grid: Grid, units: Plan, span: Span) -> tuple[float, int]:
     """The CPU seconds to turn a span into patterns, and how many starts were stepped."""
-    began, (first, end), total = time.process_time(), span, 0
-    while first < end:
-        first, cycles, stepped = units.advance(first, end, EFFORT)
+    began, total = time.process_time(), 0
+    for _, cycles, stepped in advances(units, span):
         total += stepped
         if len(cycles.periods):
-            patterns_in(cycles, grid)
+            patterns_in(cycles, grid, to_come=math.inf)
     return time.process_time() - began, total
 
 

@@ -3,13 +3,21 @@
 import os
 import platform
 import re
+import shutil
 import subprocess
 import sys
 import time
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import TYPE_CHECKING, NamedTuple, NoReturn
+
+if TYPE_CHECKING:
+    from lifecat.search.running.units import Plan, Progress
 
 MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss
+ROOT = Path(__file__).parent.parent
+RELEASE = "7be0627"
+"""The commit that start-up and search are compared with."""
 
 
 class Run(NamedTuple):
@@ -18,10 +26,12 @@ class Run(NamedTuple):
     memory: int  # bytes, at the peak
 
 
-def run(*command: object) -> Run:
+def run(*command: object, **environment: str) -> Run:
     """Time a command. Its output is dropped, and its messages are shown only if it fails."""
     began, words = time.perf_counter(), list(map(str, command))
-    with subprocess.Popen(words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as process:
+    with subprocess.Popen(
+        words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=os.environ | environment
+    ) as process:
         assert process.stderr
         messages = process.stderr.read().decode()
         _, status, usage = os.wait4(process.pid, 0)
@@ -33,6 +43,27 @@ def run(*command: object) -> Run:
 
 def lifecat(*arguments: object) -> Run:
     return run(sys.executable, "-m", "lifecat", *arguments)
+
+
+def installed(folder: Path, commit: str | None = None) -> Path:
+    """A folder to put on `PYTHONPATH`, with the package as it is now or was at a commit."""
+    source, target = folder / "source", folder / (commit or "now")
+    shutil.rmtree(source, ignore_errors=True)
+    if commit:
+        run("git", "clone", "--quiet", ROOT, source)
+        run("git", "-C", source, "checkout", "--quiet", commit)
+    else:
+        shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build"))
+    run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", target, source)
+    return target
+
+
+def advances(plan: "Plan", span: tuple[int, int] | None = None) -> Iterator["Progress"]:
+    """Search a span of a plan's units, or all of them, a call at a time."""
+    first, end = span or (0, plan.units)
+    while first < end:
+        yield (progress := plan.advance(first, end, 10_000_000))
+        first = progress.reached
 
 
 def machine() -> str:

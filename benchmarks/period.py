@@ -10,26 +10,28 @@ placement: the patterns are afterwards counted out into boards, untimed, and the
 """
 
 import argparse
+import math
 import sys
 import time
+from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, count, islice, product
+from itertools import combinations, count, product
 
-import numpy as np
 from pysat.solvers import Solver
 
 from lifecat.census.scope import Question, Scope
-from lifecat.life.board import generations
+from lifecat.life.board import Board
 from lifecat.life.grid import Grid
-from lifecat.patterns.canonical import pattern_of
+from lifecat.patterns.names import pattern_through
+from lifecat.patterns.pattern import Pattern
 from lifecat.search.period.plan import plan
+from measuring import advances
 
-EFFORT = 60_000_000
 CASES = [(6, 2, True), (6, 2, False), (7, 2, True), (6, 3, True), (6, 3, False)]
 TARGET = 10
 
 
-def life_clauses(around, cell, later):
+def life_clauses(around: list[int], cell: int, later: int) -> Iterator[list[int]]:
     """The 190 clauses of one step of one cell under B3/S23. They need no further variables."""
     for four in combinations(around, 4):
         yield [-later, *(-x for x in four)]
@@ -44,7 +46,7 @@ def life_clauses(around, cell, later):
         yield [later, -cell, *(-around[n] for n in two), *others[1:]]
 
 
-def formula(side, period, free):
+def formula(side: int, period: int, free: bool) -> list[tuple[int, ...]]:
     """Clauses for the boards of this prime period. The first phase is variables 1 to side²."""
     inside = list(product(range(side), repeat=2))
     numbers = {key: n for n, key in enumerate(product(range(period), inside), 1)}
@@ -64,7 +66,7 @@ def formula(side, period, free):
     return [*sorted(clauses), tuple(changes)]
 
 
-def cadical(side, period, free):
+def cadical(side: int, period: int, free: bool) -> tuple[float, int]:
     """The CPU seconds to list every board of this period, and their number."""
     with Solver(name="cadical195", bootstrap_with=formula(side, period, free)) as solver:
         began, boards = time.process_time(), 0
@@ -74,24 +76,21 @@ def cadical(side, period, free):
         return time.process_time() - began, boards
 
 
-def searched(grid, scope, seconds=float("inf")):
-    """The CPU seconds of a whole search and the boards that it found, or None if time ran out."""
-    began, first, boards = time.process_time(), 0, []
-    units = plan(Question(grid, scope))
-    while first < units.units:
-        first, cycles, _ = units.advance(first, units.units, EFFORT)
-        boards += list(cycles.boards)
+def searched(grid: Grid, scope: Scope, seconds: float = math.inf) -> tuple[float, list[Board]]:
+    """The CPU seconds of a search and the boards that it found. It stops after `seconds`."""
+    began, boards = time.process_time(), []
+    for progress in advances(plan(Question(grid, scope))):
+        boards += list(progress.cycles.boards)
         if time.process_time() - began > seconds:
-            return None
+            break
     return time.process_time() - began, boards
 
 
-def patterns_of(boards, grid, period):
-    cycles = (np.array([*islice(generations(board, grid.rule), period)]) for board in boards)
-    return {pattern_of(phases, grid.rule) for phases in cycles}
+def patterns_of(boards: list[Board], grid: Grid, period: int) -> set[Pattern]:
+    return {pattern_through(board, period, grid.rule, False) for board in boards}
 
 
-def compare(cases):
+def compare(cases: list[tuple[int, int, bool]]) -> None:
     row = "{:<6}{:<7}{:>7}{:>10}{:>9}{:>12}{:>11}{:>8}  {}"
     heads = "grid", "cycles", "period", "patterns", "boards", "CaDiCaL s", "search s", "ratio"
     print(row.format(*heads, f"{TARGET}× target"))
@@ -108,7 +107,7 @@ def compare(cases):
         print(row.format(*counts, *times, "met" if theirs >= TARGET * ours else "missed"))
 
 
-def reach(period, free, seconds):
+def reach(period: int, free: bool, seconds: float) -> None:
     """Grow the grid a side at a time until a search takes longer than `seconds`."""
     row, times = "{:<7}{:<7}{:>7}{:>10}  {}", []
     print(row.format("grid", "cycles", "period", "patterns", "search s"))
@@ -121,14 +120,14 @@ def reach(period, free, seconds):
             print(show("", f"not run: about {guess:.0f} by extrapolation"))
             return
         result = searched(grid, Scope(period, free), seconds)
-        if result is None:
+        if result[0] > seconds:
             print(show("", f"stopped after {seconds:g}"))
             return
         times.append(result[0])
         print(show(len(patterns_of(result[1], grid, period)), f"{times[-1]:.2f}"))
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--all", action="store_true", help="walled cycles too, on every grid")
     parser.add_argument("--reach", type=float, metavar="SECONDS", help="the time for each grid")

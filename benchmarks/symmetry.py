@@ -8,20 +8,18 @@ turning cycles into patterns. Every symmetric board counts, whether it was stepp
 
 import argparse
 import time
+from collections.abc import Callable
 from functools import partial
-from itertools import islice
-
-import numpy as np
 
 from lifecat.census.scope import Question, Scope
-from lifecat.life.board import generations
 from lifecat.life.grid import Grid
 from lifecat.life.rule import LIFE
-from lifecat.patterns.canonical import pattern_of
+from lifecat.patterns.names import pattern_through
 from lifecat.search.full.plan import plan as full_plan
+from lifecat.search.running.units import Cycles, Plan
 from lifecat.search.symmetric.plan import plan, regions
+from measuring import advances
 
-EFFORT = 60_000_000
 FAMOUS = {
     "octagon-2": ("D8", Grid(8, 8), 5, "xp5_idiidiz01w1"),
     "figure-eight": ("D4_x", Grid(10, 10), 8, "xp8_gk2gb3z11"),
@@ -32,23 +30,20 @@ FAMOUS = {
 ROW = "{:<16}{:<14}{:>12}{:>10}{:>12}{:>12}  {}"
 
 
-def timed(make_plan):
-    """The CPU seconds of a whole search, and the cycles of each of its calls."""
+def timed(make_plan: Callable[[], Plan]) -> tuple[float, Cycles]:
+    """The CPU seconds of a whole search, and its cycles."""
     make_plan().advance(0, 1, 1)  # compile
-    began, first, found = time.process_time(), 0, []
-    units = make_plan()
-    while first < units.units:
-        first, cycles, _ = units.advance(first, units.units, EFFORT)
-        found.append(cycles)
+    began = time.process_time()
+    found = Cycles.joined(progress.cycles for progress in advances(make_plan()))
     return time.process_time() - began, found
 
 
-def ids_with_period(found, period):
-    boards = (board for cycles in found for board in cycles.boards[cycles.periods == period])
-    return {pattern_of(np.array([*islice(generations(b, LIFE), period)]), LIFE).id for b in boards}
+def ids_with_period(found: Cycles, period: int) -> set[str]:
+    boards = found.boards[found.periods == period]
+    return {pattern_through(board, period, LIFE, False).id for board in boards}
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("names", nargs="*", metavar="NAME", help=f"of {', '.join(FAMOUS)}")
     names = parser.parse_args().names or list(FAMOUS)

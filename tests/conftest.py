@@ -1,3 +1,4 @@
+import gc
 import os
 import shutil
 import subprocess
@@ -11,6 +12,8 @@ import pytest
 from support import catalogue_of, contents, free_port, program
 
 PASSWORD = "s3cret-word"
+
+gc.set_threshold(50_000)  # as the command does
 
 
 @pytest.hookimpl(wrapper=True)

@@ -3,6 +3,7 @@
 This file is the process's part, and imports nothing slow before it can handle Ctrl-C.
 """
 
+import gc
 import io
 import os
 import signal
@@ -25,13 +26,13 @@ def main() -> None:
     report = sys.unraisablehook
     sys.unraisablehook = lambda error: _leave(STOPPED) if stops else report(error)
     try:
+        gc.set_threshold(50_000)  # imports and compiling make many objects, and little garbage
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, and slow to start
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
         from .app import run
 
-        if status := run(sys.argv[1:]):
-            _leave(status)
+        _leave(run(sys.argv[1:]))
     except BaseException:
         if stops:
             _leave(STOPPED)
@@ -39,7 +40,7 @@ def main() -> None:
 
 
 def _leave(status: int) -> None:
-    """Exit now: a thread may be in a long compile, and holds nothing that needs saving."""
+    """Exit now: all is saved, tidying up is slow, and a thread may be in a long compile."""
     try:
         sys.stdout.flush()
     finally:

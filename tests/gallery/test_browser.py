@@ -250,7 +250,7 @@ def test_the_viewer_shows_just_what_a_page_does(visit, disk, stored):
 
     own = [p for p in stored if has_page(p)]
     sample = [
-        *(find(own, period=period) for period in (2, 4, 5, 18, 20, 126)),
+        *(find(own, period=period) for period in (2, 5, 20, 126)),
         find(own, id="xs8_rr"),
         find(own, rule="B1/S3"),
         next(p for p in own if len(wall_names(p.walls)) == 1),

@@ -1,5 +1,6 @@
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from distributed import Client
@@ -52,36 +53,26 @@ def cluster(tmp_path):
         process.wait()
 
 
-def test_a_census_survives_moving_to_a_cluster_and_losing_its_coordinator(
-    cluster, tmp_path, long_census
+def test_a_census_survives_moving_to_a_cluster_and_losing_its_coordinator_and_worker(
+    cluster, db, long_census
 ):
-    (command, whole), db = long_census, tmp_path / "lifecat.db"
+    command, whole = long_census
     slow = cluster.worker("--preload", SLOWLY)
     for where in (("--jobs", 1), ("--scheduler", cluster.address)):
         coordinator = started(*command, *where, "--db", db, slowly=True)
         advance(db)
         coordinator.kill()
         coordinator.communicate()
-    cluster.worker()
-    slow.kill()
-    with Catalogue(db) as catalogue:
-        catalogue.populate(5, 6, scheduler=cluster.client)
+    with Catalogue(db) as catalogue, ThreadPoolExecutor() as thread:
+        last = thread.submit(catalogue.populate, 5, 6, scheduler=cluster.client)
+        advance(db)
+        slow.kill()
+        wait_for(lambda: not cluster.client.nthreads())
+        assert not last.done()
+        cluster.worker()
+        assert last.result()[0].searched
     assert contents(db) == whole
     assert cluster.client.status == "running"
-
-
-def test_a_killed_worker_is_replaced_by_one_that_joins_late(cluster, tmp_path, long_census):
-    (command, whole), db = long_census, tmp_path / "lifecat.db"
-    first = cluster.worker("--preload", SLOWLY)
-    coordinator = started(*command, "--scheduler", cluster.address, "--db", db)
-    advance(db)
-    first.kill()
-    wait_for(lambda: not cluster.client.nthreads())
-    assert coordinator.poll() is None
-    cluster.worker()
-    errors = coordinator.communicate()[1]
-    assert coordinator.returncode == 0, errors
-    assert contents(db) == whole
 
 
 def test_a_worker_of_another_version_is_refused_by_name_early_or_late(cluster, tmp_path):

@@ -1,0 +1,62 @@
+"""How long the first commands take, against the last release.
+
+    python benchmarks/start.py
+
+Both are installed afresh beside the same libraries. Times are CPU seconds of the whole command, the
+least of a few runs taken in turn. A *cold* run has an empty cache of kernels.
+"""
+
+import sys
+import tempfile
+from pathlib import Path
+
+from measuring import RELEASE, conclude, installed, run
+
+SMALL, LARGER = "populate --rows 4 --cols 4", "populate --rows 6 --cols 6"
+# A command, whether it is cold now and in the release, and the most that their ratio may be.
+CASES = [
+    (SMALL, True, False, 1.7),
+    (f"{SMALL} --rule HighLife", True, False, 1.7),
+    (LARGER, True, True, 0.6),
+    ("--help", False, False, 0.5),
+    ("query --period 2", False, False, 1),
+    ("show toad", False, False, 1),
+]
+
+
+def seconds(package: Path, command: str, cold: bool) -> float:
+    with tempfile.TemporaryDirectory() as empty:
+        stored = Path(empty) if command.startswith("populate") else package
+        return run(
+            *(sys.executable, "-m", "lifecat", *command.split()),
+            PYTHONPATH=str(package),
+            NUMBA_CACHE_DIR=empty if cold else str(package / "kernels"),
+            LIFECAT_DB=str(stored / "lifecat.db"),
+        ).cpu_seconds
+
+
+def main() -> None:
+    targets = {}
+    with tempfile.TemporaryDirectory() as folder:
+        now, release = installed(Path(folder)), installed(Path(folder), RELEASE)
+        for package in (now, release):
+            run(
+                *(sys.executable, "-m", "lifecat", *SMALL.split(), "--db", package / "lifecat.db"),
+                PYTHONPATH=str(package),
+                NUMBA_CACHE_DIR=str(package / "kernels"),
+            )
+        print(f"{'':50}{'now':>8}{RELEASE:>9}{'ratio':>7}")
+        for command, cold, was_cold, most in CASES:
+            pairs = [
+                (seconds(now, command, cold), seconds(release, command, was_cold))
+                for _ in range(2 if was_cold else 5)
+            ]
+            ours, theirs = map(min, zip(*pairs, strict=True))
+            label = command + ", cold" * cold
+            print(f"{label:50}{ours:8.2f}{theirs:9.2f}{ours / theirs:7.2f}", flush=True)
+            targets[f"{label} at {most}×"] = ours <= most * theirs
+    conclude(targets)
+
+
+if __name__ == "__main__":
+    main()
