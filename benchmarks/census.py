@@ -30,7 +30,7 @@ from lifecat.patterns.reduce import patterns_in
 from lifecat.search.full.plan import plan
 from lifecat.search.running.tasks import EFFORT
 from lifecat.search.running.units import Cycles, Plan, Progress
-from measuring import MEMORY_UNIT, advances, conclude, run
+from measuring import MEMORY_UNIT, conclude, run
 
 SAMPLED, SCALED = Grid(7, 7), Grid(6, 7)
 TARGETS = {
@@ -116,7 +116,7 @@ def sampled(grid: Grid) -> Measured:
 def searched(grid: Grid, units: Plan, span: Span) -> tuple[float, int]:
     """The CPU seconds to turn a span into patterns, and how many starts were stepped."""
     began, total = time.process_time(), 0
-    for _, cycles, stepped in advances(units, span):
+    for _, cycles, stepped in units.advances(EFFORT, span):
         total += stepped
         if len(cycles.periods):
             patterns_in(cycles, grid, to_come=math.inf)

@@ -7,12 +7,8 @@ import shutil
 import subprocess
 import sys
 import time
-from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple, NoReturn
-
-if TYPE_CHECKING:
-    from lifecat.search.running.units import Plan, Progress
+from typing import NamedTuple, NoReturn
 
 MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss
 ROOT = Path(__file__).parent.parent
@@ -56,14 +52,6 @@ def installed(folder: Path, commit: str | None = None) -> Path:
         shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build"))
     run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", target, source)
     return target
-
-
-def advances(plan: "Plan", span: tuple[int, int] | None = None) -> Iterator["Progress"]:
-    """Search a span of a plan's units, or all of them, a call at a time."""
-    first, end = span or (0, plan.units)
-    while first < end:
-        yield (progress := plan.advance(first, end, 10_000_000))
-        first = progress.reached
 
 
 def machine() -> str:

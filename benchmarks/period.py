@@ -25,7 +25,7 @@ from lifecat.life.grid import Grid
 from lifecat.patterns.names import pattern_through
 from lifecat.patterns.pattern import Pattern
 from lifecat.search.period.plan import plan
-from measuring import advances
+from lifecat.search.running.tasks import EFFORT
 
 CASES = [(6, 2, True), (6, 2, False), (7, 2, True), (6, 3, True), (6, 3, False)]
 TARGET = 10
@@ -79,7 +79,7 @@ def cadical(side: int, period: int, free: bool) -> tuple[float, int]:
 def searched(grid: Grid, scope: Scope, seconds: float = math.inf) -> tuple[float, list[Board]]:
     """The CPU seconds of a search and the boards that it found. It stops after `seconds`."""
     began, boards = time.process_time(), []
-    for progress in advances(plan(Question(grid, scope))):
+    for progress in plan(Question(grid, scope)).advances(EFFORT):
         boards += list(progress.cycles.boards)
         if time.process_time() - began > seconds:
             break

@@ -16,9 +16,9 @@ from lifecat.life.grid import Grid
 from lifecat.life.rule import LIFE
 from lifecat.patterns.names import pattern_through
 from lifecat.search.full.plan import plan as full_plan
+from lifecat.search.running.tasks import EFFORT
 from lifecat.search.running.units import Cycles, Plan
 from lifecat.search.symmetric.plan import plan, regions
-from measuring import advances
 
 FAMOUS = {
     "octagon-2": ("D8", Grid(8, 8), 5, "xp5_idiidiz01w1"),
@@ -34,7 +34,7 @@ def timed(make_plan: Callable[[], Plan]) -> tuple[float, Cycles]:
     """The CPU seconds of a whole search, and its cycles."""
     make_plan().advance(0, 1, 1)  # compile
     began = time.process_time()
-    found = Cycles.joined(progress.cycles for progress in advances(make_plan()))
+    found = Cycles.joined(progress.cycles for progress in make_plan().advances(EFFORT))
     return time.process_time() - began, found
 
 

@@ -5,8 +5,8 @@ from .api.identify import Identification as Identification
 from .api.identify import identify as identify
 from .api.lookup import lookup as lookup
 from .api.merge import Merged as Merged
-from .api.populate import Headway as Headway
 from .api.populate import Result as Result
+from .api.running import Headway as Headway
 from .api.show import Description as Description
 from .census.coverage import Coverage as Coverage
 from .census.scope import Census as Census
@@ -16,6 +16,7 @@ from .census.tally import Counts as Counts
 from .census.tally import Tally as Tally
 from .errors import BadInputError as BadInputError
 from .errors import IncompleteError as IncompleteError
+from .errors import IncompleteWarning as IncompleteWarning
 from .errors import LifecatError as LifecatError
 from .errors import StoreError as StoreError
 from .errors import TooLargeError as TooLargeError

@@ -29,3 +29,14 @@ def quoted(text: object, longest: int = 60) -> str:
     """A user's text made fit for a message: short, on one line and without control codes."""
     shown = str(text)
     return repr(shown if len(shown) <= longest else shown[: longest - 3] + "...")
+
+
+def miscompiled(what: str) -> LifecatError:
+    return LifecatError(
+        f"{what} gives wrong answers as compiled for this processor, so none of them was used; "
+        "set NUMBA_CPU_NAME=generic, or use another machine"
+    )
+
+
+class IncompleteWarning(UserWarning):
+    """An answer about a grid that no census proves whole."""

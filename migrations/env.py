@@ -9,10 +9,11 @@ from lifecat.life.board import unpack
 from lifecat.life.rule import Rule
 from lifecat.patterns.names import pattern_through
 from lifecat.patterns.pattern import Pattern
+from lifecat.store.censuses import start_counting
 from lifecat.store.database import engine_for
 from lifecat.store.engines import transaction, use_write_ahead_log
 from lifecat.store.location import locate
-from lifecat.store.schema import METADATA
+from lifecat.store.schema import METADATA, REVISIONS
 
 
 def _pattern_in(row: Any) -> Pattern:
@@ -27,6 +28,8 @@ def migrate(db: Connection) -> None:
         connection=db, target_metadata=METADATA, render_as_batch=True, pattern_in=_pattern_in
     )
     context.run_migrations()
+    if context.get_context().get_current_revision() == REVISIONS[-1]:
+        start_counting(db)
 
 
 if connection := context.config.attributes.get("connection"):

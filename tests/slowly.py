@@ -5,7 +5,7 @@ A small census then lasts long enough to be interrupted, however fast the machin
 
 import time
 
-from lifecat.api import populate
+from lifecat.api import running
 from lifecat.cli import main
 from lifecat.search.running.tasks import EFFORT
 from lifecat.search.running.units import Plan
@@ -17,7 +17,7 @@ def _after_a_pause(plan, first, end, effort, advance=Plan.advance):
 
 
 Plan.advance = _after_a_pause
-populate._SAVE_SECONDS = 0.1
+running._SAVE_SECONDS = 0.1
 
 if __name__ == "__main__":
     main()

@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from contextlib import chdir, closing
+from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
@@ -136,7 +137,7 @@ def contents(db):
         rows = list(patterns.rows(connection, Filter()))
     database.close()
     with Catalogue(db) as catalogue:
-        return rows, catalogue.censuses()
+        return rows, [replace(census, imported=False) for census in catalogue.censuses()]
 
 
 def execute(db, sql):

@@ -1,21 +1,26 @@
 """The catalogue: the one class that programs need."""
 
 import os
+import warnings
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, Self, Unpack, cast
 
-from ..census.coverage import Coverage, coverage_of
+from more_itertools import side_effect
+from sqlalchemy import Connection
+
+from ..census.coverage import Coverage
 from ..census.filter import Criteria, Filter, Order, Properties, parse_filter, parse_order
 from ..census.ranges import RangeLike
 from ..census.scope import Census
 from ..census.tally import Tally
-from ..errors import BadInputError, IncompleteError
+from ..errors import BadInputError, IncompleteError, IncompleteWarning
 from ..life.grid import Topology, whole_number
 from ..patterns.pattern import Pattern
 from ..search.estimate.estimate import Consent, Estimate
 from ..search.running.tasks import forget_plan
+from ..search.running.workers import threads
 from ..store import censuses, patterns
 from ..store.database import Database
 from ..store.location import Target
@@ -24,10 +29,12 @@ from .export import Destination, export
 from .identify import Identification, RunOptions, identify
 from .lookup import Place, id_of, lookup
 from .merge import Merged, merge
-from .populate import Event, Result, estimates, questions_of, take, workers_for
+from .populate import Event, Result, estimates, populate
+from .questions import questions_of
+from .running import workers_for
 from .show import Description, describe
 from .sources import Source
-from .verify import SOUPS, Watch, faults_in
+from .verify import SOUPS, Checked, Inspection, faults_in
 
 
 def _unwatched(*_: object) -> None:
@@ -44,6 +51,7 @@ class Catalogue:
 
     def __init__(self, path_or_url: Target | None = None):
         self._database = Database(path_or_url)
+        self._warns = True  # the command line says more, in its own way
 
     def __repr__(self) -> str:
         return f"Catalogue({str(self._database.location)!r})"
@@ -84,7 +92,7 @@ class Catalogue:
         """
         questions = questions_of(rows, cols, rule, topology, period, free, max_population, symmetry)
         with workers_for(jobs, scheduler) as workers:
-            results = [take(self._database, q, workers, yes, watch) for q in questions]
+            results = populate(self._database, questions, workers, yes, watch)
         forget_plan()
         return results
 
@@ -101,11 +109,12 @@ class Catalogue:
         symmetry: str | None = None,
         jobs: int | None = None,
         scheduler: Any = None,
+        watch: Callable[[Estimate], None] = _unwatched,
     ) -> list[Estimate]:
         """What `populate` would take with the same arguments, for each census still to do."""
         questions = questions_of(rows, cols, rule, topology, period, free, max_population, symmetry)
         with workers_for(jobs, scheduler) as workers:
-            found = list(estimates(self._database, questions, workers))
+            found = list(side_effect(watch, estimates(self._database, questions, workers)))
         forget_plan()
         return found
 
@@ -118,11 +127,12 @@ class Catalogue:
             parse_order(sort),
             _limit(limit),
         )
-        self._database.require()
+        self._warn_unless_proved(where)
         return self._stream(where, order, limit)
 
     def count(self, **criteria: Unpack[Criteria]) -> int:
         where = parse_filter(**criteria).in_one_world()
+        self._warn_unless_proved(where)
         with self._database.reading() as db:
             return patterns.count(db, where)
 
@@ -140,32 +150,38 @@ class Catalogue:
     def coverage(self, **criteria: Unpack[Criteria]) -> Coverage:
         """Whether the censuses prove that `query` gives the whole answer."""
         where = parse_filter(**criteria).in_one_world()
-        return coverage_of(where, self.censuses())
+        with self._database.reading() as db:
+            return censuses.coverage(db, where)
 
     def censuses(self, *, rule: str | None = None, topology: str | None = None) -> list[Census]:
-        """Every census, complete or not."""
+        """Every census, complete or not, and each checked for damage."""
         where = parse_filter(rule=rule, topology=topology)
         with self._database.reading() as db:
-            return [each for each in censuses.listed(db) if where.admits(each.grid.world)]
+            return [
+                censuses.checked(db, each)
+                for each in censuses.listed(db)
+                if where.admits(each.grid.world)
+            ]
 
     def stats(self, rows: int, cols: int, **criteria: Unpack[Properties]) -> Tally:
         """The counts on a grid. Raises `IncompleteError` unless they are proved."""
-        where = self._proved(parse_filter(rows=rows, cols=cols, **criteria))
+        where = parse_filter(rows=rows, cols=cols, **criteria)
         with self._database.reading() as db:
-            return patterns.tally(db, where)
+            return patterns.tally(db, _proved(db, where))
 
     def digest(self, rows: int, cols: int, **criteria: Unpack[Properties]) -> str:
         """The SHA-256 of the ids that `stats` counts: equal for all who have the same answer."""
-        where = self._proved(parse_filter(rows=rows, cols=cols, **criteria))
+        where = parse_filter(rows=rows, cols=cols, **criteria)
         with self._database.reading() as db:
-            return patterns.digest(db, where)[1]
+            return patterns.digest(db, _proved(db, where))[1]
 
     def show(self, id_or_name: str, **where: Unpack[Place]) -> Description:
         """All about one pattern, stored or not. The keywords are those of `lookup`."""
         found = describe(self._pattern(id_or_name, **where))
         if not self.exists():
             return found
-        grids = {each.grid for each in self.censuses() if found.is_within(each)}
+        with self._database.reading() as db:
+            grids = {each.grid for each in censuses.listed(db) if found.is_within(each)}
         return replace(found, catalogued=found.pattern in self, found_on=tuple(sorted(grids)))
 
     def identify(self, source: Source, **options: Unpack[RunOptions]) -> Identification:
@@ -212,16 +228,32 @@ class Catalogue:
         with self._database.reading() as db:
             return build(db, where, Path(out), title=title, order=order, limit=limit)
 
-    def verify(self, *, boards: int = SOUPS, seed: int = 0, watch: Watch = _unwatched) -> list[str]:
-        """A line for each fault. `boards` random boards are tried on each complete census."""
-        boards, seed = whole_number("boards", boards, 1, 1_000_000), whole_number("seed", seed, 0)
-        with self._database.reading() as db:
-            return list(faults_in(db, boards, seed, watch))
+    def verify(
+        self,
+        *,
+        boards: int = SOUPS,
+        seed: int = 0,
+        watch: Checked = _unwatched,
+        search: bool = False,
+        jobs: int | None = None,
+        scheduler: Any = None,
+        yes: Consent = False,
+        watch_search: Callable[[Event], None] = _unwatched,
+    ) -> list[str]:
+        """A line for each fault. `boards` random boards are tried on each complete census.
 
-    def merge(self, other: "Catalogue | Target", *, watch: Watch = _unwatched) -> Merged:
+        Those that take seconds are searched again, or with `search` all of them, as by `populate`.
+        """
+        boards, seed = whole_number("boards", boards, 1, 1_000_000), whole_number("seed", seed, 0)
+        with self._database.reading() as db, workers_for(jobs, scheduler) as workers:
+            how = Inspection(workers, watch, boards, seed, search, yes, watch_search)
+            return list(faults_in(db, how))
+
+    def merge(self, other: "Catalogue | Target", *, watch: Checked = _unwatched) -> Merged:
         """Check another catalogue, and add its patterns and complete censuses: all or nothing."""
         if isinstance(other, Catalogue):
-            return merge(self._database, other._database, watch)
+            with threads(None) as workers:
+                return merge(self._database, other._database, Inspection(workers, watch))
         with Catalogue(other) as opened:
             return self.merge(opened, watch=watch)
 
@@ -236,14 +268,20 @@ class Catalogue:
         with self._database.reading() as db:
             yield from patterns.find(db, where, order, limit)
 
-    def _proved(self, where: Filter) -> Filter:
-        if not where.grid:
-            raise BadInputError("counts belong to a grid; give `rows` and `cols`")
-        coverage = coverage_of(where, self.censuses())
-        if not coverage.complete:
-            raise IncompleteError(str(coverage))
-        return where
+    def _warn_unless_proved(self, where: Filter) -> None:
+        with self._database.reading() as db:
+            coverage = censuses.coverage(db, where) if where.grid and self._warns else None
+        if coverage and not coverage.complete:
+            warnings.warn(str(coverage), IncompleteWarning, stacklevel=3)
 
 
 def _limit(limit: int | None) -> int | None:
     return None if limit is None else min(whole_number("limit", limit, 0), 2**62)
+
+
+def _proved(db: Connection, where: Filter) -> Filter:
+    if not where.grid:
+        raise BadInputError("counts belong to a grid; give `rows` and `cols`")
+    if not (coverage := censuses.coverage(db, where)).complete:
+        raise IncompleteError(str(coverage))
+    return where

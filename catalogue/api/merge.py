@@ -6,10 +6,11 @@ from more_itertools import chunked
 from sqlalchemy import Connection
 
 from ..census.filter import Filter
+from ..census.scope import Census
 from ..errors import StoreError
 from ..store import censuses, patterns
 from ..store.database import Database
-from .verify import SOUPS, Watch, digest_fault, faults_in
+from .verify import Inspection, digest_fault, faults_in
 
 _BATCH = 10_000
 
@@ -22,21 +23,21 @@ class Merged:
     censuses: int
 
 
-def merge(database: Database, other: Database, watch: Watch) -> Merged:
+def merge(database: Database, other: Database, how: Inspection) -> Merged:
     database.exists()  # whatever is wrong with the target is said before the long check
     database.check_writable()
     with other.reading() as source:
-        if fault := next(faults_in(source, SOUPS, 0, watch), None):
+        if fault := next(faults_in(source, how), None):
             raise StoreError(f"{other.location} fails its check, so nothing was merged: {fault}")
         with database.writing() as db:
             return _add(db, source)
 
 
 def _add(db: Connection, source: Connection) -> Merged:
-    ours, theirs = censuses.completed(db), censuses.completed(source)
+    ours, theirs = _completed(db), _completed(source)
     before, incoming = patterns.count(db, Filter()), patterns.find(source, Filter())
     for batch in chunked(incoming, _BATCH):
-        patterns.save(db, batch)
+        censuses.save(db, batch)
     for census in (*ours, *theirs):  # each must be exactly what the union holds within its scope
         if fault := digest_fault(db, census):
             raise StoreError(
@@ -44,5 +45,11 @@ def _add(db: Connection, source: Connection) -> Merged:
                 "so nothing was merged; run lifecat verify on each"
             )
     for census in theirs:
-        censuses.complete(db, census.question, census.patterns or 0, census.digest or "")
-    return Merged(patterns.count(db, Filter()) - before, len(censuses.completed(db)) - len(ours))
+        censuses.complete(
+            db, census.question, census.patterns or 0, census.digest or "", imported=True
+        )
+    return Merged(patterns.count(db, Filter()) - before, len(_completed(db)) - len(ours))
+
+
+def _completed(db: Connection) -> list[Census]:
+    return [census for census in censuses.listed(db) if census.complete]

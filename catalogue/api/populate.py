@@ -1,42 +1,28 @@
 """Taking censuses: the search and the store joined."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
-from itertools import product
-from typing import Any
 
-from ..census.coverage import proof_of
-from ..census.filter import filter_of, parse_filter, parse_max_population
-from ..census.ranges import RangeLike, parse_range
-from ..census.scope import Question, Scope
-from ..census.spans import Span, gaps
+from sqlalchemy import Connection
+
+from ..census.filter import filter_of
+from ..census.scope import Question
+from ..census.spans import Span
 from ..census.tally import Tally
-from ..errors import BadInputError
+from ..errors import StoreError
 from ..jit import clock
-from ..life.grid import Grid
-from ..life.symmetry import parse_symmetry
 from ..patterns.pattern import Pattern
 from ..patterns.reduce import patterns_in
-from ..search.estimate.estimate import Consent, Estimate, estimate_from, profile_of, require_consent
-from ..search.estimate.profile import Profile
-from ..search.running.tasks import Job, plan_for
-from ..search.running.workers import Workers, interruptibly, sweep, threads
+from ..search.estimate.estimate import Consent, Estimate, estimate_from, require_consent
+from ..search.running.workers import Workers
 from ..store import censuses, patterns
+from ..store.censuses import Begun
 from ..store.database import Database
+from ..store.rechecking import remove_faulty
+from .running import Headway, Ledger, Rest, rest_of, run
 
-_SAVE_SECONDS, _SAVE_PATTERNS = 1.0, 20_000
-_LONGEST_RANGE, _MOST_PIECES = 256, 200
-
-
-@dataclass(frozen=True)
-class Headway:
-    """How far a running census has come."""
-
-    question: Question
-    progress: float  # from 0 to 1, earlier runs included
-    seconds_left: float
-    workers: int
+log = logging.getLogger("lifecat")
 
 
 @dataclass(frozen=True)
@@ -50,163 +36,89 @@ class Result:
 
 
 Event = Estimate | Headway | Result
-
-
-def questions_of(
-    rows: RangeLike,
-    cols: RangeLike,
-    rule: str | None,
-    topology: str | None,
-    period: RangeLike | None,
-    free: bool,
-    max_population: int | None,
-    symmetry: str | None,
-) -> list[Question]:
-    """One question for each grid and period, smallest first, all checked."""
-    most = None if max_population is None else parse_max_population(max_population)
-    symmetry = None if symmetry is None else parse_symmetry(symmetry)
-    periods = [None] if period is None else _each("period", period)
-    questions: dict[Question, Question] = {}
-    for grid, each in product(grids_of(rows, cols, rule, topology), periods):
-        question = Question(grid, Scope(each, bool(free), most, symmetry))
-        question.standard().check_reach()
-        questions.setdefault(question.standard(), question)
-    return list(questions.values())
-
-
-def grids_of(
-    rows: RangeLike, cols: RangeLike, rule: str | None, topology: str | None
-) -> list[Grid]:
-    """Every grid with sides in these ranges, smallest first."""
-    world = parse_filter(rule=rule, topology=topology)
-    sizes = product(_each("rows", rows), _each("cols", cols))
-    return sorted((world.grid_of(*size) for size in sizes), key=lambda grid: grid.cells)
-
-
-def _each(name: str, value: RangeLike) -> list[int]:
-    low, high = parse_range(name, value)
-    if high - low >= _LONGEST_RANGE:
-        raise BadInputError(f"the range of {name} is too long to search; give it a nearer end")
-    return list(range(int(low), int(high) + 1))
-
-
-def workers_for(jobs: int | None, scheduler: Any) -> AbstractContextManager[Workers]:
-    if scheduler is None:
-        return threads(jobs)
-    if jobs is not None:
-        raise BadInputError("a cluster uses all its workers; drop `jobs` or `scheduler`")
-    from ..search.running.cluster import cluster
-
-    return cluster(scheduler)
-
-
-@dataclass(frozen=True)
-class _Rest:
-    """What is left of a census."""
-
-    job: Job[Pattern]
-    units: int
-    spans: list[Span]
-    progress: float  # of earlier runs
-    profile: Profile
+Watch = Callable[[Event], None]
 
 
 def estimates(
     database: Database, questions: Iterable[Question], workers: Workers
 ) -> Iterator[Estimate]:
     for question in questions:
-        if not _answered(database, question):
-            rest = _rest_of(database, question.standard(), workers)
+        if not answered(database, question):
+            rest, _ = _rest(database, question.standard(), workers)
             yield estimate_from(question, rest.profile, workers.cores())
 
 
+def populate(
+    database: Database, questions: list[Question], workers: Workers, yes: Consent, watch: Watch
+) -> list[Result]:
+    """Of several, the largest is estimated first, so that any refusal comes before all work."""
+    for largest in estimates(database, questions[1:][-1:], workers):
+        require_consent(largest, yes)
+        yes = yes if not largest.huge else True
+    return [take(database, question, workers, yes, watch) for question in questions]
+
+
 def take(
-    database: Database,
-    question: Question,
-    workers: Workers,
-    yes: Consent,
-    watch: Callable[[Event], None],
+    database: Database, question: Question, workers: Workers, yes: Consent, watch: Watch
 ) -> Result:
-    began, searched = clock.now(), not _answered(database, question)
-    if searched:
+    began, searches = clock.now(), 0
+    while not answered(database, question):  # twice if rows were lost during the search
+        if searches == 2:
+            raise StoreError(f"patterns of {question} are lost as they are saved; check the disk")
         database.check_writable()
-        rest = _rest_of(database, question.standard(), workers)
+        rest, damaged = _rest(database, question.standard(), workers)
         estimate = estimate_from(question, rest.profile, workers.cores())
         watch(estimate)
         require_consent(estimate, yes)
-        _search(database, rest, workers, estimate, watch)
-        where = filter_of(question.standard())
-        with database.reading() as db:  # no pattern can join it now, so no lock is needed
-            count, digest = patterns.digest(db, where)
         with database.writing() as db:
-            censuses.complete(db, question.standard(), count, digest)
+            if damaged:
+                log.info("The census of %s is damaged, and is searched again.", question)
+                remove_faulty(db, filter_of(rest.job.question))
+            censuses.begin(db, rest.job.question, rest.job.version, again=damaged)
+        run(rest, _ledger(database, rest.job.question), workers, estimate, watch)
+        _complete(database, rest.job.question)
+        searches += 1
     with database.reading() as db:
         tally = patterns.tally(db, filter_of(question))
-    result = Result(question, tally, searched, clock.now() - began)
+    result = Result(question, tally, searches > 0, clock.now() - began)
     watch(result)
     return result
 
 
-def _answered(database: Database, question: Question) -> bool:
+def answered(database: Database, question: Question) -> bool:
+    """Whether it is proved, and has no damaged census of its own to be repaired."""
     if not database.exists():
         return False
     with database.reading() as db:
-        return proof_of(question, censuses.listed(db)) is not None
+        own = censuses.of(db, question.standard())
+        if own and (own.complete or own.damaged):
+            return own.complete
+        return censuses.coverage(db, filter_of(question)).complete
 
 
-def _rest_of(database: Database, question: Question, workers: Workers) -> _Rest:
-    version, finished, progress = None, list[Span](), 0.0
+def _rest(database: Database, question: Question, workers: Workers) -> tuple[Rest[Pattern], bool]:
+    """What is left of a census, and whether that is all of it because its record is damaged."""
+    begun, damaged = Begun(), False
     if database.exists():
         with database.reading() as db:
-            version, finished, progress = censuses.headway(db, question)
-    plan = interruptibly(plan_for, question, version if finished else None)
-    if plan.version != version:
-        finished, progress = [], 0.0
-    spans = gaps((0, plan.units), finished)
-    profile = interruptibly(profile_of, question, plan, spans, workers.cores())
-    return _Rest(Job(question, plan.version, patterns_in), plan.units, spans, progress, profile)
+            own = censuses.of(db, question)
+            damaged = bool(own and own.damaged)
+            begun = begun if damaged else censuses.begun(db, question)
+    return rest_of(question, begun, patterns_in, workers), damaged
 
 
-def _search(
-    database: Database,
-    rest: _Rest,
-    workers: Workers,
-    estimate: Estimate,
-    watch: Callable[[Event], None],
-) -> None:
-    """Run the units that are left. Each second's are recorded together with their patterns."""
-    question, version = rest.job.question, rest.job.version
+def _ledger(database: Database, question: Question) -> Ledger[Pattern]:
+    def record(db: Connection, finished: list[Span], progress: float, found: list[Pattern]) -> None:
+        censuses.save(db, found)
+        censuses.record(db, question, finished, progress)
 
-    def progress(finished: list[Span]) -> float:
-        return 1 - (1 - rest.progress) * rest.profile.share(gaps((0, rest.units), finished))
+    return Ledger(database, lambda db: censuses.begun(db, question), record)
 
-    with database.writing() as db:
-        censuses.begin(db, question, version)
-    began = clock.now()
-    for done, found in _batches(rest, workers):
+
+def _complete(database: Database, question: Question) -> None:
+    with database.reading() as db:  # no pattern can join it now, so no lock is needed
+        census = censuses.of(db, question)
+        count, digest = patterns.digest(db, filter_of(question))
+    if census and not census.damaged:
         with database.writing() as db:
-            patterns.save(db, found)
-            finished = censuses.record(db, question, version, done, progress)
-        if finished is None or finished == [(0, rest.units)]:
-            return
-        left = rest.profile.share(gaps((0, rest.units), finished))
-        # The estimate counts as much as timing a fifth of the work, since pieces differ in cost.
-        pace = (clock.now() - began + 0.2 * estimate.seconds) / (1.2 - left)
-        watch(Headway(question, progress(finished), left * pace, workers.size()))
-    raise AssertionError("every unit was run, but not all are recorded")
-
-
-def _batches(rest: _Rest, workers: Workers) -> Iterator[tuple[list[Span], list[Pattern]]]:
-    done, found, due = list[Span](), list[Pattern](), clock.now() + _SAVE_SECONDS
-    pieces = max(
-        4 * workers.cores(), min(int(rest.profile.seconds / workers.seconds), _MOST_PIECES)
-    )
-    for outcome in sweep(workers, rest.job, rest.profile.cut(rest.spans, pieces)):
-        if outcome:
-            done.append(outcome.done)
-            found += outcome.found
-        if clock.now() >= due or len(found) >= _SAVE_PATTERNS:
-            due = clock.now() + _SAVE_SECONDS
-            yield done, found
-            done, found = [], []
-    yield done, found
+            censuses.complete(db, question, count, digest)

@@ -1,71 +1,107 @@
-"""Checking a catalogue.
+"""Checking a catalogue."""
 
-Patterns are run again in plain NumPy, and not by the kernels that found them. The two share the
-rule's table, the prefixes of ids and the names, and a small census describes its patterns with the
-very same code.
-"""
-
+import logging
+import tempfile
 from collections.abc import Callable, Iterator
-from typing import Any
+from contextlib import closing
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
 
 from sqlalchemy import Connection
 
 from ..census.filter import Filter, filter_of
-from ..census.scope import Census
+from ..census.scope import Census, Question
 from ..census.soups import soup_patterns
-from ..errors import BadInputError, quoted
-from ..life.board import unpack
-from ..life.grid import Grid
-from ..life.settle import cycle_through
-from ..patterns.canonical import pattern_of
-from ..patterns.names import named
+from ..errors import quoted
+from ..search.estimate.estimate import Consent
+from ..search.running.workers import Workers
 from ..store import censuses, patterns
+from ..store.database import Database
+from ..store.rechecking import pattern_fault
+from .populate import Watch, estimates, take
 
-Watch = Callable[[int, int], None]
+Checked = Callable[[int, int], None]
 """Told how many patterns have been checked, and of how many."""
 
 SOUPS = 1000
+_BRIEF_CELLS, _BRIEF_SECONDS = 38, 10.0  # of a census that is searched again unasked
+_MOST_NAMED = 10
+
+log = logging.getLogger("lifecat")
 
 
-def faults_in(db: Connection, soups: int, seed: int, watch: Watch) -> Iterator[str]:
+@dataclass(frozen=True)
+class Inspection:
+    """How closely to look. Without `search`, only what takes seconds is searched again."""
+
+    workers: Workers
+    checked: Checked
+    soups: int = SOUPS
+    seed: int = 0
+    search: bool = False
+    yes: Consent = False
+    watch: Watch = lambda _: None
+
+
+def faults_in(db: Connection, how: Inspection) -> Iterator[str]:
     """A line for each fault."""
     total = patterns.count(db, Filter())
     for done, row in enumerate(patterns.rows(db, Filter()), 1):
-        if fault := _pattern_fault(row):
+        if fault := pattern_fault(row):
             yield f"pattern {quoted(row.id, 300)} under {quoted(row.rule)}: {fault}"
-        watch(done, total)
-    for census in censuses.completed(db):
-        if fault := digest_fault(db, census):
-            yield f"census of {census.question}: {fault}"
-        for id in _missed(db, census, soups, seed):
-            yield f"census of {census.question}: a random board ends on {id}, which is missing"
+        how.checked(done, total)
+    for census in censuses.readable(db):
+        if isinstance(census, str):
+            yield census
+        else:
+            for fault in census_faults(db, census, how):
+                yield f"census of {census.question}: {fault}"
 
 
-def _pattern_fault(row: Any) -> str | None:
-    try:
-        grid = Grid(row.height, row.width, row.topology, row.rule)
-    except BadInputError as error:
-        return f"it has no valid grid: {error}"
-    cells, period = row.cells, row.period
-    if not isinstance(cells, bytes) or len(cells) != (grid.cells + 7) // 8:
-        return f"its cells do not make a board of {grid.size}"
-    board = unpack(cells, grid.rows, grid.cols)
-    if not board.any():
-        return "it has no live cell"
-    phases = (
-        cycle_through(board, grid.rule, grid.torus, period)
-        if isinstance(period, int) and period > 0
-        else None
-    )
-    if phases is None:
-        return f"its cells do not recur with period {quoted(period)}"
-    right = patterns.row_of(named(pattern_of(phases, grid.rule, grid.torus)))
-    wrong = [
-        f"{name} is {stored!r:.80} but should be {value!r:.80}"
-        for name, stored, value in zip(row._fields, row, right, strict=True)
-        if stored != value
-    ]
-    return "; ".join(wrong) or None
+def census_faults(db: Connection, census: Census, how: Inspection) -> Iterator[str]:
+    if not census.complete:
+        if censuses.checked(db, census).damaged:
+            yield "patterns have been lost or added since its finished units were searched"
+        return
+    if fault := digest_fault(db, census):
+        yield fault
+    reached = set(soup_patterns(census.question, how.soups, how.seed))
+    missed = sorted(pattern.id for pattern in reached if not patterns.has(db, pattern))
+    yield from (f"a random board ends on {id}, which is missing" for id in missed)
+    if not (fault or missed):
+        yield from _search_faults(db, census, how)
+
+
+def _search_faults(db: Connection, census: Census, how: Inspection) -> Iterator[str]:
+    """Take the census again in a catalogue of its own, and compare."""
+    question, where = census.question, filter_of(census.question)
+    if not question.in_reach:
+        yield "no search can have taken it"
+        return
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing(Database(Path(folder, "again.db"))) as again,
+    ):
+        if not (how.search or _is_brief(again, question, how.workers)):
+            log.info(
+                "The census of %s takes too long to search again unasked; `search` does.", question
+            )
+            return
+        take(again, question, how.workers, how.yes, how.watch)
+        with again.reading() as fresh:
+            count, digest = patterns.digest(fresh, where)
+            if digest != census.digest:
+                missing = (p.id for p in patterns.find(fresh, where) if not patterns.has(db, p))
+                ids = ", ".join(islice(missing, _MOST_NAMED)) or "none"
+                yield f"a new search finds {count} patterns, not {census.patterns}; missing: {ids}"
+
+
+def _is_brief(empty: Database, question: Question, workers: Workers) -> bool:
+    if not question.scope.period and question.free_cells > _BRIEF_CELLS:
+        return False  # which spares building its tables
+    (estimate,) = estimates(empty, [question], workers)
+    return estimate.seconds <= _BRIEF_SECONDS and not estimate.huge
 
 
 def digest_fault(db: Connection, census: Census) -> str | None:
@@ -76,8 +112,3 @@ def digest_fault(db: Connection, census: Census) -> str | None:
         f"it finished with {census.patterns} patterns and digest {str(census.digest)[:16]}, "
         f"but {count} are there, with digest {digest[:16]}"
     )
-
-
-def _missed(db: Connection, census: Census, soups: int, seed: int) -> list[str]:
-    reached = set(soup_patterns(census.question, soups, seed))
-    return sorted(pattern.id for pattern in reached if not patterns.has(db, pattern))

@@ -5,9 +5,10 @@ from dataclasses import dataclass, replace
 
 from ..life.grid import Grid
 from .filter import Filter
-from .scope import EVERYTHING, FULL_CELLS, PERIOD_SIDE, Census, Question
+from .scope import Census, Question, Scope
 
 _QUICK_CELLS = 42  # up to here a full census is the simplest way to complete any answer
+_FEASIBLE_CELLS = 50  # beyond this, a search of every board takes days
 _LISTED = 8
 
 
@@ -30,13 +31,15 @@ class Coverage:
             )
         if self.complete:
             return f"Complete for {self.grid}: proved by the census of {_listed(self.censuses)}."
-        states = [census.coverage for census in self.censuses]
-        state = f"is only {'; '.join(states)}" if states else "has not been searched"
-        cure = f"To complete it: {self.command}" if self.command else NARROWER
-        return f"Incomplete: {self.grid} {state}. {cure}"
-
-
-NARROWER = "A full census is out of reach; `period` or `symmetry` asks a question that is not."
+        if damaged := [str(census.question) for census in self.censuses if census.damaged]:
+            state = f"patterns were lost or added, so the census of {'; '.join(damaged)} is damaged"
+        elif self.censuses:
+            state = f"{self.grid} is only {'; '.join(c.coverage for c in self.censuses)}"
+        else:
+            state = f"{self.grid} has not been searched"
+        if self.command:
+            return f"Incomplete: {state}. To complete it: {self.command}"
+        return f"Incomplete: {state}. It is out of reach; {Question(self.grid).how_to_ask_less()}."
 
 
 def coverage_of(where: Filter, censuses: Sequence[Census]) -> Coverage:
@@ -47,14 +50,14 @@ def coverage_of(where: Filter, censuses: Sequence[Census]) -> Coverage:
         return Coverage(None, False, tuple(ours), None if ours else first.command())
     if proof := _proofs(where, where.grid, ours):
         return Coverage(where.grid, True, proof)
-    here = tuple(census for census in ours if census.grid == where.grid.lying())
+    here = tuple(c for c in ours if c.grid == where.grid.lying() or c.damaged)
     return Coverage(where.grid, False, here, _command(where, where.grid, here))
 
 
 def proof_of(question: Question, censuses: Iterable[Census]) -> Census | None:
-    """The smallest census that proves the answer to a question, if any does."""
+    """The census that best proves the answer to a question, if any does."""
     proofs = (c for c in censuses if c.complete and c.question.answers(question))
-    return min(proofs, key=lambda census: census.grid.cells, default=None)
+    return min(proofs, key=lambda census: (census.imported, census.grid.cells), default=None)
 
 
 def _proofs(where: Filter, grid: Grid, censuses: Sequence[Census]) -> tuple[Census, ...]:
@@ -71,21 +74,24 @@ def _proofs(where: Filter, grid: Grid, censuses: Sequence[Census]) -> tuple[Cens
 
 def _command(where: Filter, grid: Grid, begun: Sequence[Census]) -> str | None:
     for census in begun:
-        if _proofs(where, grid, [replace(census, digest="")]):  # were it finished
+        if _proofs(where, grid, [replace(census, digest="", damaged=False)]):  # were it finished
             return census.question.command()
     if grid.cells <= _QUICK_CELLS:
         return Question(grid).command()
+    periods = where.period
     if (
-        where.period
-        and where.period.high - where.period.low < _LISTED
-        and max(grid.rows, grid.cols) <= PERIOD_SIDE
+        periods
+        and periods.high - periods.low < _LISTED
+        and Question(grid, where.scope(int(periods.high))).in_reach
     ):
-        command = Question(grid, replace(where.scope(), period=None)).command()
-        return f"{command} --period {where.period}"
-    question = Question(grid, replace(EVERYTHING, symmetry=where.symmetry))
-    return question.command() if where.symmetry or grid.cells <= FULL_CELLS else None
+        return f"{Question(grid, where.scope()).command()} --period {periods}"
+    question = Question(grid, Scope(symmetry=where.symmetry))
+    return question.command() if question.free_cells <= _FEASIBLE_CELLS else None
 
 
 def _listed(censuses: Sequence[Census]) -> str:
-    names = [f"{c.question}{'' if c.complete else f' ({c.status})'}" for c in censuses]
+    def remark(census: Census) -> str:
+        return " (imported)" * census.imported if census.complete else f" ({census.status})"
+
+    names = [f"{census.question}{remark(census)}" for census in censuses]
     return ("; " if any("," in name for name in names) else ", ").join(names)

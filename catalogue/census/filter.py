@@ -1,5 +1,6 @@
 """The one filter that chooses patterns for `query`, `export`, `stats` and `gallery`."""
 
+import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
 from typing import Any, TypedDict, Unpack
@@ -84,6 +85,37 @@ class Filter:
 
     def admits(self, world: World) -> bool:
         return self.rule in (None, world.rule) and self.topology in (None, world.topology)
+
+    def record(self) -> dict[str, object]:
+        """What it asks of a pattern besides its grid, by the keywords that ask it."""
+        given = {f.name: getattr(self, f.name) for f in fields(self)}
+        given |= {"free": self.free or None, "walled": self.free is False or None}
+        return {
+            key: (value.low if value.low == value.high else str(value))
+            if isinstance(value, Range)
+            else value
+            for key, value in given.items()
+            if value is not None and key not in ("rule", "topology", "grid")
+        }
+
+    def terms(self) -> list[str]:
+        """The same in words."""
+        wordings = {
+            "max_population": "population up to {}",
+            "symmetry": "symmetry {}" + " about the centre" * bool(self.grid),
+            "name": "names that contain “{}”",
+            "kind": "{}",
+        }
+        return [
+            re.sub(
+                "-$",
+                " or more",
+                wordings.get(key, key.replace("_", " ") + " {}" * (value is not True)).format(
+                    value
+                ),
+            )
+            for key, value in self.record().items()
+        ]
 
     def scope(self, period: int | None = None) -> Scope:
         """The narrowest scope that holds all that it lets through, of one period or of all."""

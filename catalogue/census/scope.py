@@ -5,14 +5,14 @@ from dataclasses import dataclass, replace
 from ..errors import BadInputError
 from ..life.grid import Grid
 from ..life.rule import LIFE
-from ..life.symmetry import CLASSES, Group, centred_axes, groups_on
+from ..life.symmetry import CLASSES, Group, centred_axes, groups_on, orbits
 from ..patterns.pattern import Pattern
 
 FULL_CELLS = 64
-"""The most cells that a full census can take: a board is one machine word."""
+"""The most cells that a full census can take, or a symmetry leave free: a board is one word."""
 
-PERIOD_SIDE = 16
-"""The longest side in a search by period."""
+PERIOD_SIDE, MAX_PERIOD = 16, 1000
+"""The longest side, and the longest period, in a search by period."""
 
 NO_WALLS = "a torus has no walls and no centre; drop `free`, `walled` and `symmetry`"
 
@@ -65,19 +65,59 @@ class Question:
             scope = Scope(symmetry=symmetry)
         return Question(grid, scope)
 
+    @property
+    def free_cells(self) -> int:
+        """How many cells its symmetry leaves to be chosen."""
+        rows, cols = self.grid.rows, self.grid.cols
+        return max(
+            orbits(group, rows, cols) for group in groups_on(self.scope.symmetry, rows, cols)
+        )
+
+    @property
+    def in_reach(self) -> bool:
+        """Whether the kind of search that the scope needs can take it, given time."""
+        if self.scope.period:
+            return (
+                max(self.grid.rows, self.grid.cols) <= PERIOD_SIDE
+                and self.scope.period <= MAX_PERIOD
+            )
+        return self.free_cells <= FULL_CELLS
+
     def check_reach(self) -> None:
-        """Refuse a grid that is too large for the kind of search that the scope needs."""
-        grid, scope = self.grid, self.scope
-        if scope.period and max(grid.rows, grid.cols) > PERIOD_SIDE:
+        size, scope = self.grid.size, self.scope
+        if self.in_reach:
+            return
+        if scope.period and scope.period > MAX_PERIOD:
             raise BadInputError(
-                f"{grid.size} is too large to search by period; "
-                f"keep each side to {PERIOD_SIDE} or less"
+                f"cannot search for period {scope.period}; choose one from 1 to {MAX_PERIOD}"
             )
-        if not (scope.period or scope.symmetry) and grid.cells > FULL_CELLS:
-            raise BadInputError(
-                f"{grid.size} has {grid.cells} cells and a full census takes at most {FULL_CELLS}; "
-                "choose a smaller grid, or narrow the search with `period` or `symmetry`"
+        if scope.period:
+            cause = (
+                f"{size} is too large to search by period, where a side is at most {PERIOD_SIDE}"
             )
+        elif scope.symmetry:
+            cause = (
+                f"{scope.symmetry} leaves {self.free_cells} free cells on {size}, "
+                f"and a search by symmetry holds at most {FULL_CELLS}"
+            )
+        else:
+            cause = (
+                f"{size} has {self.grid.cells} cells and a full census takes at most {FULL_CELLS}"
+            )
+        raise BadInputError(f"{cause}; {self.how_to_ask_less()}")
+
+    def how_to_ask_less(self) -> str:
+        """The narrower searches that its grid allows."""
+        grid, ways = self.grid, []
+        if not self.scope.period and Question(grid, Scope(1)).in_reach:
+            ways.append("`period`")
+        if not grid.torus and (self.in_reach or not self.scope.period):
+            highest = Question(grid, Scope(symmetry="D8" if grid.rows == grid.cols else "D4_+"))
+            if highest.in_reach and highest.free_cells < self.free_cells:
+                ways.append("a higher `symmetry`" if self.scope.symmetry else "`symmetry`")
+        return "choose a smaller grid" + f", or narrow the search with {' or '.join(ways)}" * bool(
+            ways
+        )
 
     def includes(self, pattern: Pattern) -> bool:
         """Whether a pattern is among those that it asks for."""
@@ -134,13 +174,19 @@ class Question:
 
 @dataclass(frozen=True)
 class Census:
-    """The record of a search. `patterns` and `digest` are set as it finishes."""
+    """The record of a search. `patterns` and `digest` are set as it finishes.
+
+    It is `imported` if it came by a merge, and `damaged` if the catalogue no longer holds as many
+    patterns within its scope as it should.
+    """
 
     grid: Grid
     scope: Scope
     progress: float
     patterns: int | None = None
     digest: str | None = None
+    imported: bool = False
+    damaged: bool = False
 
     @property
     def question(self) -> Question:
@@ -148,11 +194,15 @@ class Census:
 
     @property
     def complete(self) -> bool:
-        return self.digest is not None
+        return self.digest is not None and not self.damaged
 
     @property
     def status(self) -> str:
-        return "complete" if self.complete else f"{min(self.progress, 0.999):.1%} searched"
+        if self.damaged:
+            return "damaged"
+        if self.complete:
+            return "complete" + " (imported)" * self.imported
+        return f"{min(self.progress, 0.999):.1%} searched"
 
     @property
     def coverage(self) -> str:

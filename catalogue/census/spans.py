@@ -1,6 +1,9 @@
 """Sets of work units, held as sorted, disjoint, half-open spans of their numbers."""
 
+import re
 from collections.abc import Iterable
+
+from ..errors import quoted
 
 Span = tuple[int, int]
 
@@ -15,7 +18,7 @@ def merged(spans: Iterable[Span]) -> list[Span]:
     return whole
 
 
-def gaps(span: Span, covered: list[Span]) -> list[Span]:
+def gaps(span: Span, covered: Iterable[Span]) -> list[Span]:
     """The parts of `span` outside the merged spans `covered`."""
     (first, end), left = span, []
     for start, stop in covered:
@@ -25,3 +28,15 @@ def gaps(span: Span, covered: list[Span]) -> list[Span]:
             left.append((first, start))
         first = max(first, stop)
     return [*left, (first, end)] if first < end else left
+
+
+def spans_text(spans: Iterable[Span]) -> str:
+    return " ".join(f"{first:x}-{end:x}" for first, end in spans)
+
+
+def spans_in(text: str) -> list[Span]:
+    ends = re.findall("([0-9a-f]+)-([0-9a-f]+)", str(text))
+    spans = merged((int(first, 16), int(end, 16)) for first, end in ends)
+    if spans_text(spans) != text:
+        raise ValueError(f"{quoted(text)} is no list of finished units")
+    return spans

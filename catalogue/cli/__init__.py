@@ -30,6 +30,7 @@ def main() -> None:
         os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # unused, and slow to start
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(errors="replace")
+        sys.stderr = sys.stderr or io.StringIO()  # or messages would go to standard output
         from .app import run
 
         _leave(run(sys.argv[1:]))

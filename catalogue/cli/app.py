@@ -1,5 +1,6 @@
 """The commands together, and how their errors become a line and an exit status."""
 
+import errno
 import functools
 import os
 import sys
@@ -72,7 +73,10 @@ def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
         try:
             command(**options)
             sys.stdout.flush()
-        except BrokenPipeError:
+        except OSError as error:
+            closed = errno.EINVAL if os.name == "nt" and not error.filename else errno.EPIPE
+            if error.errno not in (errno.EPIPE, closed):
+                raise
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
     return run
@@ -84,6 +88,8 @@ for _command in COMMANDS:
 
 def run(arguments: list[str]) -> int:
     """Run a command: its exit status. Whatever a user can cause ends in one line."""
+    if sys.stdout is None:
+        return _fail("standard output is closed; redirect it to a file instead", 1)
     try:
         with notes_from_the_log():
             return app(arguments, prog_name="lifecat", standalone_mode=False) or 0

@@ -8,7 +8,7 @@ import lifecat
 
 from ..life.board import drawn
 from .options import Jobs, Rule, Topology, UnusedDb, Yes
-from .populate import ask
+from .searching import ask
 
 
 def bruteforce(

@@ -6,13 +6,12 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import lifecat
-
 from ..census.filter import Criteria
 from ..errors import BadInputError
 from ..formats.writing import FORMATS
 from ..patterns.wording import counted
 from .messages import note
+from .opening import opened
 from .options import Db, Limit, Sort, with_filter
 
 
@@ -42,7 +41,7 @@ def export(
     """
     if format.lower() == "gif" and out is None and sys.stdout.isatty():
         raise BadInputError("a gif would garble the terminal; redirect it, or give --out DIR")
-    with lifecat.Catalogue(db) as catalogue:
+    with opened(db) as catalogue:
         coverage = catalogue.coverage(**criteria) if pattern is None else None
         count = catalogue.export(
             pattern, out=out or sys.stdout.buffer, format=format, sort=sort, limit=limit, **criteria

@@ -5,11 +5,10 @@ from typing import Annotated
 
 from typer import Option
 
-import lifecat
-
 from ..census.filter import Criteria
 from ..patterns.wording import counted
 from .messages import note
+from .opening import opened
 from .options import Db, Limit, Sort, with_filter
 from .progress import Meter
 
@@ -31,7 +30,7 @@ def gallery(
     Example:
       lifecat gallery --out site --title "Small oscillators" --period 2-
     """
-    with lifecat.Catalogue(db) as catalogue, Meter() as meter:
+    with opened(db) as catalogue, Meter() as meter:
         meter.show("Building the gallery", None, "")
         count = catalogue.gallery(out, title=title, sort=sort, limit=limit, **criteria)
     note(f"Published {counted(count, 'pattern')}. Open {out / 'index.html'}")

@@ -5,12 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import lifecat
-
 from ..api.identify import Identification
 from ..patterns.details import details_of
 from ..patterns.wording import counted, movement, type_of
 from .facts import Fact, presence, print_facts, print_phases, properties
+from .opening import opened
 from .options import Db
 from .single import Cols, OwnRule, OwnTopology, Rows, Shown, TableOrJson, source_of
 
@@ -44,7 +43,7 @@ def identify(
       lifecat identify mystery.rle
       echo '10o!' | lifecat identify - --format json
     """
-    with lifecat.Catalogue(db) as catalogue:
+    with opened(db) as catalogue:
         found = catalogue.identify(
             source_of(file),
             rows=rows,

@@ -5,10 +5,9 @@ from typing import Annotated
 
 from typer import Argument
 
-import lifecat
-
 from ..patterns.wording import counted
 from .messages import note
+from .opening import opened
 from .options import Db
 from .progress import Meter
 from .verify import complete_censuses, show_checked
@@ -26,6 +25,6 @@ def merge(
     Example:
       lifecat merge lifecat.db --db postgresql://me@localhost/life
     """
-    with lifecat.Catalogue(db) as catalogue, Meter() as meter:
+    with opened(db) as catalogue, Meter() as meter:
         added = catalogue.merge(other, watch=partial(show_checked, meter))
     note(f"Added {counted(added.patterns, 'pattern')} and {complete_censuses(added.censuses)}.")

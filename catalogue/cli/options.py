@@ -28,6 +28,9 @@ Topology = Annotated[
     str | None, Option(metavar="bounded|torus", help="The edges of the grid. Default: bounded.")
 ]
 Jobs = Annotated[int | None, Option(metavar="N", help="Threads to use. Default: one a core.")]
+Scheduler = Annotated[
+    str | None, Option(metavar="tcp://HOST:PORT", help="Run on this Dask cluster.")
+]
 Yes = Annotated[bool, Option("--yes", "-y", help="Start even a huge search without asking.")]
 Formatted = Annotated[Format, Option("--format", case_sensitive=False, help="How to print.")]
 Sort = Annotated[

@@ -1,18 +1,17 @@
 """`lifecat populate`."""
 
-import sys
 from functools import partial
 from typing import Annotated, Any
 
-from typer import Option, confirm
+from typer import Option
 
 import lifecat
 
-from ..search.estimate.estimate import BRIEF, Estimate, duration
-from .messages import note
-from .options import Db, Jobs, Rule, Topology, Yes
+from ..search.estimate.estimate import duration
+from .opening import opened
+from .options import Db, Jobs, Rule, Scheduler, Topology, Yes
 from .output import print_tally, summary
-from .progress import Meter
+from .searching import SearchMeter, ask, print_estimate
 
 
 def populate(
@@ -40,9 +39,7 @@ def populate(
     ] = False,
     yes: Yes = False,
     jobs: Jobs = None,
-    scheduler: Annotated[
-        str | None, Option(metavar="tcp://HOST:PORT", help="Run on this Dask cluster.")
-    ] = None,
+    scheduler: Scheduler = None,
     db: Db = None,
 ) -> None:
     """Take the census of a grid: find all that repeats on it.
@@ -59,43 +56,19 @@ def populate(
         **{"rule": rule, "topology": topology, "period": period, "symmetry": symmetry},
         **{"free": free, "max_population": max_population, "jobs": jobs, "scheduler": scheduler},
     }
-    with lifecat.Catalogue(db) as catalogue, Meter() as meter:
+    with opened(db) as catalogue, SearchMeter() as meter:
         meter.show("Preparing", None, "")
-        try:
-            if not estimate:
-                catalogue.populate(
-                    rows, cols, yes=yes or ask, watch=partial(_show, meter), **request
-                )
-                return
-            estimates = catalogue.estimate(rows, cols, **request)
-        except KeyboardInterrupt:
+        if not estimate:
+            catalogue.populate(rows, cols, yes=yes or ask, watch=partial(_show, meter), **request)
+        elif not catalogue.estimate(rows, cols, watch=partial(print_estimate, meter), **request):
             meter.clear()
-            note("Stopped. What was saved is safe, and the same command resumes.")
-            raise
-    for each in estimates:
-        print(f"{each.question}: {each}")
-    if not estimates:
-        print("Already complete: there is nothing to search.")
+            print("Already complete: there is nothing to search.")
 
 
-def ask(estimate: Estimate) -> bool:
-    """Whether the user wants a huge search. Without a terminal there is nobody to say so."""
-    if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
-        return False
-    return confirm(f"{estimate.question} is a huge search. Go ahead?", err=True)
-
-
-def _show(meter: Meter, event: "Estimate | lifecat.Headway | lifecat.Result") -> None:
-    if isinstance(event, lifecat.Headway):
-        left = f"about {duration(event.seconds_left)} left"
-        meter.show(str(event.question), event.progress, left if event.workers else "no workers yet")
-        return
-    meter.clear()
-    if isinstance(event, Estimate):
-        if event.seconds > BRIEF or event.huge:
-            note(f"Estimate for {event.question}: {event}.")
-        return
-    how = f"searched in {duration(event.seconds)}" if event.searched else "already complete"
-    print(f"{event.question}: {how}; {summary(event.tally)}")
-    print_tally(event.tally)
-    print(flush=True)
+def _show(meter: SearchMeter, event: object) -> None:
+    meter.watch(event)
+    if isinstance(event, lifecat.Result):
+        how = f"searched in {duration(event.seconds)}" if event.searched else "already complete"
+        print(f"{event.question}: {how}; {summary(event.tally)}")
+        print_tally(event.tally)
+        print(flush=True)

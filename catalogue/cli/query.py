@@ -6,13 +6,12 @@ from typing import Annotated
 from rich.text import Text
 from typer import Option
 
-import lifecat
-
 from ..census.filter import Criteria
 from ..formats.records import record_of, write_csv, write_json
 from ..patterns.pattern import Pattern
 from ..patterns.wording import counted
 from .messages import note
+from .opening import opened
 from .options import Db, Format, Formatted, Limit, Sort, with_filter
 from .output import picture, print_table
 
@@ -37,7 +36,7 @@ def query(
       lifecat query --period 2 --free --single
       lifecat query --rows 6 --cols 6 --sort -period --format json
     """
-    with lifecat.Catalogue(db) as catalogue:
+    with opened(db) as catalogue:
         if format is Format.TABLE and limit is None:
             limit = _TABLE_ROWS
         found = catalogue.query(sort=sort, limit=limit, **criteria)

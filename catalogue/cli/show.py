@@ -5,12 +5,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-import lifecat
-
 from ..api.show import Description
 from ..life import grid
 from ..patterns.wording import measured_facts, movement, type_of
 from .facts import Fact, presence, print_facts, print_phases, properties
+from .opening import opened
 from .options import Db, Rule, Topology
 from .single import Shown, TableOrJson
 
@@ -33,7 +32,7 @@ def show(
       lifecat show "figure eight"
       lifecat show glider --topology torus --rows 5 --cols 5
     """
-    with lifecat.Catalogue(db) as catalogue:
+    with opened(db) as catalogue:
         found = catalogue.show(pattern, rule=rule, topology=topology, rows=rows, cols=cols)
     if format is TableOrJson.JSON:
         print(json.dumps(found.record(), indent=2))

@@ -5,12 +5,12 @@ import sys
 from dataclasses import asdict
 from typing import Any
 
-import lifecat
-
+from ..census.filter import parse_filter
 from ..census.scope import EVERYTHING, FIRST_CENSUS, Census
 from ..census.tally import Counts
 from ..formats.records import write_csv, write_json
-from .messages import note
+from .messages import note, plain
+from .opening import opened
 from .options import Db, Format, Formatted, with_filter
 from .output import print_table, print_tally, summary
 
@@ -26,21 +26,25 @@ def stats(criteria: dict[str, Any], format: Formatted = Format.TABLE, db: Db = N
       lifecat stats
       lifecat stats --rows 4 --cols 4 --format json
     """
-    with lifecat.Catalogue(db) as catalogue:
+    with opened(db) as catalogue:
         if criteria.keys() <= {"rule", "topology"}:
             _print_censuses(catalogue.censuses(**criteria), format)
             return
         grid: dict[str, Any] = {"rows": None, "cols": None} | criteria
         tally = catalogue.stats(**grid)
+        where, digest = parse_filter(**criteria), catalogue.digest(**grid)
         if format is Format.JSON:
-            print(json.dumps(tally.as_dict()))
+            print(json.dumps(tally.as_dict() | {"filter": where.record(), "digest": digest}))
         elif format is Format.CSV:
             write_csv((row._asdict() for row in tally.by_period()), sys.stdout, Counts._fields)
         else:
-            print(f"{tally.grid}: {summary(tally)}")
+            print(plain(f"{', '.join([str(tally.grid), *where.terms()])}: {summary(tally)}"))
             print_tally(tally)
-            print(f"\ndigest {catalogue.digest(**grid)}", flush=True)
-            note(catalogue.coverage(**criteria))
+            print(f"\ndigest {digest}")
+        sys.stdout.flush()
+        coverage = catalogue.coverage(**criteria)
+        if format is Format.TABLE or any(census.imported for census in coverage.censuses):
+            note(coverage)
 
 
 def _print_censuses(censuses: list[Census], format: Format) -> None:
@@ -80,4 +84,6 @@ def _record(census: Census) -> dict[str, object]:
         "progress": census.progress,
         "patterns": census.patterns,
         "digest": census.digest,
+        "imported": census.imported,
+        "damaged": census.damaged,
     }

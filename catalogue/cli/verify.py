@@ -1,31 +1,47 @@
 """`lifecat verify`."""
 
+from contextlib import closing
 from functools import partial
 from typing import Annotated
 
 from typer import Option
 
-import lifecat
-
 from ..errors import StoreError
 from ..patterns.wording import counted
 from .messages import plain
-from .options import Db
+from .opening import opened
+from .options import Db, Jobs, Scheduler, Yes
 from .progress import Meter
+from .searching import SearchMeter, ask
 
 
 def verify(
     boards: Annotated[int, Option(metavar="N", help="Random boards to try on each census.")] = 1000,
     seed: Annotated[int, Option(metavar="N", help="Chooses the random boards.")] = 0,
+    search: Annotated[
+        bool, Option("--search", help="Search every complete census again, however long it takes.")
+    ] = False,
+    yes: Yes = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
     db: Db = None,
 ) -> None:
-    """Check every pattern and census, independently of the search.
+    """Check every pattern and census, and search again those that take only seconds.
 
     Each fault is printed on a line of its own, and then the exit status is 1.
     """
-    with lifecat.Catalogue(db) as catalogue, Meter() as meter:
-        faults = catalogue.verify(boards=boards, seed=seed, watch=partial(show_checked, meter))
-        complete = sum(census.complete for census in catalogue.censuses())
+    with opened(db) as catalogue, closing(SearchMeter()) as meter:
+        faults = catalogue.verify(
+            boards=boards,
+            seed=seed,
+            watch=partial(show_checked, meter),
+            search=search,
+            jobs=jobs,
+            scheduler=scheduler,
+            yes=yes or ask,
+            watch_search=meter.watch if search else lambda _: None,
+        )
+        complete = 0 if faults else sum(census.complete for census in catalogue.censuses())
     for fault in faults:
         print(plain(fault), flush=True)
     if faults:

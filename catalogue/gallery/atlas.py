@@ -106,9 +106,10 @@ def _list_of(copy: Connection, grid: Grid, censuses: Sequence[Census]) -> GridLi
     )
     claims = [f"complete for {_described(*joined)}" for joined in _joined(proved)]
     claims += [census.coverage for census in here if census.scope not in proved]
+    claims += ["some of it imported"] * any(census.imported for census in here)
     state = "narrow" if proved else "partial" if here else "unsearched"
-    if proof_of(Question(grid), censuses):
-        state, claims = "complete", ["complete"]
+    if proof := proof_of(Question(grid), censuses):
+        state, claims = "complete", [proof.status]
     periods = summaries.by_period(copy, filters)
     questions = tuple(Question(grid, scope) for scope in scopes)
     return GridList(grid, filters, periods, questions, state, tuple(claims or ["not searched"]))

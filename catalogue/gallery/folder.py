@@ -2,10 +2,11 @@
 
 import os
 import shutil
-import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+from filelock import FileLock, Timeout
 
 from ..errors import BadInputError, quoted
 
@@ -20,6 +21,8 @@ def replacing(out: Path) -> Iterator[Path]:
     """An empty folder beside `out`, which takes its place if the block ends well."""
     name = quoted(out)
     try:
+        with suppress(FileNotFoundError):
+            out.stat()  # `resolve` takes a loop of links for a fault of the program
         out = out.resolve()
         _check(out, name)
         work = out.with_name(f".{out.name}.lifecat")
@@ -72,20 +75,16 @@ def _ours(folder: Path) -> set[str]:
 @contextmanager
 def _locked(work: Path, name: str) -> Iterator[None]:
     work.mkdir(parents=True, exist_ok=True)
-    with (work / "lock").open("w") as lock:
-        if sys.platform != "win32":
-            import fcntl
-
-            try:
-                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            except BlockingIOError:
-                raise BadInputError(f"another build is writing {name}; let it finish") from None
-        try:
-            yield
-        finally:
-            lock.close()
-            if not (work / "old").exists():
-                shutil.rmtree(work)
+    try:
+        (lock := FileLock(work / "lock")).acquire(blocking=False)
+    except Timeout:
+        raise BadInputError(f"another build is writing {name}; let it finish") from None
+    try:
+        yield
+    finally:
+        lock.release()
+        if not (work / "old").exists():
+            shutil.rmtree(work)
 
 
 def _recover(work: Path, out: Path) -> None:

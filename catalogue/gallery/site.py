@@ -29,7 +29,6 @@ from .folder import replacing
 from .highlights import highlights_of, mosaic_of
 from .pictures import phase_pictures, picture
 from .portraits import Portrait, caption, card_of, period_label, portraits_for, tag
-from .selection import selection_of
 
 TITLE = "The atlas of small Life"
 PAGE = 120
@@ -72,6 +71,7 @@ def build(
     """Publish the chosen patterns in the folder `out`, and return their number."""
     with replacing(Path(out)) as folder, summaries.excerpt(db, where, order, limit) as copy:
         taken = [census for census in censuses.listed(db) if where.admits(census.grid.world)]
+        taken = [censuses.checked(db, census) for census in taken]
         worlds = atlases_of(copy, where, taken)
         total = sum(world.count for world in worlds)
         cut = limit if total == limit and count(db, where) > total else None
@@ -79,7 +79,7 @@ def build(
             "title": (title or "").strip() or TITLE,
             "worlds": worlds,
             "total": total,
-            "selection": selection_of(where, order, cut),
+            "selection": _selection(where, order, cut),
             "cut": cut is not None,
             "thinned": cut is not None or replace(where, rule=None, topology=None) != Filter(),
             "coverage": coverage_of(where.in_one_world(), taken),
@@ -99,6 +99,19 @@ def build(
         site.page("view.html", "view.html", portrait=None)
         site.page("data.html", "data.html", censuses=taken, sizes=_write_downloads(site, copy))
     return total
+
+
+def _selection(where: Filter, order: Order, cut: int | None) -> str:
+    """The filter in words, or nothing for the whole catalogue. `cut` is a limit that was hit."""
+    keys = ", then ".join("descending " * down + key.replace("_", " ") for key, down in order)
+    terms = [
+        where.rule,
+        where.topology,
+        f"on {where.grid.size}" if where.grid else None,
+        *where.terms(),
+    ]
+    terms += [f"the first {cut or 0:,}{f' by {keys}' * bool(keys)}"] * (cut is not None)
+    return ", ".join(filter(None, terms))
 
 
 def _templates(shared: dict[str, object]) -> Environment:

@@ -15,7 +15,7 @@ from numba.core.registry import cpu_target
 from numba.core.serialize import dumps
 from platformdirs import user_cache_path
 
-_IMPORT = re.compile(r"^from (\.+)([\w.]*) import (\w*)", re.MULTILINE)
+_IMPORT = re.compile(r"^ *from (\.+)([\w.]*) import (\w*)", re.MULTILINE)
 
 
 @cache

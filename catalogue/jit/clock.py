@@ -1,29 +1,40 @@
-"""A clock that stands still while a kernel is compiled. It does not import numba."""
+"""A clock that stands still while kernels are compiled or checked. It does not import numba."""
 
 import logging
+import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
-_compiling: list[float] = [0.0]  # the seconds so far, and then when the present compile began
+_lock = threading.Lock()
+_pauses = 0  # that are in force
+_paused_at = _paused_for = 0.0
 
 
 def now() -> float:
-    spent, *began = _compiling
-    return (began[0] if began else time.monotonic()) - spent
+    with _lock:
+        return (_paused_at if _pauses else time.monotonic()) - _paused_for
+
+
+@contextmanager
+def paused() -> Iterator[None]:
+    global _pauses, _paused_at, _paused_for
+    with _lock:
+        _pauses, _paused_at = _pauses + 1, _paused_at if _pauses else time.monotonic()
+    try:
+        yield
+    finally:
+        with _lock:
+            _pauses -= 1
+            _paused_for += 0 if _pauses else time.monotonic() - _paused_at
 
 
 @contextmanager
 def compiling(what: str) -> Iterator[None]:
-    """numba compiles one kernel at a time, so these do not overlap."""
     _announce(what)
-    _compiling.append(time.monotonic())
-    try:
+    with paused():
         yield
-    finally:
-        spent, began = _compiling
-        _compiling[:] = [spent + time.monotonic() - began]
 
 
 @lru_cache(maxsize=1)  # several kernels in a row can be one thing to the user

@@ -6,7 +6,7 @@ from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
-from numba.extending import register_jitable
+from numba.extending import intrinsic, register_jitable
 
 from .cache import Cache
 from .clock import compiling
@@ -56,3 +56,16 @@ def kernel(what: str, variant: str = "") -> Callable[[Function], Function]:
 def is_compiled(kernel: Any) -> bool:
     """Whether a kernel is at hand, in memory or on disk."""
     return bool(kernel.overloads or kernel._cache.is_filled())
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def is_set(_: Any, flag: Any) -> Any:
+    """Whether a kernel is to stop. An ordinary read would be hoisted out of its loop."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        byte = builder.load_atomic(
+            context.make_array(flag)(context, builder, args[0]).data, "monotonic", 1
+        )
+        return builder.trunc(byte, context.get_value_type(numba.boolean))
+
+    return numba.boolean(flag), emit

@@ -117,7 +117,7 @@ def _put(builder: Any, address: Any, size: Any, vector: Any, chosen: Any) -> Any
 
 
 def _compress(builder: Any, address: Any, size: Any, vector: Any, chosen: Any) -> Any:
-    """One instruction with AVX-512. Elsewhere LLVM goes lane by lane, and a table is faster."""
+    """For AVX-512 only, where it is one instruction. LLVM 22 miscompiles it for Arm's SVE."""
     count = vector.type.count
     flags = builder.bitcast(builder.trunc(chosen, ir.IntType(count)), ir.VectorType(_BIT, count))
     name = f"llvm.experimental.vector.compress.v{count}{vector.type.element}"
@@ -147,8 +147,15 @@ def append(_: Any, words: Any, size: Any, lanes: Any, chosen: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address, size = context.make_array(words)(context, builder, args[0]).data, args[1]
-        if has_feature(context, "avx512f") or not has_feature(context, "avx2"):
+        if has_feature(context, "avx512f"):
             return _compress(builder, address, size, *args[2:])
+        if not has_feature(context, "avx2"):
+            for n in range(WIDTH):
+                builder.store(
+                    builder.extract_element(args[2], _INT(n)), builder.gep(address, [size])
+                )
+                size = builder.add(size, _field(builder, args[3], n, 1))
+            return size
         halves = builder.bitcast(args[2], ir.VectorType(_INT, 16))
         for first in (0, 4):  # AVX2 permutes the eight half words of four lanes
             which = ir.VectorType(_INT, 8)(list(range(2 * first, 2 * first + 8)))

@@ -53,6 +53,13 @@ def members(group: Group) -> list[int]:
     return [orientation for orientation in range(8) if group >> orientation & 1]
 
 
+def orbits(group: Group, rows: int, cols: int) -> int:
+    """How many sets of cells the group makes equal: the mean number that a member leaves fixed."""
+    mirror, flip, centre = rows * (cols % 2), cols * (rows % 2), rows * cols % 2
+    fixed = (rows * cols, mirror, flip, centre, rows, centre, centre, rows)
+    return sum(fixed[orientation] for orientation in members(group)) // group.bit_count()
+
+
 def centred_axes(group: Group) -> tuple[bool, bool]:
     """Whether the group pins a pattern to the middle of the rows, and of the columns."""
     return bool(group & (1 << FLIP | 1 << 3)), bool(group & (1 << MIRROR | 1 << 3))

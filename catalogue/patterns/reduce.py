@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ..errors import miscompiled
 from ..life.board import Board
 from ..life.grid import Grid
 from .names import pattern_through
@@ -11,7 +12,10 @@ from .pattern import Pattern
 FEW = 10_000
 """Plain NumPy describes so many phases in less time than it takes to compile `batch/`."""
 
+_CHECKED, _LONGEST_CHECKED = 32, 64  # cycles, and their period
+
 _described = 0  # phases, in plain NumPy and by this process
+_checked: set[Grid] = set()
 
 
 def patterns_in(
@@ -24,8 +28,17 @@ def patterns_in(
 
     global _described
     boards, periods = cycles
-    if is_compiled(describe) or _described + periods.sum() + to_come > FEW:
-        return patterns_of(boards, periods, grid)
-    _described += int(periods.sum())
-    pairs = zip(boards, periods.tolist(), strict=True)
-    return [pattern_through(board, period, grid.rule, grid.torus) for board, period in pairs]
+
+    def plainly(n: int) -> Pattern:
+        return pattern_through(boards[n], int(periods[n]), grid.rule, grid.torus)
+
+    if not is_compiled(describe) and _described + periods.sum() + to_come <= FEW:
+        _described += int(periods.sum())
+        return list(map(plainly, range(len(periods))))
+    patterns = patterns_of(boards, periods, grid)
+    if grid not in _checked:
+        short = np.flatnonzero(periods <= _LONGEST_CHECKED)
+        if any(patterns[n] != plainly(n) for n in short[:: len(short) // _CHECKED + 1]):
+            raise miscompiled("the code that describes patterns")
+        _checked.update([grid] * (len(short) >= _CHECKED))
+    return patterns

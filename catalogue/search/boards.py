@@ -13,10 +13,10 @@ Words = NDArray[np.uint64]
 
 def recurring_words(cycles: Cycles, grid: Grid, *, shape: tuple[int, int]) -> list[Words]:
     """Every phase under every symmetry of the grid, as numbers: the top left cell is highest."""
-    (boards, periods), phases = cycles, []
+    (boards, periods), phases = cycles, [cycles.boards[:0]]
     while len(boards):
         phases.append(boards)
-        going = periods > len(phases)
+        going = periods >= len(phases)
         boards, periods = step(boards[going], grid.rule, grid.torus), periods[going]
     stack = np.concatenate(phases)
     stack = stack if stack.shape[1:] == shape else stack.swapaxes(1, 2)

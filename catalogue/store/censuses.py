@@ -1,72 +1,144 @@
-"""The records of censuses, and of the work units that they have finished."""
+"""The records of censuses, and of the work units that they have finished.
 
-from collections.abc import Callable
-from typing import Any
+Each record counts the stored patterns within its scope. Whatever saves a pattern keeps that count,
+so a row that is lost, even from an unfinished census, shows as a difference.
+"""
 
-from sqlalchemy import Connection, delete, insert, select, update
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from itertools import compress
+from typing import Any, NamedTuple
 
+from sqlalchemy import Connection, Row, delete, insert, select, update
+
+from ..census.coverage import Coverage, coverage_of
+from ..census.filter import Filter, filter_of
 from ..census.scope import Census, Question, Scope
-from ..census.spans import Span, merged
+from ..census.spans import Span, spans_in, spans_text
 from ..errors import StoreError
-from ..life.grid import Grid
+from ..life.grid import Grid, whole_number
+from ..life.symmetry import parse_symmetry
+from ..patterns.pattern import Pattern
+from . import patterns
+from .faults import making_sense
 from .schema import CENSUSES
 
 
+class Begun(NamedTuple):
+    """How far a search has come."""
+
+    version: str | None = None  # of its plan
+    finished: Sequence[Span] = ()
+    progress: float = 0.0
+    complete: bool = False
+
+
 def listed(db: Connection) -> list[Census]:
-    """Every census, by rule, topology, size and scope."""
-    return [_census(row) for row in db.execute(select(CENSUSES).order_by(*CENSUSES.primary_key))]
+    """Every census as it is recorded, by rule, topology, size and scope."""
+    return [_census(row) for row in _rows(db)]
 
 
-def completed(db: Connection) -> list[Census]:
-    return [census for census in listed(db) if census.complete]
+def readable(db: Connection) -> Iterator[Census | str]:
+    """The same, with a line in the place of each record that makes no sense."""
+    for row in _rows(db):
+        try:
+            yield _census(row)
+        except StoreError as error:
+            yield str(error.__cause__)
 
 
-def headway(db: Connection, question: Question) -> tuple[str | None, list[Span], float]:
-    """The version of a census's plan, its finished units and their share of the work."""
+def checked(db: Connection, census: Census) -> Census:
+    """The census, marked as damaged unless its patterns are as many as it recorded."""
+    stored = patterns.count(db, filter_of(census.question))
+    return replace(census, damaged=stored != _row(db, census.question).patterns)
+
+
+def coverage(db: Connection, where: Filter) -> Coverage:
+    """How far the censuses answer a filter. Each that a claim would rest on is checked first."""
+    records, seen = listed(db), set[Question]()
+    while True:
+        found = coverage_of(where, records)
+        claimed = {c.question for c in found.censuses if found.grid} - seen
+        if not claimed:
+            return found
+        records = [checked(db, c) if c.question in claimed else c for c in records]
+        seen |= claimed
+
+
+def of(db: Connection, question: Question) -> Census | None:
+    """The census of just this standard question, checked."""
+    return checked(db, _census(row)) if (row := _row(db, question)) else None
+
+
+def begun(db: Connection, question: Question) -> Begun:
     row = _row(db, question)
-    return (row.version, _spans(row.finished), row.progress) if row else (None, [], 0.0)
+    if not row:
+        return Begun()
+    complete = _census(row).complete
+    return Begun(row.version, spans_in(row.finished), row.progress, complete)
 
 
-def begin(db: Connection, question: Question, version: str) -> None:
+def begin(db: Connection, question: Question, version: str, again: bool = False) -> None:
     """Record a census as begun. One left unfinished by another version starts again."""
     row = _row(db, question)
-    if not row or (row.version != version and row.digest is None):
-        _replace(db, question, version=version, progress=0.0)
+    if again or not row or (row.version != version and row.digest is None):
+        stored = patterns.count(db, filter_of(question))
+        _replace(db, question, version=version, progress=0.0, patterns=stored, imported=False)
 
 
-def record(
-    db: Connection,
-    question: Question,
-    version: str,
-    spans: list[Span],
-    share: Callable[[list[Span]], float],
-) -> list[Span] | None:
-    """Add finished units: all that are now finished, or None if another process completed it."""
-    row = _row(db, question)
-    if row and row.digest is not None:
-        return None
-    if not row or row.version != version:
-        raise StoreError(
-            f"another version of lifecat has restarted the census of {question}; let one finish it"
-        )
-    finished = merged([*_spans(row.finished), *spans])
-    text = " ".join(f"{first:x}-{end:x}" for first, end in finished)
-    values = {"finished": text, "progress": max(row.progress, share(finished))}
-    db.execute(update(CENSUSES).filter_by(**_key(question)).values(values))
-    return finished
+def save(db: Connection, found: Iterable[Pattern]) -> None:
+    """Add the patterns that are new, and count them for each unfinished census that has them."""
+    unfinished = [_census(row).question for row in _rows(db) if row.digest is None]
+    groups = defaultdict(list)
+    for pattern in found:
+        groups[tuple([question.includes(pattern) for question in unfinished])].append(pattern)
+    for within, group in groups.items():
+        added = patterns.save(db, group)
+        for question in compress(unfinished, within):
+            _update(db, question, patterns=CENSUSES.c.patterns + added)
 
 
-def complete(db: Connection, question: Question, patterns: int, digest: str) -> None:
+def record(db: Connection, question: Question, finished: list[Span], progress: float) -> None:
+    _update(db, question, finished=spans_text(finished), progress=progress)
+
+
+def complete(
+    db: Connection, question: Question, count: int, digest: str, imported: bool = False
+) -> None:
     """Record a census as complete. A record that is already so stays as it is."""
     row = _row(db, question)
     if not row or row.digest is None:
         version = row.version if row else ""
-        _replace(db, question, version=version, progress=1.0, patterns=patterns, digest=digest)
+        _replace(
+            db,
+            question,
+            version=version,
+            progress=1.0,
+            patterns=count,
+            digest=digest,
+            imported=imported,
+        )
+
+
+def start_counting(db: Connection) -> None:
+    """Give a count to the unfinished censuses that an upgrade has brought without one."""
+    for census in readable(db):
+        if isinstance(census, Census) and _row(db, census.question).patterns is None:
+            _update(db, census.question, patterns=patterns.count(db, filter_of(census.question)))
+
+
+def _update(db: Connection, question: Question, **values: object) -> None:
+    db.execute(update(CENSUSES).filter_by(**_key(question)).values(values))
 
 
 def _replace(db: Connection, question: Question, **values: object) -> None:
     db.execute(delete(CENSUSES).filter_by(**_key(question)))
     db.execute(insert(CENSUSES).values(**_key(question), **values, finished=""))
+
+
+def _rows(db: Connection) -> Sequence[Row[Any]]:
+    return db.execute(select(CENSUSES).order_by(*CENSUSES.primary_key)).all()
 
 
 def _row(db: Connection, question: Question) -> Any:
@@ -87,12 +159,18 @@ def _key(question: Question) -> dict[str, object]:
     }
 
 
-def _census(row: Any) -> Census:
-    grid = Grid(row.rows, row.cols, row.topology, row.rule)
-    scope = Scope(row.period or None, row.free, row.max_population or None, row.symmetry or None)
-    return Census(grid, scope, row.progress, row.patterns, row.digest)
-
-
-def _spans(text: str) -> list[Span]:
-    ends = (span.split("-") for span in text.split())
-    return [(int(first, 16), int(end, 16)) for first, end in ends]
+def _census(row: Row[Any]) -> Census:
+    with making_sense("census", row):
+        scope = Scope(
+            period=whole_number("period", row.period, 0) or None,
+            free=row.free,
+            max_population=whole_number("max_population", row.max_population, 0) or None,
+            symmetry=parse_symmetry(row.symmetry) if row.symmetry else None,
+        )
+        question = Question(Grid(row.rows, row.cols, row.topology, row.rule), scope)
+        if any(getattr(row, name) != value for name, value in _key(question.standard()).items()):
+            raise ValueError("it is not in its standard form")
+        spans_in(row.finished)
+        count = None if row.digest is None else whole_number("patterns", row.patterns, 0)
+        digest = None if row.digest is None else str(row.digest)
+        return Census(question.grid, scope, float(row.progress), count, digest, row.imported)

@@ -1,7 +1,7 @@
 """Opening a catalogue: finding it, checking it, upgrading it, and naming what goes wrong."""
 
 import os
-import shutil
+import stat
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -15,6 +15,7 @@ from ..errors import StoreError, quoted
 from .engines import file_engine, server_engine, transaction, use_write_ahead_log
 from .faults import FORBIDDEN, FOREIGN, code_of, explanation
 from .location import Location, Target, locate
+from .onlooker import onlooker, state_of
 from .schema import METADATA, REVISIONS
 
 
@@ -24,11 +25,12 @@ class Database:
     def __init__(self, target: Target | None = None):
         self.location = locate(target)
         self._engines: dict[bool, Engine] = {}  # by whether it is for writing
+        self._copies: dict[object, Engine] = {}  # the latest, by the state that it was taken in
         self._held = ExitStack()
 
     @contextmanager
     def reading(self) -> Iterator[Connection]:
-        with self._explained(), transaction(self._engine(False), write=False) as db:
+        with self._explained(), self._reader() as engine, transaction(engine, write=False) as db:
             yield db
 
     @contextmanager
@@ -45,12 +47,13 @@ class Database:
         return True
 
     def require(self) -> None:
-        with self._explained():
-            self._engine(False)
+        with self._explained(), self._reader():
+            pass
 
     def check_writable(self) -> None:
         if not (path := self.location.path):
             return
+        self._is_there(path)
         if not path.resolve().parent.is_dir():
             raise StoreError(f"the folder of {self.location} does not exist; create it first")
         if not _writable(path):
@@ -60,6 +63,7 @@ class Database:
 
     def close(self) -> None:
         self._engines.clear()
+        self._copies.clear()
         self._held.close()
 
     def _engine(self, write: bool) -> Engine:
@@ -67,21 +71,30 @@ class Database:
             self._engines[write] = self._open(write)
         return self._engines[write]
 
-    def _open(self, write: bool) -> Engine:
+    @contextmanager
+    def _reader(self) -> Iterator[Engine]:
         path = self.location.path
-        if path and path.exists() and not path.is_file():
-            raise StoreError(f"{self.location} is not a file; give the catalogue's own path")
+        if False in self._engines or not path or (self._is_there(path) and _writable(path)):
+            yield self._engine(False)
+        elif not self._is_there(path):
+            raise _AbsentError(self.location)
+        else:
+            state = state_of(path)
+            with onlooker(path, self.location) as engine:
+                revision = self._revision(engine)
+                if revision is None:
+                    raise _AbsentError(self.location)
+                yield engine if revision == REVISIONS[-1] else self._copy(engine, revision, state)
+
+    def _open(self, write: bool) -> Engine:
         if write:
             self.check_writable()
-        elif path and not path.exists():
-            raise _AbsentError(self.location)
-        elif path and not _writable(path):
-            return self._read_only(path)
-        engine = self._kept(engine_for(self.location, create=write))
+        engine = engine_for(self.location, create=write)
+        self._held.callback(engine.dispose)
         revision = self._revision(engine)
         if revision is None and not write:
             raise _AbsentError(self.location)
-        if revision is None and path:
+        if revision is None and self.location.path:
             use_write_ahead_log(engine)
         if revision != REVISIONS[-1]:
             try:
@@ -89,41 +102,38 @@ class Database:
             except DBAPIError as error:
                 if write or code_of(error) not in FORBIDDEN:
                     raise
-                return self._server_copy(engine, str(revision))
+                return self._copy(engine, str(revision), None)
         return engine
 
-    def _read_only(self, path: Path) -> Engine:
-        """The file itself if it can be read as it is; else a copy to recover and upgrade."""
-        log = Path(f"{path.resolve()}-wal")
-        if not (log.exists() and log.stat().st_size):
-            engine = self._kept(file_engine(path, "immutable=1"))
-            if self._revision(engine) == REVISIONS[-1]:
-                return engine
-        copy = self._scratch()
-        shutil.copyfile(path, copy)
-        if log.exists():
-            shutil.copyfile(log, f"{copy}-wal")
-        engine = self._kept(file_engine(copy, "mode=rw"))
-        if self._revision(engine) is None:
-            raise _AbsentError(self.location)
-        _upgrade(engine)
-        return engine
-
-    def _server_copy(self, server: Engine, revision: str) -> Engine:
+    def _copy(self, engine: Engine, revision: str, state: object) -> Engine:
+        """An upgraded copy of a catalogue that may not be changed, as it is in this state."""
         from .upgrade import copy_at_revision
 
-        engine = self._kept(file_engine(self._scratch(), "mode=rwc"))
-        with transaction(server, write=False) as source, transaction(engine, write=True) as target:
-            copy_at_revision(source, target, revision)
-        _upgrade(engine)
-        return engine
+        if state not in self._copies:
+            folder = self._held.enter_context(tempfile.TemporaryDirectory())
+            copy = file_engine(Path(folder, "copy.db"), "mode=rwc")
+            self._held.callback(copy.dispose)
+            with (
+                transaction(engine, write=False) as source,
+                transaction(copy, write=True) as target,
+            ):
+                copy_at_revision(source, target, revision)
+            _upgrade(copy)
+            self._copies = {state: copy}
+        return self._copies[state]
 
-    def _scratch(self) -> Path:
-        return Path(self._held.enter_context(tempfile.TemporaryDirectory())) / "copy.db"
-
-    def _kept(self, engine: Engine) -> Engine:
-        self._held.callback(engine.dispose)
-        return engine
+    def _is_there(self, path: Path) -> bool:
+        try:
+            mode = path.stat().st_mode
+        except (FileNotFoundError, NotADirectoryError):
+            return False
+        except OSError as error:
+            raise StoreError(
+                f"cannot open {self.location}: {error.strerror}; check the path"
+            ) from None
+        if not stat.S_ISREG(mode):
+            raise StoreError(f"{self.location} is not a file; give the catalogue's own path")
+        return True
 
     def _revision(self, engine: Engine) -> str | None:
         """The schema's revision; None for an empty database."""
@@ -150,10 +160,6 @@ class Database:
             raise StoreError(
                 explanation(error, self.location, opened=bool(self._engines))
             ) from None
-        except OSError as error:
-            if not self._engines:  # afterwards it is the caller's own, such as a closed pipe
-                raise StoreError(f"cannot open {self.location}: {error.strerror}") from None
-            raise
 
 
 class _AbsentError(StoreError):

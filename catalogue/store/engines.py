@@ -1,10 +1,11 @@
 """Engines, and transactions that behave alike on SQLite and PostgreSQL."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 from sqlalchemy import URL, Connection, Engine, create_engine
 from sqlalchemy.exc import OperationalError
@@ -21,7 +22,7 @@ _WRITERS_LOCK = int.from_bytes(b"lifecat")
 
 def file_engine(path: Path, mode: str) -> Engine:
     """`mode` is a query string for SQLite, such as `mode=rw`."""
-    uri = f"{path.absolute().as_uri()}?{mode}"
+    uri = f"{file_uri(path.absolute())}?{mode}"
 
     def connect() -> sqlite3.Connection:
         # The driver's own transactions would let DDL survive a rollback. Its wait for a lock is
@@ -31,8 +32,14 @@ def file_engine(path: Path, mode: str) -> Engine:
     return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
 
 
+def file_uri(path: PurePath) -> str:
+    """SQLite takes no host in a URI, so the server of a UNC path goes in the path."""
+    return re.sub("^file://(?!/)", "file:////", path.as_uri())
+
+
 def server_engine(url: URL) -> Engine:
     options = {"connect_timeout": "5", "keepalives_idle": "10", "tcp_user_timeout": "30000"}
+    options["client_encoding"] = "utf8"  # or a SQL_ASCII database would give bytes
     try:
         return create_engine(url.set(query={**options, **url.query}), poolclass=NullPool)
     except ImportError:

@@ -3,6 +3,7 @@
 import hashlib
 from collections import Counter, namedtuple
 from collections.abc import Iterable, Iterator
+from functools import cache
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -16,6 +17,7 @@ from ..errors import StoreError, quoted
 from ..life.grid import Topology
 from ..life.rule import Rule
 from ..life.settle import Displacement
+from ..life.symmetry import FAMILY
 from ..life.walls import Footprint, placements
 from ..patterns.pattern import Kind, Pattern
 from .conditions import COLUMNS, condition
@@ -58,8 +60,8 @@ def row_of(p: Pattern) -> Any:
 
 
 def pattern_in(row: Any) -> Pattern:
-    if row.topology not in _TOPOLOGIES or row.kind not in _KINDS:
-        raise StoreError(f"the stored pattern {quoted(row.id)} is damaged; run: lifecat verify")
+    if not _is_legible(row):
+        raise _damaged(f"the stored pattern {quoted(row.id)}")
     moves = row.moves_rows, row.moves_cols, row.moves_generations
     return Pattern(
         id=row.id,
@@ -83,8 +85,36 @@ def pattern_in(row: Any) -> Pattern:
     )
 
 
-def save(db: Connection, patterns: Iterable[Pattern]) -> None:
-    """Add those that are new.
+def _is_legible(row: Any) -> bool:
+    """Whether a row can be drawn and listed. Only `verify` can tell whether it is right."""
+    return (
+        _have_their_types(tuple(map(type, row)))
+        and (row.topology in _TOPOLOGIES and row.kind in _KINDS and row.symmetry_group in FAMILY)
+        and min(row.period, row.height, row.width, row.mod) > 0
+        and len(row.cells) == (row.height * row.width + 7) // 8
+        and any(row.cells)
+        and (row.moves_rows is None) == (row.moves_cols is None) == (row.moves_generations is None)
+    )
+
+
+@cache
+def _have_their_types(types: tuple[type, ...]) -> bool:
+    return all(
+        kind is column.type.python_type or (column.nullable and kind is type(None))
+        for kind, column in zip(types, COLUMNS, strict=False)
+    )
+
+
+def _damaged(what: str) -> StoreError:
+    return StoreError(f"{what} is damaged; run: lifecat verify")
+
+
+def remove(db: Connection, row: Any) -> None:
+    db.execute(PATTERNS.delete().filter_by(**{c.name: getattr(row, c.name) for c in _KEY}))
+
+
+def save(db: Connection, patterns: Iterable[Pattern]) -> int:
+    """Add those that are new: how many. `censuses.save` also keeps the censuses' counts.
 
     Rows go straight to the driver, which is several times faster. It takes the GIL again for each
     statement, so a statement carries many rows.
@@ -92,8 +122,12 @@ def save(db: Connection, patterns: Iterable[Pattern]) -> None:
     rows = sorted(map(row_of, patterns), key=attrgetter(*(column.name for column in _KEY)))
     marks = f"({', '.join(['?' if db.dialect.name == 'sqlite' else '%s'] * len(Row._fields))})"
     insert = f"INSERT INTO patterns ({', '.join(Row._fields)}) VALUES {{}} ON CONFLICT DO NOTHING"
-    for some in chunked(rows, _ROWS_AT_ONCE):
-        db.exec_driver_sql(insert.format(", ".join([marks] * len(some))), tuple(chain(*some)))
+    return sum(
+        db.exec_driver_sql(
+            insert.format(", ".join([marks] * len(some))), tuple(chain(*some))
+        ).rowcount
+        for some in chunked(rows, _ROWS_AT_ONCE)
+    )
 
 
 def rows(
@@ -152,6 +186,8 @@ def tally(db: Connection, where: Filter) -> Tally:
         Counter[int](),
     )
     for row in db.execute(groups.group_by(COLUMNS.period, *shape)):
+        if not all(type(value) is int for value in row):
+            raise _damaged("a stored pattern")
         period, number = row.period, row.number
         footprint = Footprint(row.height, row.width, row.walls, row.symmetry_group, row.images)
         each = (

@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISIONS = ("0001", "0002")
+REVISIONS = ("0001", "0002", "0003")
 """Every revision, oldest first. They are listed so that opening need not import Alembic."""
 
 BYTEWISE = String().with_variant(String(collation="C"), "postgresql")
@@ -65,7 +65,9 @@ CENSUSES = Table(
     *_required(version=BYTEWISE),  # of the plan that its units belong to
     *_required(finished=Text),  # spans of units, as "first-end" in hexadecimal
     *_required(progress=Double),
-    *_optional(patterns=BigInteger, digest=BYTEWISE),
+    *_optional(patterns=BigInteger),  # how many are stored within its scope, finished or not
+    *_optional(digest=BYTEWISE),  # once it has finished
+    *_required(imported=Boolean),
     PrimaryKeyConstraint(
         "rule", "topology", "rows", "cols", "symmetry", "period", "free", "max_population"
     ),

@@ -69,7 +69,7 @@ def test_a_small_census_that_the_tuned_kernel_began_goes_on_with_its_units(db):
     begun = plan_for(question, "1-7ce7db4659c0")
     with closing(Database(db)) as database, database.writing() as connection:
         censuses.begin(connection, question, "1-7ce7db4659c0")
-        censuses.record(connection, question, begun.version, [(1, begun.units)], lambda _: 0.9)
+        censuses.record(connection, question, [(1, begun.units)], 0.9)
     with Catalogue(db) as catalogue:
         catalogue.populate(4, 4)
         assert catalogue.count() < 34  # as the units that were said to be done are not run again
@@ -151,7 +151,7 @@ def test_a_huge_census_needs_consent_and_creates_nothing(tmp_path, monkeypatch, 
 
 def test_one_impossible_grid_in_a_range_stops_all_before_anything_is_made(tmp_path):
     with Catalogue(tmp_path / "new.db") as catalogue:
-        with pytest.raises(BadInputError, match="`period` or `symmetry`"):
+        with pytest.raises(BadInputError, match="with `symmetry`"):
             catalogue.populate(3, "3-30")
         with pytest.raises(BadInputError, match="16"):
             catalogue.populate(3, "3-17", period=2)

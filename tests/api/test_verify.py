@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from lifecat import Catalogue, StoreError
@@ -33,12 +35,13 @@ def _other(tmp_path, *size, **options):
     return tmp_path / "other.db"
 
 
-def _hide_the_block(db):
-    """A loss that only random boards can show: the digest is made to match."""
-    execute(db, f"DELETE FROM patterns {BLOCK}")
+def _hide(db, condition=BLOCK):
+    """A loss that the record does not show: its count and digest are made to match."""
+    execute(db, f"DELETE FROM patterns {condition}")
+    execute(db, "UPDATE censuses SET patterns = 64 WHERE cols = 5")
     with Catalogue(db) as catalogue:
         digest = catalogue.digest(4, 5)
-    execute(db, f"UPDATE censuses SET digest = '{digest}', patterns = 64 WHERE cols = 5")
+    execute(db, f"UPDATE censuses SET digest = '{digest}' WHERE cols = 5")
 
 
 def test_a_sound_catalogue_has_no_fault(on_each_database):
@@ -75,7 +78,7 @@ def test_a_missing_row_is_found_by_the_digest(filled):
 
 
 def test_a_pattern_that_the_search_missed_is_found_by_random_boards(filled):
-    _hide_the_block(filled)
+    _hide(filled)
     assert _faults(filled) == ["census of 4×5: a random board ends on xs4_33, which is missing"]
 
 
@@ -107,7 +110,7 @@ def test_a_faulty_catalogue_is_not_merged(filled, tmp_path):
 
 
 def test_censuses_that_disagree_change_nothing(on_each_database, tmp_path):
-    _hide_the_block(on_each_database)
+    _hide(on_each_database)
     other, before = _other(tmp_path, 4, "4-5"), contents(on_each_database)
     with (
         Catalogue(on_each_database) as catalogue,
@@ -125,3 +128,27 @@ def test_a_catalogue_goes_to_postgres_and_back_unchanged(postgres, tmp_path):
     with Catalogue(postgres) as server, Catalogue(first) as file:
         for sort in (None, "id", "-name", "symmetry,-heat", "kind,-volatility"):
             assert list(server.query(sort=sort)) == list(file.query(sort=sort))
+
+
+def test_a_forged_census_is_found_by_searching_again(filled, tmp_path, monkeypatch):
+    _hide(filled, "WHERE period = 18")
+    with Catalogue(filled) as catalogue, Catalogue(tmp_path / "target.db") as target:
+        fault = "census of 4×5: a new search finds 65 patterns, not 64; missing: wp18_4x5_44622"
+        assert catalogue.verify(boards=1) == [fault]
+        monkeypatch.setattr("lifecat.api.verify.soup_patterns", lambda *_: [])
+        with pytest.raises(StoreError, match="a new search finds 65"):
+            target.merge(catalogue)
+    monkeypatch.setattr("lifecat.api.verify._BRIEF_SECONDS", 0)
+    unasked, asked = (lifecat("verify", *options, "--db", filled) for options in ([], ["--search"]))
+    assert (unasked.returncode, asked.returncode, asked.stdout) == (0, 1, fault + "\n")
+    assert "too long to search again unasked; --search does" in unasked.stderr
+
+
+def test_a_claim_that_rests_on_an_import_says_so(sound, db):
+    lifecat("merge", sound, "--db", db)
+    lifecat("populate", "--rows", 3, "--cols", 3, "--db", db)
+    for command in (["query"], ["stats"], ["stats", "--format", "json"]):
+        assert "4×5 (imported)" in lifecat(*command, "--rows", 4, "--cols", 5, "--db", db).stderr
+    assert "imported" not in lifecat("query", "--rows", 3, "--cols", 3, "--db", db).stderr
+    listed = json.loads(lifecat("stats", "--format", "json", "--db", db).stdout)
+    assert [census["imported"] for census in listed] == [False, True, True]

@@ -69,4 +69,15 @@ def test_an_incomplete_answer_gives_the_command_that_completes_it(size, criteria
 
 
 def test_a_grid_out_of_reach_suggests_the_narrower_searches():
-    assert "`period` or `symmetry`" in str(coverage([], 20, 20))
+    assert str(coverage([], 9, 9)).endswith("with `period` or `symmetry`.")
+    assert str(coverage([], 20, 20)).endswith("search with `symmetry`.")
+    assert str(coverage([], 9, 9, topology="torus")).endswith("search with `period`.")
+    assert str(coverage([], 40, 40)).endswith("choose a smaller grid.")
+
+
+@pytest.mark.parametrize(
+    ("side", "criteria"),
+    [(8, {}), (9, {"period": 1001}), (12, {"symmetry": "C2"}), (17, {"period": 2})],
+)
+def test_no_command_is_suggested_that_would_be_refused(side, criteria):
+    assert coverage([], side, side, **criteria).command is None

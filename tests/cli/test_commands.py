@@ -52,11 +52,14 @@ def test_the_table_stops_at_fifty_and_json_and_csv_give_all(run):
 def test_stats_prints_a_golden_line_for_the_grid_as_asked(run):
     printed = json.loads(run("stats", "--rows", 5, "--cols", 4, "--format", "json").stdout)
     assert (printed["rows"], printed["cols"]) == (5, 4)
+    assert printed.pop("filter") == {}
+    digest_printed = printed.pop("digest")
     assert printed | {"rows": 4, "cols": 5} in GOLDEN
     listed = json.loads(run("stats", "--format", "json").stdout)
     (digest,) = (
         census["digest"] for census in listed if (census["rows"], census["cols"]) == (4, 5)
     )
+    assert digest == digest_printed
     assert digest in run("stats", "--rows", 5, "--cols", 4).stdout
     assert digest[:16] in run("stats").stdout
     assert "not been searched" in refused(
@@ -174,3 +177,31 @@ def test_a_first_small_census_compiles_only_the_plain_kernel_and_says_so(tmp_pat
     )
     assert first.stderr == "Compiling the plain search, which is kept for later runs.\n"
     assert (second.returncode, second.stderr) == (0, "")
+
+
+def test_stats_says_what_it_counted(run):
+    options = ("stats", "--rows", 5, "--cols", 5, "--period", 7, "--walled", "--heat", "2-")
+    assert run(*options).stdout.startswith("5×5, period 7, heat 2.0 or more, walled: 0 patterns")
+    printed = json.loads(run(*options, "--format", "json").stdout)
+    assert printed["filter"] == {"period": 7, "walled": True, "heat": "2.0-"}
+
+
+def test_a_loop_of_links_and_a_closed_output_are_named(tmp_path, small_grids):
+    (loop := tmp_path / "loop").symlink_to("loop")
+    for arguments in (
+        ("query", "--db", loop),
+        ("populate", "--rows", 2, "--cols", 2, "--db", loop / "lifecat.db"),
+        ("gallery", "--out", loop, "--db", small_grids),
+        ("export", "block", "--out", loop, "--db", small_grids),
+    ):
+        assert "loop" in refused(lifecat(*arguments))
+    assert "closed" in refused(in_a_process("show", "block", preexec_fn=lambda: os.close(1)))
+
+
+@pytest.mark.parametrize(
+    "options", ["9-12 9-12 --symmetry C2", "3 3 --period 999-1001", "4-12 12 --period 1"]
+)
+def test_a_range_is_checked_whole_before_anything_runs(tmp_path, options):
+    rows, cols, *rest = options.split()
+    result = lifecat("populate", "--rows", rows, "--cols", cols, *rest, cwd=tmp_path)
+    assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (1, "", [])

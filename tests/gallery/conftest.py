@@ -41,7 +41,7 @@ def _fill(folder):
     with database.writing() as connection:
         patterns.save(connection, [reached(*extra) for extra in EXTRAS])
         censuses.begin(connection, begun, "v")
-        censuses.record(connection, begun, "v", [(0, 1)], lambda _: 0.25)
+        censuses.record(connection, begun, [(0, 1)], 0.25)
     database.close()
 
 

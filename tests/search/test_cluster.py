@@ -105,3 +105,15 @@ def test_an_unreachable_scheduler_is_named(tmp_path, monkeypatch, address):
     arguments = ("--rows", 4, "--cols", 4, "--scheduler", address.format(free_port()))
     assert "cannot reach a Dask scheduler" in refused(lifecat("populate", *arguments, cwd=tmp_path))
     assert list(tmp_path.iterdir()) == []
+
+
+def test_a_task_that_kills_its_workers_is_not_tried_for_ever(cluster, db):
+    deadly = "import os, lifecat.search.running.tasks as t; t.plan_for = lambda *_: os._exit(1)"
+    cluster.client.run_on_scheduler(
+        lambda dask_scheduler: setattr(dask_scheduler, "allowed_failures", 0)
+    )
+    cluster.worker("--preload", deadly)
+    result = lifecat(
+        "populate", "--rows", 3, "--cols", 3, "--scheduler", cluster.address, "--db", db
+    )
+    assert "running out of memory" in refused(result)

@@ -231,12 +231,10 @@ def test_a_call_stops_when_its_effort_is_spent_or_its_buffer_full():
     [
         (Grid(4, 17), Scope(2), "too large"),
         (Grid(4, 4), Scope(10**9), "period"),
-        (Grid(4, 4), Scope(0), "period"),
-        (Grid(4, 4), Scope(), "period"),
         (Grid(4, 4, "torus"), Scope(2, True), "torus"),
         (Grid(4, 5), Scope(2, symmetry="C4"), "square"),
     ],
 )
 def test_what_cannot_be_searched_is_refused(grid, scope, cause):
     with pytest.raises(BadInputError, match=cause):
-        plan(Question(grid, scope))
+        Question(grid, scope).check_reach()

@@ -254,5 +254,13 @@ def test_all_64_free_cells_are_searched_to_the_last_board():
 
 
 def test_too_many_free_cells_are_refused_with_the_cure():
-    with pytest.raises(BadInputError, match=r"72 free cells on 12×12.*higher symmetry.*`period`"):
-        plan_for("C2", 12, 12)
+    with pytest.raises(
+        BadInputError, match=r"72 free cells on 12×12.*`period` or a higher `symmetry`"
+    ):
+        Question(Grid(12, 12), Scope(symmetry="C2")).check_reach()
+
+
+@pytest.mark.parametrize(("symmetry", "rows", "cols"), SMALL_CASES[::3])
+def test_the_free_cells_are_counted_without_listing_them(symmetry, rows, cols):
+    most = max(len(orbits(moves, rows, cols)) for moves in WAYS[symmetry])
+    assert Question(Grid(rows, cols), Scope(symmetry=symmetry)).free_cells == most

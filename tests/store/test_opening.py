@@ -2,6 +2,8 @@ import resource
 import shutil
 import sqlite3
 from contextlib import closing
+from pathlib import PureWindowsPath
+from urllib.parse import quote
 
 import psycopg
 import pytest
@@ -11,6 +13,7 @@ from alembic.script import ScriptDirectory
 from lifecat import Catalogue, StoreError
 from lifecat.store import engines
 from lifecat.store.database import engine_for
+from lifecat.store.engines import file_uri
 from lifecat.store.location import locate
 from lifecat.store.schema import REVISIONS
 from lifecat.store.upgrade import copy_at_revision
@@ -20,6 +23,7 @@ from support import (
     catalogue_of,
     contents,
     execute,
+    free_port,
     in_a_process,
     lifecat,
     progress,
@@ -230,3 +234,57 @@ def test_passwords_never_appear(postgres, tmp_path):
     assert password not in repr(Catalogue(postgres))
     files = (file for file in (tmp_path / "site").rglob("*") if file.is_file())
     assert not any(password.encode() in file.read_bytes() for file in files)
+
+
+@pytest.fixture
+def onlooker(db, monkeypatch):
+    """A catalogue of 3×3, opened by a user who may not write it."""
+    in_a_process(*POPULATE, "--db", db)
+    monkeypatch.setattr("lifecat.store.database._writable", lambda _: False)
+    with Catalogue(db) as catalogue:
+        yield catalogue
+
+
+def test_a_reader_who_may_not_write_sees_each_later_state_whole(onlooker, db):
+    assert onlooker.count() == 5
+    in_a_process("populate", "--rows", 4, "--cols", 4, "--db", db)
+    assert sum(onlooker.stats(4, 4).patterns.values()) == 34
+    with closing(sqlite3.connect(db)) as owner:  # whose change stays in the log
+        owner.execute("DELETE FROM patterns WHERE period = 3")
+        owner.commit()
+        assert onlooker.count() == 33
+        for suffix in ("", "-wal"):
+            shutil.copy(f"{db}{suffix}", db.with_name(f"copy.db{suffix}"))
+    with Catalogue(db.with_name("copy.db")) as copy:
+        assert copy.count() == 33
+
+
+def test_a_reader_who_may_not_write_is_told_of_a_change_in_mid_answer(onlooker, db):
+    next(stream := onlooker.query())
+    with closing(sqlite3.connect(db)) as owner:
+        owner.execute("DELETE FROM patterns")
+        owner.commit()
+    with pytest.raises(StoreError, match="changed while it was being read"):
+        list(stream)
+
+
+def test_a_database_in_sql_ascii_and_every_form_of_libpq_url_work(postgres_server):
+    with psycopg.connect(f"{postgres_server}/postgres", autocommit=True) as server:
+        server.execute(
+            "CREATE DATABASE plain TEMPLATE template0 ENCODING SQL_ASCII LOCALE_PROVIDER libc"
+        )
+        (folder,) = server.execute("SHOW unix_socket_directories").fetchone()
+    assert lifecat(*POPULATE, "--db", f"{postgres_server}/plain").returncode == 0
+    user, port = postgres_server.split("@")[0], postgres_server.rpartition(":")[2]
+    for rest in (
+        f"{quote(folder, safe='')}:{port}/plain",
+        f"/plain?host={folder}&port={port}",
+        f"127.0.0.1:{free_port()},127.0.0.1:{port}/plain?connect_timeout=9",
+    ):
+        assert lifecat("query", "--count", "--db", f"{user}@{rest}").stdout == "5\n"
+    assert "USER@HOST:PORT/NAME, with" in refused(lifecat("query", "--db", f"{user}@a@b/c"))
+
+
+def test_a_windows_path_becomes_a_uri_without_a_host():
+    assert file_uri(PureWindowsPath(r"\\server\share\a b.db")) == "file:////server/share/a%20b.db"
+    assert file_uri(PureWindowsPath(r"C:\life.db")) == "file:///C:/life.db"

@@ -5,7 +5,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...jit.compiling import i64, kernel, nonallocating
+from ...jit.compiling import i64, is_set, kernel, nonallocating
+from ...jit.stopping import Flag, stop_flag
 from .canvas import (
     Bytes,
     Canvas,
@@ -62,6 +63,7 @@ class Scratch(NamedTuple):
     queue: Numbers
     junctions: Bytes
     noted: Numbers  # for a cell and its live neighbours, the last cycle to have that junction
+    stop: Flag
 
 
 def scratch_for(canvas: Canvas) -> Scratch:
@@ -75,6 +77,7 @@ def scratch_for(canvas: Canvas) -> Scratch:
         queue=np.empty(2 * framed, np.int64),
         junctions=np.empty((256 * framed + 1, 8), np.uint8),
         noted=np.zeros((256, framed), np.int64),
+        stop=stop_flag(),
     )
 
 
@@ -93,6 +96,8 @@ def measure(canvas: Canvas, scratch: Scratch, period: int) -> tuple[int, int, in
     for i in range(first, end):
         ever[i], spills[i], always[i] = 0, 0, 1
     for _ in range(period):
+        if is_set(scratch.stop):
+            break
         look_around(canvas, cells, around)
         for i in range(first, end):
             ever[i] |= cells[i]
@@ -158,6 +163,8 @@ def displacement(
     rows, cols = canvas.rows, canvas.cols
     paint(canvas, form, scratch.cells)
     for time in range(1, period if mod < period else 0):
+        if is_set(scratch.stop):
+            break
         look_around(canvas, scratch.cells, scratch.around)
         advance(canvas, scratch.cells, scratch.around)
         shortest, down, across = rows + cols, 0, 0
@@ -196,6 +203,8 @@ def describe(
         best, length = envelope, len(code) + 1
         ties = times = tied_at = junctions = 0
         for time in range(period):
+            if is_set(scratch.stop):
+                return
             for shift in range(shifts):
                 corner = (
                     envelope.corner + shift // canvas.cols * canvas.stride + shift % canvas.cols

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from ...jit.stopping import raise_if_stopped
 from ...life.board import Board
 from ...life.grid import Grid
 from ...life.settle import Displacement
@@ -23,6 +24,7 @@ def patterns_of(boards: Board, periods: NDArray[np.int64], grid: Grid) -> list[P
     forms, codes = np.empty_like(flat), np.zeros((count, longest_code(rows, cols)), np.uint8)
     facts, periods = np.empty(count, FACTS), np.ascontiguousarray(periods, np.int64)
     describe(canvas, scratch_for(canvas), flat, periods, forms, codes, facts)
+    raise_if_stopped()
     packed = np.packbits(forms, axis=1)
     all_cells, all_codes = packed.tobytes(), codes.tobytes().decode()
     moves = rows * cols * (8 if rows == cols else 4) if grid.torus else 8

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass
 
 from humanize import naturalsize
@@ -10,9 +11,10 @@ from ...census.scope import Question
 from ...census.spans import Span
 from ...errors import TooLargeError
 from ...jit import clock
+from ...jit.stopping import StoppedError, stopping_when
 from ..running.units import Plan
-from .profile import Profile
-from .sampling import FOR_EVER, sample
+from .profile import Harvest, Profile
+from .sampling import sample
 
 BRIEF = 3.0
 """Seconds below which a search is not worth announcing."""
@@ -20,7 +22,7 @@ BRIEF = 3.0
 _DAY, _MANY_PATTERNS = 24 * 3600, 10_000_000
 _QUICK_WIDTH, _QUICK_EFFORT = 24, 10_000
 _PROBE_SECONDS = 1.5e-3  # shorter probes are mostly overhead, and longer ones are too few
-_LONGEST_SAMPLE = 20.0  # core-seconds
+_QUICK_SAMPLE, _LONGEST_SAMPLE = 6.0, 12.0  # core-seconds, at the very most
 _ROUGHLY = 1e9  # core-seconds beyond which no one needs a better figure
 _SAVE_SECONDS = 12e-6  # for the coordinator to store one pattern
 _ROW_BYTES = 78  # of a row in SQLite, besides its id and cells
@@ -35,19 +37,22 @@ class Estimate:
     patterns: int
     disk_bytes: int
     workers: int
-    at_least: bool = False  # sampling was given up, and the truth is larger still
+    at_least: bool = False  # the sample cannot know how much longer it takes
+    at_least_patterns: bool = False  # nor how many more there are
+    open_ended: bool = False  # the sample itself was given up
 
     @property
     def huge(self) -> bool:
-        """Whether it takes over a day, or finds over ten million patterns."""
-        return self.seconds > _DAY or self.patterns > _MANY_PATTERNS
+        """Whether it takes over a day or an unknown time, or finds over ten million patterns."""
+        return self.open_ended or self.seconds > _DAY or self.patterns > _MANY_PATTERNS
 
     def __str__(self) -> str:
         disk = naturalsize(float(f"{self.disk_bytes:.2g}"))
-        about = "more than" if self.at_least else "about"
+        more = "at least " * self.at_least_patterns
+        about = "at least" if self.at_least else "about"
         return (
             f"{about} {duration(self.seconds)} on {self.workers} core{'s' * (self.workers != 1)}, "
-            f"{_rounded(self.patterns)} patterns, {disk} of disk"
+            f"{more}{_rounded(self.patterns)} patterns, {disk} of disk"
         )
 
 
@@ -57,28 +62,36 @@ Consent = bool | Callable[[Estimate], bool]
 def profile_of(question: Question, plan: Plan, spans: list[Span], workers: int) -> Profile:
     """A quick sample, and for a search that is not brief a larger one."""
     if not spans:
-        return Profile([0, plan.units], [0.0, 1e-6], 0, 0, 1e-6)
-    plan.advance(spans[0][0], spans[0][0] + 1, 1)  # compiles
+        return Profile([0, plan.units], [0.0, 1e-6], Harvest(0, 0, 0, False), 1e-6)
+    with suppress(StoppedError), stopping_when(lambda: True):
+        plan.advance(spans[0][0], spans[0][0] + 1, 1)  # this only loads the kernel
     began = clock.now()
-    quick = sample(question, plan, spans, _QUICK_WIDTH, _QUICK_EFFORT, map)
-    if not BRIEF < quick.seconds < _ROUGHLY:
+    quick = sample(question, plan, spans, _QUICK_WIDTH, _QUICK_EFFORT, _QUICK_SAMPLE)
+    if quick.cut_short or not BRIEF < quick.seconds < _ROUGHLY:
         return quick
     longer = max(_PROBE_SECONDS / quick.probe_seconds, 1)
     cost = max(clock.now() - began, 0.01) * longer
-    allowed = min(quick.seconds / 8, quick.seconds**0.5 / 2, _LONGEST_SAMPLE)
-    width = max(int(_QUICK_WIDTH * allowed / cost), _QUICK_WIDTH)
-    with ThreadPoolExecutor(min(workers, 4)) as pool:
-        return sample(question, plan, spans, width, int(_QUICK_EFFORT * longer), pool.map)
+    allowed = min(quick.seconds / 8, quick.seconds**0.5 / 2, _LONGEST_SAMPLE / 2)
+    width, threads = max(int(_QUICK_WIDTH * allowed / cost), _QUICK_WIDTH), min(workers, 4)
+    with ThreadPoolExecutor(threads) as pool:
+        effort = int(_QUICK_EFFORT * longer)
+        larger = sample(question, plan, spans, width, effort, _LONGEST_SAMPLE / threads, pool.map)
+    return quick if larger.cut_short and larger.seconds < quick.seconds else larger
 
 
 def estimate_from(question: Question, profile: Profile, workers: int) -> Estimate:
+    harvest = profile.harvest
+    # The cost of backtracking can lie in a few rare branches, which a sample is likely to miss.
+    unsure = profile.cut_short or (bool(question.scope.period) and not profile.exhaustive)
     return Estimate(
         question,
-        seconds=profile.seconds / workers + profile.patterns * _SAVE_SECONDS,
-        patterns=round(profile.patterns),
-        disk_bytes=round(profile.patterns * _ROW_BYTES + profile.pattern_bytes),
+        seconds=profile.seconds / workers + harvest.patterns * _SAVE_SECONDS,
+        patterns=round(harvest.patterns),
+        disk_bytes=round(harvest.patterns * _ROW_BYTES + harvest.pattern_bytes),
         workers=workers,
-        at_least=profile.seconds >= FOR_EVER,
+        at_least=unsure,
+        at_least_patterns=harvest.at_least or profile.cut_short,
+        open_ended=profile.cut_short,
     )
 
 
@@ -101,7 +114,8 @@ def _rounded(number: float) -> str:
 
 def require_consent(estimate: Estimate, yes: Consent) -> None:
     if estimate.huge and not (yes(estimate) if callable(yes) else yes):
+        endless = ", with no end in sight" * estimate.open_ended
         raise TooLargeError(
-            f"{estimate.question} would take {estimate}; add `yes` to go ahead, "
-            "or populate only a `period` or a `symmetry`"
+            f"{estimate.question} would take {estimate}{endless}; add `yes` to go ahead, "
+            f"or {estimate.question.how_to_ask_less()}"
         )

@@ -5,8 +5,18 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
+from typing import NamedTuple
 
 from ...census.spans import Span
+
+
+class Harvest(NamedTuple):
+    """What a search finds."""
+
+    seconds: float  # to describe one cycle
+    patterns: float
+    pattern_bytes: float  # in their ids and cells
+    at_least: bool  # too few were seen to say how many more there are
 
 
 @dataclass(frozen=True)
@@ -15,9 +25,10 @@ class Profile:
 
     marks: list[int]
     costs: list[float]
-    patterns: float
-    pattern_bytes: float  # in their ids and cells
+    harvest: Harvest
     probe_seconds: float  # of a typical probe that spent all its effort
+    exhaustive: bool = True  # the sample was the whole search
+    cut_short: bool = False  # it was given up before it reached the end
 
     @property
     def seconds(self) -> float:

@@ -11,16 +11,19 @@ import random
 import statistics
 import time
 from collections.abc import Callable, Iterable
+from contextlib import suppress
 from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from ...census.scope import EVERYTHING, Question
 from ...census.spans import Span
+from ...jit import clock
+from ...jit.stopping import StoppedError, stopping_when
 from ...patterns.pattern import Pattern
 from ...patterns.reduce import FEW, patterns_in
 from ..running.units import Cycles, Plan
-from .profile import Profile
+from .profile import Harvest, Profile
 
 Map = Callable[..., Iterable[Any]]
 """`map`, perhaps on several threads."""
@@ -28,7 +31,7 @@ Map = Callable[..., Iterable[Any]]
 FOR_EVER = 1e11
 """Core-seconds, some three thousand years, at which sampling stops."""
 
-_CYCLES_REDUCED = 1000
+_CYCLES_REDUCED, _AT_ONCE, _HARVEST_SECONDS = 1000, 50, 2.0
 
 
 class _Candidate(NamedTuple):
@@ -43,7 +46,7 @@ class _Probe(NamedTuple):
     weight: float
     seconds: float
     cycles: int
-    example: Cycles  # one of them, if there is any
+    example: Cycles | None  # one of them, if there is any
 
 
 class _Round(NamedTuple):
@@ -52,56 +55,85 @@ class _Round(NamedTuple):
 
 
 def sample(
-    question: Question, plan: Plan, spans: list[Span], width: int, effort: int, each: Map
+    question: Question,
+    plan: Plan,
+    spans: list[Span],
+    width: int,
+    effort: int,
+    seconds: float,
+    each: Map = map,
 ) -> Profile:
-    """Follow about `width` spans at a time, probing each with this effort."""
-    chance, rounds, seconds, spent = random.Random(0), list[_Round](), 0.0, list[float]()
+    """Follow about `width` spans at a time, probing each with this effort, for so long at most."""
+    chance, rounds, total, spent = random.Random(0), list[_Round](), 0.0, list[float]()
     crowd = [(piece, 1.0) for span in spans for piece in _strata(span, width // len(spans))]
-    while crowd and seconds < FOR_EVER:
-        probes, rest = list(each(partial(_probe, plan, effort), crowd)), []
+    late = _after(seconds)
+    while crowd and total < FOR_EVER and not late():
+        probes, rest = list(each(partial(_probe, plan, effort, late), crowd)), []
         for ((first, end), weight), probe in zip(crowd, probes, strict=True):
-            seconds += weight * probe.seconds
+            total += weight * probe.seconds
             if probe.reached < end:
                 spent.append(probe.seconds)
-                left = math.log(end - probe.reached) - math.log(probe.reached - first)
+                left = math.log(end - probe.reached) - math.log(probe.reached - first or 1)
                 size = math.log(probe.seconds) + left
                 rest.append(_Candidate((probe.reached, end), weight, size))
         kept, left_out = _thinned(rest, width, chance)
         rounds.append(_Round(probes, left_out))
         crowd = [(half, c.weight) for c in kept for half in _halves(c.span, chance)]
     probes = [probe for each in rounds for probe in each.probes]
-    cycle_seconds, patterns, pattern_bytes = _yield_of(question, probes, chance)
-    marks, costs = _spread(rounds, spans, cycle_seconds)
-    return Profile(marks, costs, patterns, pattern_bytes, statistics.median(spent or [seconds]))
+    harvest = _harvest(question, probes, chance)
+    marks, costs = _spread(rounds, spans, harvest.seconds)
+    return Profile(
+        marks,
+        costs,
+        harvest,
+        probe_seconds=statistics.median(spent or [total]),
+        exhaustive=not crowd and not any(each.left_out for each in rounds),
+        cut_short=bool(crowd),
+    )
 
 
-def _probe(plan: Plan, effort: int, member: tuple[Span, float]) -> _Probe:
+def _after(seconds: float) -> Callable[[], bool]:
+    deadline = clock.now() + seconds
+    return lambda: clock.now() > deadline
+
+
+def _probe(plan: Plan, effort: int, late: Callable[[], bool], member: tuple[Span, float]) -> _Probe:
     ((first, end), weight), began = member, time.thread_time()
-    reached, (boards, periods), _ = plan.advance(first, end, effort)
+    try:
+        with stopping_when(late):
+            reached, (boards, periods), _ = plan.advance(first, end, effort)
+    except StoppedError:
+        return _Probe(first, first, weight, max(time.thread_time() - began, 1e-6), 0, None)
     seconds, middle = max(time.thread_time() - began, 1e-6), len(periods) // 2
     example = Cycles(boards[middle : middle + 1].copy(), periods[middle : middle + 1].copy())
     return _Probe(first, reached, weight, seconds, len(periods), example)
 
 
-def _yield_of(
-    question: Question, probes: list[_Probe], chance: random.Random
-) -> tuple[float, float, float]:
-    """The seconds to reduce one cycle, and the patterns and their bytes that all cycles give."""
+def _harvest(question: Question, probes: list[_Probe], chance: random.Random) -> Harvest:
+    """What the cycles of the whole search come to, from describing a few of those seen."""
     weights = [probe.weight * probe.cycles for probe in probes]
-    if not any(weights):
-        return 0.0, 0.0, 0.0
-    most = _CYCLES_REDUCED if sum(weights) > FEW else _CYCLES_REDUCED // 10
-    count = min(sum(probe.cycles for probe in probes), most)
-    examples = (probe.example for probe in chance.choices(probes, weights, k=count))
-    cycles = Cycles.joined(examples)
-    first = Cycles(cycles.boards[:1], cycles.periods[:1])
-    patterns_in(first, question.grid, to_come=sum(weights))  # it may compile
-    began = time.thread_time()
-    found = patterns_in(cycles, question.grid)
-    seconds = (time.thread_time() - began) / count
-    new = [sum(weights) / count / _times_found(pattern, question) for pattern in found]
+    cycles, seen = sum(weights), sum(probe.cycles for probe in probes)
+    # A probe that saw nothing might have seen one cycle, and the heaviest would count for most.
+    error = math.hypot(*(w for w, p in zip(weights, probes, strict=True) if p.weight > 1))
+    vague = math.hypot(error, max(probe.weight for probe in probes) - 1) > cycles / 3
+    if not seen:
+        return Harvest(0.0, 0.0, 0.0, vague)
+    count = min(seen, _CYCLES_REDUCED if cycles > FEW else _CYCLES_REDUCED // 10)
+    chosen = (probe.example for probe in chance.choices(probes, weights, k=count))
+    examples, found, seconds = Cycles.joined(filter(None, chosen)), list[Pattern](), 0.0
+    to_come = cycles * examples.periods.mean()
+    with suppress(StoppedError), stopping_when(_after(_HARVEST_SECONDS)):
+        for first in (0, *range(0, count, _AT_ONCE)):  # the first call may compile, and is repeated
+            some = Cycles(examples.boards[first:][:_AT_ONCE], examples.periods[first:][:_AT_ONCE])
+            found, seconds, began = found[:first], seconds * bool(first), time.thread_time()
+            found += patterns_in(some, question.grid, to_come)
+            seconds += time.thread_time() - began
+    if not found:
+        return Harvest(_HARVEST_SECONDS / _AT_ONCE, 0.0, 0.0, True)
+    each = (max(cycles - 2 * error, seen) if vague else cycles) / len(found)
+    new = [each / _times_found(pattern, question) for pattern in found]
     sizes = (share * (len(p.id) + len(p.cells)) for share, p in zip(new, found, strict=True))
-    return seconds, sum(new), sum(sizes)
+    return Harvest(seconds / len(found), sum(new), sum(sizes), vague)
 
 
 def _spread(

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.circuits import Constant
-from ...jit.compiling import i64, inlined, kernel, u64
+from ...jit.compiling import i64, inlined, is_set, kernel, u64
 from ...jit.lanes import (
     WIDTH,
     aligned,
@@ -34,6 +34,7 @@ from ...jit.lanes import (
     splat,
     store,
 )
+from ...jit.stopping import Flag
 from ...life.grid import World
 from .bands import Words, level
 from .bitboard import Word, below, flipped, mirrored, step
@@ -212,6 +213,7 @@ def search(
     effort: int,
     found: Words,
     work: Words,
+    stop: Flag,
 ) -> tuple[int, int, int]:
     """Search the units `first` to `end` under one strip, depth first, until the effort is spent.
 
@@ -231,11 +233,11 @@ def search(
         if size >= BATCH or finished:
             survivors, effort = survivors + size, effort - size
             for i in range(sift(world, tables, rank, starts, boards, later, size)):
-                period = period_if_least(world, tables, rank, starts[i])
+                period = period_if_least(world, tables, rank, starts[i], stop)
                 found[total, 0], found[total, 1] = starts[i], period
                 total, effort = total + (period > 0), effort - 64 - 1024 * period
             size = 0
-        if finished:
+        if finished or is_set(stop):
             return end, total, survivors
         if taken < count:
             taken, size = complete(tables, rank, children, taken, count, starts, size, endings)
@@ -273,16 +275,23 @@ def search(
 @cache
 def compiled_for(
     world: World,
-) -> Callable[[Tables, int, int, int, int, int, Words], tuple[int, int, int]]:
+) -> Callable[[Tables, int, int, int, int, int, Words, Flag], tuple[int, int, int]]:
     """`search` with the rule and topology as a constant. The grid's size is not compiled in."""
 
     constant: Any = Constant(world)
 
     @kernel(f"the full search for {world.rule} on a {world.topology} grid", repr(world))
     def search_world(
-        tables: Tables, rank: int, strip: int, first: int, end: int, effort: int, found: Words
+        tables: Tables,
+        rank: int,
+        strip: int,
+        first: int,
+        end: int,
+        effort: int,
+        found: Words,
+        stop: Flag,
     ) -> tuple[int, int, int]:
         work = aligned(7 * ROOM).reshape(7, ROOM)
-        return search(constant, tables, rank, strip, first, end, effort, found, work)
+        return search(constant, tables, rank, strip, first, end, effort, found, work, stop)
 
     return search_world

@@ -1,6 +1,7 @@
 """The exact test for the few starts that the kernel's cheaper stages leave in doubt."""
 
-from ...jit.compiling import inner, u64
+from ...jit.compiling import inner, is_set, u64
+from ...jit.stopping import Flag
 from ...life.grid import World
 from .bitboard import (
     Shape,
@@ -18,19 +19,19 @@ from .tables import Tables
 
 
 @inner
-def period_if_least(world: World, tables: Tables, rank: int, start: Word) -> int:
+def period_if_least(world: World, tables: Tables, rank: int, start: Word, stop: Flag) -> int:
     """The period of the cycle whose least board is `start`; 0 if there is none."""
     shape, shift = tables.shape, below(tables.shape, tables.cuts[0])
     x, mark, period = step(world, shape, start), start, 1
     while x != start:  # Brent's method: the mark moves on at each power of two
-        if x == mark or (tables.ranks[x >> shift], x) < (rank, start):
+        if x == mark or (tables.ranks[x >> shift], x) < (rank, start) or is_set(stop):
             return 0
         if period & (period - 1) == 0:
             mark = x
         x, period = step(world, shape, x), period + 1
     turned = Shape(shape.cols, shape.rows, shape.everything, u64(0), u64(0))
     for _ in range(period):
-        if has_lower_image(world, shape, tables.ranks, x, rank, start):
+        if has_lower_image(world, shape, tables.ranks, x, rank, start) or is_set(stop):
             return 0
         if shape.rows == shape.cols:
             if has_lower_image(world, shape, tables.ranks, transposed(shape, x), rank, start):

@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ...jit.stopping import stop_flag
 from ...life.grid import Grid, World
 from ..running.units import Cycles, Part, Plan, Progress
 from .kernel import BATCH, compiled_for
@@ -11,14 +12,15 @@ from .ranking import rank_strips
 from .tables import GROUP, Tables, tables_of
 
 
-def plan(grid: Grid) -> Plan:
+def plan(grid: Grid, as_for_cells: int | None = None) -> Plan:
+    """The tables grow with the grid. `as_for_cells` gives a small one those of a larger."""
     world, (short, long) = grid.world, sorted((grid.rows, grid.cols))
     # Where the long sides are short enough to rank, they prune too. A cycle's lowest strip may
     # then lie on either kind of side, so an oblong is searched standing both ways up.
     flanked = short >= 5 and long <= 8 and (short == long or not grid.torus)
     sizes = [(long, short), (short, long)][: 1 + (flanked and short != long)]
     tops, ranks = rank_strips(world, sizes)
-    ways = tables_of(world, sizes, ranks, flanked)
+    ways = tables_of(world, sizes, ranks, flanked, as_for_cells or grid.cells)
     units = [1 << int(s.cuts[s.unit_level] - s.cuts[0]) * int(s.shape.cols) for s in ways]
     parts = [
         Part(units[way], partial(_advance, world, ways[way], rank, strip))
@@ -32,7 +34,9 @@ def _advance(
 ) -> Progress:
     # A cycle costs over 1024 in effort, and the search stops within a unit and a batch of that.
     found = np.empty((GROUP * GROUP + 4 * BATCH + effort // 1024, 2), np.uint64)
-    reached, count, stepped = compiled_for(world)(tables, rank, strip, first, end, effort, found)
+    reached, count, stepped = compiled_for(world)(
+        tables, rank, strip, first, end, effort, found, stop_flag()
+    )
     rows, cols = int(tables.shape.rows), int(tables.shape.cols)
     places = np.arange(rows * cols).reshape(rows, cols)
     return Progress(

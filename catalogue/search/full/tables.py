@@ -39,10 +39,10 @@ class Tables(NamedTuple):
 
 
 def tables_of(
-    world: World, sizes: list[tuple[int, int]], ranks: list[Ranks], flanked: bool
+    world: World, sizes: list[tuple[int, int]], ranks: list[Ranks], flanked: bool, cells: int
 ) -> list[Tables]:
     """The tables for each size. If `flanked`, the left and right sides are ranked too."""
-    reaches = [0 if world.torus else _reach(*size) for size in sizes]
+    reaches = [0 if world.torus else _reach(*size, cells) for size in sizes]
     band_levels = [
         band_table(world, cols, strip_depth(rows, cols), reach, table) if reach else _NO_BANDS
         for (rows, cols), reach, table in zip(sizes, reaches, ranks, strict=True)
@@ -51,7 +51,7 @@ def tables_of(
     for n, (rows, cols) in enumerate(sizes):
         cuts, other = _cuts(rows, cols), len(sizes) - 1 - n
         flank_reach = reaches[other] * flanked
-        pieces, window = flank_pieces(cols, max(flank_reach, 1)), window_rows(rows, cols)
+        pieces, window = flank_pieces(cols, max(flank_reach, 1)), window_rows(cols, cells)
         flank_ranks = ranks[other] if flanked else _NO_RANKS
         tables = Tables(
             shape=shape_of(rows, cols),
@@ -76,9 +76,9 @@ def tables_of(
     return ways
 
 
-def _reach(rows: int, cols: int) -> int:
+def _reach(rows: int, cols: int, cells: int) -> int:
     """Rows to a band: as many as cost far less to tabulate than the census, up to 256 MB."""
-    cells = min(rows * cols - 12, 28 if cols > 4 else 20)
+    cells = min(cells - 12, 28 if cols > 4 else 20)
     return max(strip_depth(rows, cols), min(cells // cols, 4 if cols > 4 else rows))
 
 

@@ -15,9 +15,9 @@ from .bitboard import shape_of, step
 _MOST_PASSES = 12
 
 
-def window_rows(rows: int, cols: int) -> int:
+def window_rows(cols: int, cells: int) -> int:
     """As many as are cheap to tabulate; 0 where they would be too few to rule much out."""
-    window = min(rows * cols - 18, 21) // cols - 2
+    window = min(cells - 18, 21) // cols - 2
     return window if window >= 4 else 0
 
 

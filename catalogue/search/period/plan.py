@@ -6,13 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from ...census.scope import Question
-from ...errors import BadInputError, quoted
 from ...life.symmetry import groups_on
 from ..running.units import Cycles, Part, Plan, Progress
 from .kernel import Path, search
 from .puzzle import Puzzle, puzzle_of
-
-MAX_PERIOD = 1000
 
 _MOST_BOARDS = 20_000
 
@@ -20,11 +17,7 @@ _MOST_BOARDS = 20_000
 def plan(question: Question) -> Plan:
     """The search for every pattern of exactly the question's period, within its scope."""
     grid, scope = question.grid, question.scope
-    if scope.period is None or not 1 <= scope.period <= MAX_PERIOD:
-        raise BadInputError(
-            f"cannot search for period {quoted(scope.period)}; choose one from 1 to {MAX_PERIOD}"
-        )
-    question.check_reach()
+    assert scope.period
     # The grid stands up, so that the front of the search is as wide as its short side.
     standing = replace(grid, rows=grid.cols, cols=grid.rows)
     # On a square, a quarter turn takes the patterns of one group to those of the other.

@@ -9,11 +9,13 @@ from functools import lru_cache
 from typing import Any
 
 from ...errors import BadInputError, LifecatError, quoted
+from ...jit.stopping import stopping_when
 from . import units
 from .tasks import Found, Job, OtherVersionError, Outcome
 from .workers import Workers
 
-_CONNECT_SECONDS = 4
+_CONNECT_SECONDS, _LONGEST_PAUSE = 4, 15
+_MORE_MEMORY = "give each a memory limit of 1 GB or more, and the same command resumes"
 _CURE = "install the same lifecat on the scheduler and on every worker"
 
 
@@ -33,14 +35,27 @@ def cluster(scheduler: Any) -> Iterator[Workers]:
     def result(future: Any) -> Any:
         try:
             return future.result(timeout=_CONNECT_SECONDS)
-        except (KilledWorker, TimeoutError):  # its worker died before the outcome was fetched
+        except KilledWorker:
+            raise LifecatError(
+                "a task killed each Dask worker that tried it, "
+                f"most likely by running out of memory; {_MORE_MEMORY}"
+            ) from None
+        except TimeoutError:  # its worker died before the outcome was fetched
             return None
         finally:
             future.release()
 
+    last_able = int(time.monotonic())
+
     @lru_cache(maxsize=1)
     def size_at(second: int) -> int:
-        return sum(client.nthreads().values())
+        nonlocal last_able
+        workers = client.scheduler_info(n_workers=-1)["workers"].values()
+        if not workers or any(worker["status"] != "paused" for worker in workers):
+            last_able = second
+        if second - last_able > _LONGEST_PAUSE:
+            raise LifecatError(f"every Dask worker has paused for lack of memory; {_MORE_MEMORY}")
+        return sum(worker["nthreads"] for worker in workers)
 
     with ExitStack() as stack:
         client = (
@@ -96,14 +111,18 @@ def _introduce(dask_worker: Any) -> tuple[object, int]:
 
 
 def _on_worker(task: Any, job: Job[Found], *arguments: object) -> Outcome[Found]:
-    """A worker that joins late is checked here."""
+    """A worker that joins late is checked here. Dask cannot stop a task, so it stops itself."""
     from distributed import get_worker
 
+    worker = get_worker()
+    state = worker.state.tasks[worker.get_current_task()]
     try:
-        outcome: Outcome[Found] = task(job, *arguments)
+        with stopping_when(lambda: state.state == "cancelled"):
+            outcome: Outcome[Found] = task(job, *arguments)
     except OtherVersionError as theirs:
-        worker = get_worker()
         raise LifecatError(_refusal(worker.name, worker.address, theirs, job.version)) from None
+    except LifecatError as error:
+        raise LifecatError(f"on worker {quoted(worker.name)}, {error}") from None
     return outcome
 
 

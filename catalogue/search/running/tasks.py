@@ -13,6 +13,7 @@ from ...life.grid import Grid
 from .units import Cycles, Plan
 
 Found = TypeVar("Found")
+Finish = Callable[[Cycles, Grid], list[Found]]
 
 EFFORT = 10_000_000  # a few hundredths of a second between looks at the clock
 _MOST_CYCLES = 10_000
@@ -30,34 +31,24 @@ def plan_for(question: Question, version: str | None = None) -> Plan:
 
     Only the latest is kept, as its tables can be large.
     """
-    from .. import plain
+    from .. import checking, plain
 
+    question.check_reach()
     small = question.scope == EVERYTHING and question.grid.cells <= plain.MOST_CELLS
-    key = question, small if version is None else version.endswith(plain.NAME)
+    small = small and (version is None or version.endswith(plain.NAME))
     with _planning:
-        if key not in _plans:
+        if (question, small) not in _plans:
             _plans.clear()
-            _plans[key] = plain.plan(question.grid) if key[1] else _tuned_plan(question)
-        return _plans[key]
+            if not small:
+                checking.check_kernel(question)
+            _plans[question, small] = (
+                plain.plan(question.grid) if small else checking.tuned_plan(question)
+            )
+        return _plans[question, small]
 
 
 def forget_plan() -> None:
     _plans.clear()
-
-
-def _tuned_plan(question: Question) -> Plan:
-    question.check_reach()
-    if question.scope.period:
-        from ..period.plan import plan as by_period
-
-        return by_period(question)
-    if question.scope.symmetry:
-        from ..symmetric.plan import plan as by_symmetry
-
-        return by_symmetry(question)
-    from ..full.plan import plan as full
-
-    return full(question.grid)
 
 
 class Outcome(NamedTuple, Generic[Found]):
@@ -71,7 +62,7 @@ class Job(Generic[Found]):
 
     question: Question
     version: str
-    finish: Callable[[Cycles, Grid], list[Found]]
+    finish: Finish[Found]
 
 
 def run_task(job: Job[Found], span: Span, seconds: float) -> Outcome[Found]:
@@ -79,17 +70,12 @@ def run_task(job: Job[Found], span: Span, seconds: float) -> Outcome[Found]:
     plan = plan_for(job.question, job.version)
     if plan.version != job.version:
         raise OtherVersionError(plan.version)
-    (reached, end), batches, count = span, [], 0
-    deadline = time.monotonic() + seconds
-    while (
-        reached < end
-        and count < _MOST_CYCLES
-        and (reached == span[0] or time.monotonic() < deadline)
-    ):
-        reached, cycles, _ = plan.advance(reached, end, EFFORT)
-        if len(cycles.periods):
-            batches.append(cycles)
-            count += int(cycles.periods.sum()) // 4 + len(cycles.periods)
-    if not batches:
-        return Outcome((span[0], reached), [])
-    return Outcome((span[0], reached), job.finish(Cycles.joined(batches), job.question.grid))
+    batches, count, deadline = [], 0, time.monotonic() + seconds
+    for progress in plan.advances(EFFORT, span):
+        if len(periods := progress.cycles.periods):
+            batches.append(progress.cycles)
+            count += int(periods.sum()) // 4 + len(periods)
+        if count >= _MOST_CYCLES or time.monotonic() >= deadline:
+            break
+    found = job.finish(Cycles.joined(batches), job.question.grid) if batches else []
+    return Outcome((span[0], progress.reached), found)

@@ -6,13 +6,15 @@ handled in spans of consecutive numbers, and running a span is a pure function t
 
 import hashlib
 from bisect import bisect_right
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from ...census.spans import Span
+from ...jit.stopping import raise_if_stopped
 from ...life.board import Board
 
 ALGORITHM = 1
@@ -68,4 +70,12 @@ class Plan:
         n = bisect_right(self._firsts, first) - 1
         part, base = self._parts[n], self._firsts[n]
         done = part.advance(first - base, min(end - base, part.units), effort)
+        raise_if_stopped()
         return done._replace(reached=base + done.reached)
+
+    def advances(self, effort: int, span: Span | None = None) -> Iterator[Progress]:
+        """Search a span of units, or all of them, a call at a time."""
+        first, end = span or (0, self.units)
+        while first < end:
+            yield (progress := self.advance(first, end, effort))
+            first = progress.reached

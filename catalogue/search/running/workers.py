@@ -1,6 +1,7 @@
 """Who runs tasks, and the loop that keeps them busy."""
 
 import os
+import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor, wait
@@ -11,6 +12,7 @@ from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from ...census.spans import Span
+from ...jit.stopping import stopping_when
 from ...life.grid import positive
 from .tasks import Found, Job, Outcome, run_task
 
@@ -39,11 +41,17 @@ def cores() -> int:
 
 @contextmanager
 def threads(jobs: int | None) -> Iterator[Workers]:
+    """Whatever they are still doing when the block ends is stopped."""
     count = cores() if jobs is None else min(positive("jobs", jobs), _MOST_THREADS)
-    pool = ThreadPoolExecutor(count)
+    pool, over = ThreadPoolExecutor(count), threading.Event()
+
+    def submit(task: Callable[..., Any], *arguments: object) -> Future[Any]:
+        return pool.submit(stopping_when(over.is_set)(task), *arguments)
+
     try:
-        yield Workers(pool.submit, Future.result, lambda: count, seconds=0.25, most_cores=cores())
+        yield Workers(submit, Future.result, lambda: count, seconds=0.25, most_cores=cores())
     finally:
+        over.set()
         pool.shutdown(wait=False, cancel_futures=True)
 
 

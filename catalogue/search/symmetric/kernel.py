@@ -15,8 +15,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...jit.compiling import inlined, inner, kernel, u64
+from ...jit.compiling import inlined, inner, is_set, kernel, u64
 from ...jit.lanes import WIDTH, aligned, append, gather, holding, load, splat
+from ...jit.stopping import Flag
 from .slices import BLOCK, Automaton, Words, evolve, workspace
 
 Word = Any
@@ -114,14 +115,14 @@ def sift(
 
 @inner
 def keep_least(
-    automaton: Automaton, tree: Tree, work: Words, keys: Words, found: Words, total: int
+    automaton: Automaton, tree: Tree, work: Words, keys: Words, found: Words, total: int, stop: Flag
 ) -> tuple[int, int]:
     """Add to `found` the starts that are least on a cycle: its new length, and the effort spent."""
     size, time, spent = len(keys), 0, 0
     boards, marks = aligned(size + BLOCK), np.empty(size, np.uint64)
     for i in range(size):
         boards[i] = marks[i] = relabelled(tree.strips, tree.shift, keys[i])
-    while size:  # Brent's method: the marks move on at each power of two
+    while size and not is_set(stop):  # Brent's method: the marks move on at each power of two
         spent += evolve(automaton, work, boards, size, 1, boards) // 4 + 2 * size
         time, kept = time + 1, 0
         for i in range(size):
@@ -180,7 +181,14 @@ def branch(
 
 @kernel("the search by symmetry")
 def search(
-    automaton: Automaton, tree: Tree, first: Word, last: Word, unit: Word, effort: int, found: Words
+    automaton: Automaton,
+    tree: Tree,
+    first: Word,
+    last: Word,
+    unit: Word,
+    effort: int,
+    found: Words,
+    stop: Flag,
 ) -> tuple[Word, int, int]:
     """Search the keys from `first` to `last`, or until the effort is spent and a unit ends.
 
@@ -226,7 +234,7 @@ def search(
             for i in range(pooled):
                 keys[i], boards[i] = keys[old + i], boards[old + i]
         if waiting >= BLOCK:
-            total, spent = keep_least(automaton, tree, work, doubtful[:waiting], found, total)
+            total, spent = keep_least(automaton, tree, work, doubtful[:waiting], found, total, stop)
             effort, waiting = effort - spent, 0
-    total, _ = keep_least(automaton, tree, work, doubtful[:waiting], found, total)
+    total, _ = keep_least(automaton, tree, work, doubtful[:waiting], found, total, stop)
     return last, total, starts

@@ -5,13 +5,13 @@ import hashlib
 import numpy as np
 
 from ...census.scope import Question
-from ...errors import BadInputError
 from ...jit.compiling import u64
+from ...jit.stopping import stop_flag
 from ...life.symmetry import groups_on
 from ..running.units import Cycles, Part, Plan, Progress
 from .kernel import ROOM, Tree, search
 from .ranking import ranked_strips
-from .region import MOST_CELLS, Region, byte_tables, free_cells, region_of
+from .region import Region, byte_tables, region_of
 from .slices import Automaton, automaton_of
 
 _UNIT_CELLS = 9
@@ -32,12 +32,6 @@ def regions(question: Question) -> list[Region]:
     """One for each way to have the symmetry. On a square, the two ways hold the same patterns."""
     grid, symmetry = question.grid, question.scope.symmetry
     groups = groups_on(symmetry, grid.rows, grid.cols)[: 1 if grid.rows == grid.cols else 2]
-    cells = max(free_cells(group, grid.rows, grid.cols) for group in groups)
-    if cells > MOST_CELLS:
-        raise BadInputError(
-            f"{symmetry} leaves {cells} free cells on {grid.size}, and a search by symmetry holds "
-            f"at most {MOST_CELLS}; use a higher symmetry, a smaller grid, or `period`"
-        )
     return [region_of(group, grid.rows, grid.cols) for group in groups]
 
 
@@ -57,7 +51,7 @@ def _part(region: Region, automaton: Automaton, tree: Tree) -> Part:
     def advance(first: int, end: int, effort: int) -> Progress:
         found = np.empty((ROOM, 2), np.uint64)
         keys = u64(first << within), u64((end << within) - 1)
-        last, count, starts = search(automaton, tree, *keys, unit, effort, found)
+        last, count, starts = search(automaton, tree, *keys, unit, effort, found, stop_flag())
         return Progress((int(last) >> within) + 1, Cycles.from_words(found[:count], places), starts)
 
     return Part(1 << region.cells - within, advance)

@@ -35,10 +35,6 @@ class Region(NamedTuple):
         return len(self.neighbours)
 
 
-def free_cells(group: Group, rows: int, cols: int) -> int:
-    return int((_least_in_orbit(group, rows, cols).ravel() == np.arange(rows * cols)).sum())
-
-
 def region_of(group: Group, rows: int, cols: int) -> Region:
     orbits = np.unique(_least_in_orbit(group, rows, cols), return_inverse=True)[1]
     wall = min(np.unique(orbits[0]), np.unique(orbits[:, 0]), key=len)  # thin layers prune best
