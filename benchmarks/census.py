@@ -59,7 +59,7 @@ class Measured(NamedTuple):
 
 def baseline(grid: Grid, folder: Path) -> tuple[Path, int]:
     """The compiled program, and a stride at which it takes a few seconds."""
-    (birth, survival), program = grid.rule.counts, folder / "baseline"
+    (birth, survival), program = grid.rule.counts or (0, 0), folder / "baseline"
     settings = {"ROWS": grid.rows, "COLS": grid.cols, "BIRTH": birth, "SURVIVE": survival}
     flags = [f"-D{name}={value}" for name, value in settings.items()] + ["-DTORUS"] * grid.torus
     run("cc", "-O3", "-march=native", *flags, Path(__file__).with_name("baseline.c"), "-o", program)

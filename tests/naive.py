@@ -1,13 +1,38 @@
 """A slow, obvious Life on sets of cells. It imports nothing from the product."""
 
+import re
 from functools import cache
 from itertools import product
+from pathlib import Path
 
 AROUND = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
 
 
+def _turns(picture):
+    cells = {
+        (n // 3 - 1, n % 3 - 1) for n, mark in enumerate(picture.replace("/", "")) if mark == "O"
+    }
+    for a, b in product((1, -1), repeat=2):
+        yield frozenset((a * r, b * c) for r, c in cells)
+        yield frozenset((a * c, b * r) for r, c in cells)
+
+
+CLASSES = dict(map(str.split, (Path(__file__).parent / "data/hensel.txt").read_text().splitlines()))
+CLASS_OF = {cells: name for name, picture in CLASSES.items() for cells in _turns(picture)}
+
+
+@cache
+def classes_in(terms):
+    return {
+        name
+        for digit, minus, letters in re.findall(r"(\d)(-?)([a-z]*)", terms)
+        for name in CLASSES
+        if name[0] == digit and (not letters or (name[1] in letters) != bool(minus))
+    }
+
+
 def step(cells, rows, cols, rule="B3/S23", torus=False):
-    birth, survival = rule.split("/")
+    birth, survival = map(classes_in, rule.split("/"))
 
     def alive(r, c):
         return ((r % rows, c % cols) if torus else (r, c)) in cells
@@ -15,7 +40,7 @@ def step(cells, rows, cols, rule="B3/S23", torus=False):
     return frozenset(
         (r, c)
         for r, c in product(range(rows), range(cols))
-        if str(sum(alive(r + i, c + j) for i, j in AROUND))
+        if CLASS_OF[frozenset([(i, j) for i, j in AROUND if alive(r + i, c + j)])]
         in (survival if (r, c) in cells else birth)
     )
 

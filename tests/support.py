@@ -18,6 +18,7 @@ from unittest import mock
 import pytest
 from filelock import FileLock
 
+import naive
 from lifecat import Catalogue
 from lifecat.census.filter import Filter
 from lifecat.cli import app
@@ -32,6 +33,7 @@ from lifecat.store.schema import METADATA
 ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 GOLDEN = [json.loads(line) for line in (DATA / "census.jsonl").read_text().splitlines()]
+FATES = [json.loads(line) for line in (DATA / "fates.jsonl").read_text().splitlines()]
 LIFECAT = [sys.executable, "-m", "lifecat"]
 SLOWLY = ROOT / "tests" / "slowly.py"
 
@@ -106,9 +108,13 @@ def settled(start, generations):
 
 
 def seeded_rule(seed):
+    """A random rule. For about half of the seeds, only the number of neighbours matters."""
     chance = random.Random(str(seed))
-    birth, survival = ("".join(n for n in "012345678" if chance.random() < 0.4) for _ in "bs")
-    return Rule(f"B{birth.lstrip('0')}/S{survival}")
+    terms = list(naive.CLASSES if chance.random() < 0.5 else "012345678")
+    birth, survival = (
+        "".join(x for x in some if chance.random() < 0.4) for some in (terms[1:], terms)
+    )
+    return Rule(f"B{birth}/S{survival}")
 
 
 def started(*arguments, slowly=False):

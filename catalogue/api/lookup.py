@@ -1,6 +1,5 @@
 """From an id or a name to its pattern. An id draws its own cells, so this needs no store."""
 
-import re
 from difflib import get_close_matches
 from functools import cache
 from typing import TypedDict
@@ -8,7 +7,7 @@ from typing import TypedDict
 from ..errors import BadInputError, quoted
 from ..formats.drawing import Drawing, Setting, start_of
 from ..life.grid import Grid, Topology, parse_topology
-from ..life.rule import LIFE, Rule
+from ..life.rule import LIFE, Rule, plain_name
 from ..life.settle import settle
 from ..life.start import Start
 from ..patterns.ids import decode, is_id
@@ -61,7 +60,7 @@ def lookup(
 def id_of(id_or_name: str) -> str:
     """The id itself, or the apgcode that has this name."""
     text = str(id_or_name).strip().lower()
-    if id := text if is_id(text) else _spellings().get(_plain(text)):
+    if id := text if is_id(text) else _spellings().get(plain_name(text)):
         return id
     raise BadInputError(f"no pattern is called {quoted(id_or_name)}; {_advice(text)}")
 
@@ -116,20 +115,16 @@ def _near(grid: Grid, pattern: Pattern) -> Grid:
     return Grid(min(grid.rows, most), min(grid.cols, most), grid.topology, grid.rule)
 
 
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", name.lower())
-
-
 @cache
 def _spellings() -> dict[str, str]:
-    return {_plain(name): e.id for e in entries().values() for name in (e.name, *e.aliases)}
+    return {plain_name(name): e.id for e in entries().values() for name in (e.name, *e.aliases)}
 
 
 def _advice(
     text: str, otherwise: str = "give a name such as glider or an id such as xs4_33"
 ) -> str:
-    ids = {**_spellings(), **{_plain(id): id for id in entries()}}
-    plain = _plain(text[:100])
+    ids = {**_spellings(), **{plain_name(id): id for id in entries()}}
+    plain = plain_name(text[:100])
     near = get_close_matches(plain, ids, cutoff=0.7)
     near += [spelling for spelling in _spellings() if len(plain) > 2 and plain in spelling]
     found = [entries()[id] for id in dict.fromkeys(ids[spelling] for spelling in near)][:3]

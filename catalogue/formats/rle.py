@@ -123,7 +123,9 @@ def _comment(line: str, at_top: bool) -> tuple[str | None, str]:
     tag, text = line[:2], line[2:].strip()
     if at_top and re.sub(r"#CXRLE|(?i:Gen)\s*=\S*", "", line).strip():
         return "pos", text
-    spelled = tag == "#R" and re.fullmatch(r"(?i)[bs]?\d*/\S*", text)  # else it is an offset
+    spelled = tag == "#R" and re.fullmatch(
+        r"(?i)[bs]?(\d[-\da-z]*)?/\S*", text
+    )  # else it is an offset
     if (tag == "#r" and not re.match("[a-z]{3}", line[2:])) or spelled:
         return "rule", text
     return "name" if tag == "#N" else None, text

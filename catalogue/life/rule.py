@@ -1,60 +1,32 @@
-"""Life-like rules and their spellings."""
+"""Two-state isotropic rules, their spellings and their names."""
 
 import re
-from functools import cached_property, lru_cache
+from functools import cache, cached_property, lru_cache
+from importlib.resources import files
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import BadInputError, quoted
+from .hensel import ALIVE, SQUARES, TERMS, chosen_by, terms_for
 
-CENTRE = 1 << 4
-"""A *neighbourhood* is a 3 × 3 square as a number: bit 3 × row + column is a cell."""
-
-_NAMED = {
-    "life": "B3/S23",
-    "conway": "B3/S23",
-    "conwayslife": "B3/S23",
-    "lifehistory": "B3/S23",
-    "2x2": "B36/S125",
-    "34life": "B34/S34",
-    "amoeba": "B357/S1358",
-    "anneal": "B4678/S35678",
-    "coral": "B3/S45678",
-    "daynight": "B3678/S34678",
-    "dayandnight": "B3678/S34678",
-    "diamoeba": "B35678/S5678",
-    "drylife": "B37/S23",
-    "eightlife": "B3/S238",
-    "flock": "B3/S12",
-    "highlife": "B36/S23",
-    "lifewithoutdeath": "B3/S012345678",
-    "livefreeordie": "B2/S0",
-    "maze": "B3/S12345",
-    "mazectric": "B3/S1234",
-    "morley": "B368/S245",
-    "move": "B368/S245",
-    "pedestrianlife": "B38/S23",
-    "replicator": "B1357/S1357",
-    "seeds": "B2/S",
-}
 _SPELLINGS = (
-    r"b(?P<birth>[0-8]*)[/_]?s(?P<survival>[0-8]*)",
-    r"s(?P<survival>[0-8]*)[/_]?b(?P<birth>[0-8]*)",
-    r"(?P<survival>[0-8]*)/(?P<birth>[0-8]*)",
+    rf"b(?P<birth>{TERMS})(?:[/_]?s|/|$)(?P<survival>{TERMS})",
+    rf"s(?P<survival>{TERMS})(?:[/_]?b|/|$)(?P<birth>{TERMS})",
+    rf"(?P<survival>{TERMS})/b?(?P<birth>{TERMS})",
+    rf"(?P<birth>{TERMS})/s(?P<survival>{TERMS})",
 )
+_LONGEST = 400
 _UNSUPPORTED = {
-    r"[bs]?\d*/[bs]?\d*/[cg]?\d+|g\d+/?b\d*/?s\d*|b\d*/?s\d*[cg]\d+|brian'?sbrain|starwars": (
+    rf"[bs]?{TERMS}/[bs]?{TERMS}/[cg]?\d+|g\d+/?b\d*/?s\d*|b\d*/?s\d*g\d+|brian'?sbrain|starwars": (
         "multi-state Generations"
     ),
-    r"wireworld|lifesuper": "multi-state",
-    r"[bs]?\d*/?[bs]?\d*h": "hexagonal neighbourhood",
+    r"wireworld": "multi-state",
+    r"[bs]?[-\domp]*/?[bs]?[-\domp]*h": "hexagonal neighbourhood",
     r"[bs]?\d*/?[bs]?\d*v": "von Neumann neighbourhood",
     r"r\d+,.*": "Larger than Life",
-    r"map.+|(?=.*\d-?[aceijknqrtwyz])[bs][-\d/bsaceijknqrtwyz]+": "non-totalistic",
+    r"map.+": "a table that need not be isotropic",
 }
-_ALIVE = np.arange(512) & CENTRE > 0
-_COUNTS = np.bitwise_count(np.arange(512) & ~CENTRE)
 
 
 class Rule(str):
@@ -73,47 +45,70 @@ class Rule(str):
         return Rule, (str(self),)
 
     @cached_property
-    def counts(self) -> tuple[int, int]:
-        """For birth and for survival: bit n is set when n neighbours make a cell alive."""
-        birth, survival = (
-            sum(1 << n for n in set(_COUNTS[self.table & (alive == _ALIVE)].tolist()))
-            for alive in (False, True)
-        )
+    def counts(self) -> tuple[int, int] | None:
+        """If only the number of neighbours matters: those for birth and for survival, as bits."""
+        if not re.fullmatch(r"B\d*/S\d*", self):
+            return None
+        birth, survival = (sum(1 << int(n) for n in half[1:]) for half in self.split("/"))
         return birth, survival
+
+    @cached_property
+    def crowded(self) -> NDArray[np.bool_]:
+        """By neighbourhood: whether some of its live neighbours, but not all, would give birth."""
+        fewer = (SQUARES[:, None] & SQUARES == SQUARES) & (SQUARES[:, None] > SQUARES)
+        return np.asarray((fewer & self.table & ~ALIVE).any(axis=1))
+
+    @property
+    def name(self) -> str | None:
+        return next((names[0] for rule, *names in rule_names() if rule == self), None)
+
+
+@cache
+def rule_names() -> list[list[str]]:
+    """Rules in their standard spelling, each followed by its usual name and then any others."""
+    lines = files(__package__).joinpath("rules.tsv").read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines if not line.startswith("#")]
+
+
+def plain_name(name: str) -> str:
+    """A name without case, spaces or punctuation."""
+    return re.sub(r"[\W_]", "", name.lower())
 
 
 @lru_cache(maxsize=256)
 def _parsed(text: str) -> Rule:
-    spelled = "".join(str(text).lower().split())
-    spelled = _NAMED.get(re.sub(r"[-_&'\u2019]", "", spelled), spelled).lower()
-    for spelling in _SPELLINGS:
-        if match := re.fullmatch(spelling, spelled):
-            if "0" in match["birth"]:
-                raise _unsupported(text, "B0, birth with no neighbours")
-            return _rule(match["birth"], match["survival"])
+    named = {plain_name(name): rule for rule, *names in rule_names() for name in names}
+    spelled = "".join(named.get(plain_name(text), text).lower().split())[: _LONGEST + 1]
     for spelling, family in _UNSUPPORTED.items():
-        if len(spelled) < 200 and re.fullmatch(spelling, spelled):
+        if re.fullmatch(spelling, spelled):
             raise _unsupported(text, family)
+    for spelling in _SPELLINGS if 1 < len(spelled) <= _LONGEST or spelled == "/" else ():
+        if match := re.fullmatch(spelling, spelled):
+            return _rule(text, match["birth"], match["survival"])
     raise BadInputError(
-        f"unknown rule {quoted(text)}; write one like B3/S23, with counts of 0 to 8, "
-        "or a name like HighLife"
+        f"unknown rule {quoted(text)}; write one like B3/S23 or B3/S2-i34q, "
+        "with counts of 0 to 8, or a name like HighLife"
     )
+
+
+def _rule(text: str, birth: str, survival: str) -> Rule:
+    try:
+        born, survives = chosen_by(birth), chosen_by(survival)
+    except BadInputError as error:
+        raise BadInputError(f"in the rule {quoted(text)}, {error}") from None
+    if born[0]:
+        raise _unsupported(text, "B0, birth with no neighbours")
+    rule = str.__new__(Rule, f"B{terms_for(born)}/S{terms_for(survives)}")
+    rule.table = np.where(ALIVE, survives, born)
+    rule.table.flags.writeable = False
+    return rule
 
 
 def _unsupported(text: str, family: str) -> BadInputError:
     return BadInputError(
         f"unsupported rule {quoted(text)} ({family}); "
-        "use a two-state outer-totalistic rule without B0, such as B36/S23"
+        "use a two-state isotropic rule without B0, such as B36/S23"
     )
-
-
-def _rule(birth: str, survival: str) -> Rule:
-    birth, survival = ("".join(sorted(set(digits))) for digits in (birth, survival))
-    rule = str.__new__(Rule, f"B{birth}/S{survival}")
-    born, survives = (np.isin(_COUNTS, list(map(int, digits))) for digits in (birth, survival))
-    rule.table = np.where(_ALIVE, survives, born)
-    rule.table.flags.writeable = False
-    return rule
 
 
 LIFE = Rule("B3/S23")

@@ -1,8 +1,9 @@
 """The parts of a pattern: which of its islands need each other.
 
 An island is a connected piece of the cells that are ever alive. Islands affect each other only at
-a *junction*: a dead cell that touches several of them and has more live neighbours than a birth
-needs. A group of islands can stand alone unless its own share of some junction is a birth.
+a *junction*: a dead cell that touches several of them, and to which some of its live neighbours
+alone would give birth. A group of islands can stand alone unless its own share of some junction is
+a birth.
 """
 
 from collections import Counter, defaultdict
@@ -17,9 +18,9 @@ from ..life.walls import Walls, beyond_walls
 from .pattern import Kind
 
 Junction = tuple[tuple[int, int], ...]
-"""Pairs of an island and the number of live neighbours that it gives."""
+"""Pairs of an island and its share of the neighbourhood."""
 
-_AROUND = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
+_AROUND = {1 << 3 * i + j + 4: (i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j}
 
 
 def kind_of(phases: Board, rule: Rule, walls: Walls, torus: bool) -> Kind:
@@ -54,14 +55,15 @@ def _islands_and_junctions(
     if not torus:
         wide, phases = np.pad(labels, 1), framed(phases)
         open_cells = (wide == 0) & ~beyond_walls(walls, labels.shape)
-    birth, counts = rule.counts[0], np.bitwise_count(neighbourhoods(phases, torus))
-    fewest = (birth & -birth).bit_length() - 1 if birth else 8
+    crowded = rule.crowded[neighbourhoods(phases, torus)]
     rows, cols = wide.shape
     junctions = set()
-    for time, row, col in np.argwhere(open_cells & (counts > fewest)).tolist():
-        around = [(row + i, col + j) for i, j in _AROUND]
-        around = [(r % rows, c % cols) for r, c in around]  # without a torus, the frame is dead
-        shares = Counter(int(wide[cell]) for cell in around if phases[time][cell])
+    for time, row, col in np.argwhere(open_cells & crowded).tolist():
+        shares = Counter[int]()
+        for bit, (i, j) in _AROUND.items():
+            cell = (row + i) % rows, (col + j) % cols  # without a torus, the frame is dead
+            if phases[time][cell]:
+                shares[int(wide[cell])] += bit
         if len(shares) > 1:
             junctions.add(tuple(sorted(shares.items())))
     return labels, sorted(junctions)
@@ -79,7 +81,7 @@ def _islands(ever: Board, torus: bool) -> NDArray[np.int32]:
         unseen.remove(seed)
         for row, col in island:
             labels[row, col] = count
-            for i, j in _AROUND:
+            for i, j in _AROUND.values():
                 cell = ((row + i) % rows, (col + j) % cols) if torus else (row + i, col + j)
                 if cell in unseen:
                     unseen.remove(cell)
@@ -108,21 +110,21 @@ def _split(islands: list[int], junctions: list[Junction], rule: Rule) -> list[li
     """Two or more groups that can each stand alone; the islands as one group if there are none."""
     if len(islands) == 1:
         return [islands]
-    birth, present = rule.counts[0], set(islands)
+    present = set(islands)
     own = (tuple(share for share in junction if share[0] in present) for junction in junctions)
-    risky = [junction for junction in own if _subset_sums(junction) & birth]
+    risky = [junction for junction in own if rule.table[_subset_sums(junction)].any()]
     clusters = _linked(islands, risky)
-    return clusters if len(clusters) > 1 else _coloured(clusters[0], risky, birth)
+    return clusters if len(clusters) > 1 else _coloured(clusters[0], risky, rule)
 
 
-def _subset_sums(junction: Junction) -> int:
-    sums = 1
+def _subset_sums(junction: Junction) -> list[int]:
+    sums = [0]
     for _, share in junction:
-        sums |= sums << share
+        sums += [each + share for each in sums]
     return sums
 
 
-def _coloured(islands: list[int], junctions: list[Junction], birth: int) -> list[list[int]]:
+def _coloured(islands: list[int], junctions: list[Junction], rule: Rule) -> list[list[int]]:
     """Backtrack over the islands' groups, a new group first, so that one group comes last."""
     place = {island: n for n, island in enumerate(islands)}
     settled_by = defaultdict(list)
@@ -133,7 +135,7 @@ def _coloured(islands: list[int], junctions: list[Junction], birth: int) -> list
         shares: Counter[int] = Counter()
         for island, share in junction:
             shares[colours[place[island]]] += share
-        return not any(birth >> share & 1 for share in shares.values())
+        return not any(rule.table[share] for share in shares.values())
 
     colours = [0]
     while True:

@@ -70,7 +70,7 @@ def _trials(question: Question) -> list[Question]:
     if scope.period:  # in these two searches the rule is data
         return [Question(Grid(4, 5), s) for s in (Scope(1), Scope(2, True, 6), Scope(18))]
     if scope.symmetry:
-        grids = Grid(5, 5), Grid(4, 5, rule="B36/S125")
+        grids = Grid(5, 5), Grid(4, 5, rule="B36/S125"), Grid(4, 5, rule="tlife")
         return [Question(each, Scope(symmetry="D2_+")) for each in grids]
     return [Question(Grid(*size, grid.topology, grid.rule)) for size in ((5, 5), (2, 10))]
 
@@ -96,4 +96,5 @@ def _agree(trial: Question, theirs: Cycles, ours: Cycles) -> bool:
     elif ours.periods.sum() > _MOST_LISTED:  # both report a cycle once, up to the grid's symmetries
         return np.array_equal(np.sort(theirs.periods), np.sort(ours.periods))
     shape = grid.rows, grid.cols
-    return np.array_equal(*(recurring_words(x, grid, shape=shape) for x in (theirs, ours)))
+    found, wanted = (recurring_words(cycles, grid, shape=shape) for cycles in (theirs, ours))
+    return np.array_equal(found, wanted)

@@ -21,19 +21,50 @@ function cellAt({ rows, cols, torus }, row, col) {
   return row >= 0 && row < rows && col >= 0 && col < cols ? row * cols + col : -1;
 }
 
+// For each count of neighbours, Hensel's letters and the least neighbourhood of each one's class.
+// A neighbourhood is a number, with bit 3 × row + column for each cell of the 3 × 3 square.
+const LETTERS = [
+  { "": 0 },
+  { c: 1, e: 2 },
+  { a: 3, c: 5, e: 10, i: 40, k: 12, n: 68 },
+  { a: 11, c: 69, e: 42, i: 7, j: 14, k: 98, n: 13, q: 70, r: 41, y: 97 },
+  { a: 15, c: 325, e: 170, i: 45, j: 106, k: 99, n: 71, q: 102, r: 43, t: 105, w: 78, y: 101, z: 108 },
+  { a: 79, c: 171, e: 327, i: 47, j: 103, k: 229, n: 107, q: 110, r: 109, y: 173 },
+  { a: 111, c: 175, e: 335, i: 365, k: 231, n: 238 },
+  { c: 239, e: 367 },
+  { "": 495 },
+];
+const RING = [0, 1, 2, 5, 8, 7, 6, 3];
+const tables = new Map();
+
+/** The next state of a cell by its neighbourhood, under a rule such as B3/S2-i34q. */
+function tableOf(rule) {
+  if (tables.has(rule)) return tables.get(rule);
+  const table = new Uint8Array(512);
+  rule.split("/").forEach((terms, alive) => {
+    for (const [, digit, minus, letters] of terms.matchAll(/(\d)(-?)([a-z]*)/g)) {
+      for (const [letter, least] of Object.entries(LETTERS[digit])) {
+        if (letters && letters.includes(letter) === Boolean(minus)) continue;
+        for (let way = 0; way < 8; way++) {
+          const turned = (n) => RING[(2 * way + (way < 4 ? n : 10 - n)) % 8];
+          table[RING.reduce((x, bit, n) => x | (((least >> bit) & 1) << turned(n)), 16 * alive)] = 1;
+        }
+      }
+    }
+  });
+  return tables.set(rule, table).get(rule);
+}
+
 /** The function from a board of this pattern to the next. */
 function stepper(pattern) {
-  const outcomes = new Uint8Array(18);
-  pattern.rule.split("/").forEach((counts, alive) => {
-    for (const count of counts.slice(1)) outcomes[9 * alive + Number(count)] = 1;
-  });
-  const around = Array.from({ length: pattern.rows * pattern.cols }, (_, n) => {
+  const table = tableOf(pattern.rule);
+  const squares = Array.from({ length: pattern.rows * pattern.cols }, (_, n) => {
     const [row, col] = [Math.floor(n / pattern.cols), n % pattern.cols];
-    const at = (k) => cellAt(pattern, row + Math.floor(k / 3) - 1, col + (k % 3) - 1);
-    return [0, 1, 2, 3, 5, 6, 7, 8].map(at).filter((cell) => cell >= 0);
+    const at = (_, k) => cellAt(pattern, row + Math.floor(k / 3) - 1, col + (k % 3) - 1);
+    return Array.from({ length: 9 }, at);
   });
-  return (board) =>
-    board.map((alive, n) => outcomes[around[n].reduce((sum, k) => sum + board[k], 9 * alive)]);
+  const look = (board) => (sum, cell, k) => (cell < 0 ? sum : sum | (board[cell] << k));
+  return (board) => board.map((_, n) => table[squares[n].reduce(look(board), 0)]);
 }
 
 function* phasesOf(pattern, most = Infinity) {

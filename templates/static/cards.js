@@ -40,7 +40,7 @@ function cardFrom([id, name, seed, population, heat, symmetry, kind, tag, ownPag
 }
 
 function addressOf({ id, ownPage, world }) {
-  const key = `${world.split("-")[0]}/${encodeURIComponent(id)}`;
+  const key = `${world.replace(/-\w+$/, "")}/${encodeURIComponent(id)}`;
   return ownPage ? `${key}.html` : `view.html#${key}`;
 }
 

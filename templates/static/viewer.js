@@ -59,7 +59,7 @@ function fillCycle(pattern) {
 function fill(portrait, world, worldName) {
   const pattern = cardFrom(portrait.card, world);
   const { id, name, period } = pattern;
-  const lists = world.replace("-", "/");
+  const lists = world.replace(/-(\w+)$/, "/$1");
   document.title = (name || id) + document.title.slice("Viewer".length);
   const texts = {
     name: name || id,

@@ -68,7 +68,7 @@ def test_golly_agrees_on_other_rules_and_on_thin_grids(tmp_path, topology):
     random = np.random.default_rng(0)
     starts = [
         Start(random.random(size) < 0.4, topology, Rule(rule))
-        for rule in ("B36/S23", "B2/S", "B1357/S1357", "B3678/S34678", "B1/S12")
+        for rule in ("B36/S23", "B2/S", "B1357/S1357", "B1/S12", "B1c2k/S1e2", "Snowflakes")
         for size in [(1, 7), (2, 2), (2, 7), (3, 4), (4, 7), (6, 5)] * 3
     ]
     patterns = {p.id: p for start in starts if (p := settled(start, 200))}

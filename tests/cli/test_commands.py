@@ -88,7 +88,7 @@ def test_bruteforce_prints_the_golden_boards(tmp_path):
         ("populate --rows 4 --cols 5 --symmetry C4", "exchanges rows with columns"),
         ("populate --rows 4 --cols 4 --rule B03/S23", "B0"),
         ("populate --rows 4 --cols 4 --rule B2/S/C3", "multi-state"),
-        ("populate --rows 4 --cols 4 --rule B2-a/S12", "non-totalistic"),
+        ("populate --rows 4 --cols 4 --rule B1k/S12", "takes the letters ce"),
         ("populate --rows 4 --cols 4 --topology klein", "klein"),
         ("bruteforce 0 3", "rows must be"),
         ("bruteforce 9 9", "81 cells"),

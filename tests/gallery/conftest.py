@@ -37,6 +37,7 @@ def _fill(folder):
         catalogue.populate(8, 8, symmetry="D8")
         catalogue.populate(5, 5, topology="torus")
         catalogue.populate(4, 5, rule="HighLife")
+        catalogue.populate(4, 4, rule="tlife")
     database, begun = Database(path), Question(Grid(3, 9))
     with database.writing() as connection:
         patterns.save(connection, [reached(*extra) for extra in EXTRAS])

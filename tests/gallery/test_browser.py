@@ -15,10 +15,11 @@ import naive
 from lifecat import Catalogue
 from lifecat.formats.rle import to_rle
 from lifecat.gallery.addresses import has_page, key_of, pattern_address
+from lifecat.life.rule import Rule
 from lifecat.life.walls import wall_names
 from lifecat.store import patterns
 from lifecat.store.database import Database
-from support import cells_in_path, program
+from support import cells_in_path, program, seeded_rule
 
 KINDS_OF_PAGE = [
     "index.html",
@@ -178,8 +179,14 @@ def test_paging_goes_through_every_match_once_and_back(visit, disk, stored):
 
 @pytest.mark.parametrize(
     "wanted",
-    [{"period": 18}, {"name": "glider"}, {"name": "octagon 2"}, {"period": 2, "width": 9}],
-    ids=["walled", "torus", "stator", "viewer"],
+    [
+        {"period": 18},
+        {"name": "glider"},
+        {"name": "octagon 2"},
+        {"period": 2, "width": 9},
+        {"rule": "B3/S2-i34q", "period": 8},
+    ],
+    ids=["walled", "torus", "stator", "viewer", "isotropic"],
 )
 def test_the_frames_drawn_are_the_phases(visit, disk, stored, wanted):
     pattern = find(stored, **wanted)
@@ -253,6 +260,7 @@ def test_the_viewer_shows_just_what_a_page_does(visit, disk, stored):
         *(find(own, period=period) for period in (2, 5, 20, 126)),
         find(own, id="xs8_rr"),
         find(own, rule="B1/S3"),
+        find(own, rule="B3/S2-i34q", period=8),
         next(p for p in own if len(wall_names(p.walls)) == 1),
     ]
     page = visit(disk + "data.html")
@@ -340,3 +348,9 @@ def test_titles_and_names_stay_text(visit, stored, tmp_path):
         page.goto(f"{root}/{address}")
         expect(page.locator(place)).to_have_text(text)
         assert page.title().endswith(text) and not page.locator("img").count()
+
+
+def test_the_browser_reads_rules_as_the_catalogue_does(visit, disk):
+    rules = [str(seeded_rule(seed)) for seed in range(40)]
+    tables = visit(disk + "data.html").evaluate("all => all.map(x => [...tableOf(x)])", rules)
+    assert tables == [Rule(rule).table.tolist() for rule in rules]

@@ -11,6 +11,7 @@ from lifecat.patterns.batch.reduce import patterns_of
 from lifecat.patterns.canonical import pattern_of
 from lifecat.patterns.ids import decode
 from lifecat.patterns.names import named
+from lifecat.patterns.parts import part_masks
 from support import DATA, seeded_rule
 
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)
@@ -21,7 +22,11 @@ any_rule = st.integers().map(seeded_rule)
 def cycles(draw):
     """The phases of a cycle, its rule, and whether it is on a torus."""
     calm = draw(st.booleans())
-    rule = draw(st.sampled_from(["B3/S23", "B3/S12", "B36/S125", "B3/S0123"]) if calm else any_rule)
+    rule = draw(
+        st.sampled_from(["B3/S23", "B3/S12", "B36/S125", "B3/S0123", "B2-a/S12", "B2n3/S23-q"])
+        if calm
+        else any_rule
+    )
     rows = draw(st.integers(1, 8 if calm else 3))
     size, torus = (rows, draw(st.integers(rows, 12 if calm else 5))), draw(st.booleans())
     board = np.random.default_rng(draw(st.integers(0, 999))).random(size) < 0.4
@@ -74,7 +79,7 @@ def test_long_runs_of_empty_columns_get_the_same_code_both_ways():
         ]
 
 
-@pytest.mark.parametrize("rule", ["B3/S23", "B1/S", "B12/S0", "B2/S013", "B14/S1234"])
+@pytest.mark.parametrize("rule", ["B3/S23", "B1/S", "B12/S0", "B2/S013", "B14/S1234", "B1c2k/S1e2"])
 def test_positions_times_orientations_count_the_cycles(rule):
     found = [cycle for cycle in naive.cycles(3, 4, rule) if cycle[0]]
     patterns = [
@@ -95,3 +100,15 @@ def test_the_simulator_runs_a_glider_into_the_corner(capsys):
         life.next()
         life.show()
     assert capsys.readouterr().out == (DATA / "glider-6x6.txt").read_text()
+
+
+@quick
+@given(cycles())
+def test_each_part_evolves_alone_as_it_does_in_the_whole(cycle):
+    p = pattern_of(*cycle)
+    masks = list(part_masks(p.phases, p.rule, p.walls, p.torus))
+    assert (len(masks) == 1) == (p.kind == "single")
+    for mask in masks:
+        part = [naive.cells_of(phase & mask) for phase in p.phases]
+        later = [naive.step(cells, p.height, p.width, p.rule, p.torus) for cells in part]
+        assert later == part[1:] + part[:1]

@@ -28,7 +28,7 @@ def hurried(monkeypatch):
 def test_a_search_with_no_end_in_sight_gets_a_lower_bound_and_needs_consent(hurried, db, options):
     result = lifecat("populate", *options.split(), "--db", db)
     assert result.returncode == 1
-    assert re.search("would take at least .* no end in sight; add --yes", result.stderr)
+    assert re.search("would take at least .* no end in sight.*; add --yes", result.stderr)
 
 
 def test_a_unit_of_the_full_search_can_be_stopped_part_way():

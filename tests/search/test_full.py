@@ -17,7 +17,7 @@ from support import seeded_rule
 
 RULES = [seeded_rule(seed) for seed in range(40)]
 # The tuned kernel is compiled for each rule and topology, which takes seconds.
-TUNED = [(LIFE, "bounded"), (LIFE, "torus"), ("B2378/S157", "bounded")]
+TUNED = [(LIFE, "bounded"), (LIFE, "torus"), ("B2378/S157", "bounded"), ("B3/S2-i34q", "torus")]
 PLAIN = [(rule, topology) for rule in (LIFE, *RULES[:6]) for topology in ("bounded", "torus")]
 
 

@@ -21,19 +21,17 @@ class Canvas(NamedTuple):
     rows: int
     cols: int
     torus: bool
-    table: Bytes  # the rule's
-    birth: int  # bit n: whether n neighbours give birth
-    crowded: Bytes  # by neighbourhood: whether some of its live cells would give birth
+    table: Bytes  # these two are the rule's
+    crowded: Bytes
     stride: int
     size: int
 
 
 def canvas_for(grid: Grid) -> Canvas:
-    rows, cols, torus, birth = grid.rows, grid.cols, grid.torus, grid.rule.counts[0]
-    crowded = np.array([birth & (1 << n.bit_count()) - 1 > 0 for n in range(512)], np.uint8)
-    stride = cols * (1 + torus) + 4
-    size = stride * (rows * (1 + torus) + 4)
-    return Canvas(rows, cols, torus, grid.rule.table.astype(np.uint8), birth, crowded, stride, size)
+    table, crowded = (each.astype(np.uint8) for each in (grid.rule.table, grid.rule.crowded))
+    stride = grid.cols * (1 + grid.torus) + 4
+    size = stride * (grid.rows * (1 + grid.torus) + 4)
+    return Canvas(grid.rows, grid.cols, grid.torus, table, crowded, stride, size)
 
 
 class View(NamedTuple):

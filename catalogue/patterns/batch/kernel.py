@@ -254,7 +254,7 @@ def describe(
         its.population, its.greatest_population, its.changes = least, greatest, changes
         its.active, its.stator, its.walls, its.group, its.ties = active, stator, walls, group, ties
         its.kind, its.code_length = (
-            kind_of(canvas.birth, islands, scratch.junctions, junctions),
+            kind_of(canvas.table, islands, scratch.junctions, junctions),
             length,
         )
         its.moves_rows, its.moves_cols, its.moves_generations = move

@@ -52,7 +52,7 @@ def note_junction(canvas: Canvas, cells: Bytes, labels: Bytes, i: int, junction:
 
 
 @inner
-def kind_of(birth: int, islands: int, junctions: Bytes, count: int) -> int:
+def kind_of(table: Bytes, islands: int, junctions: Bytes, count: int) -> int:
     if islands == 1:
         return SINGLE
     place = np.zeros(islands + 1, np.int64)  # in an order in which each is linked to an earlier one
@@ -69,11 +69,11 @@ def kind_of(birth: int, islands: int, junctions: Bytes, count: int) -> int:
                     place[junctions[j, k]] = placed
     if placed < islands:
         return CONSTELLATION
-    return PSEUDO if can_split(birth, place, last, junctions) else SINGLE
+    return PSEUDO if can_split(table, place, last, junctions) else SINGLE
 
 
 @inner
-def can_split(birth: int, place: Numbers, last: Numbers, junctions: Bytes) -> bool:
+def can_split(table: Bytes, place: Numbers, last: Numbers, junctions: Bytes) -> bool:
     """Backtrack over the islands' groups, a new group first, so that one group comes last."""
     group, most = np.zeros(len(place), np.int64), np.zeros(len(place), np.int64)
     group[1], depth = 1, 1
@@ -83,8 +83,9 @@ def can_split(birth: int, place: Numbers, last: Numbers, junctions: Bytes) -> bo
             for k in range(8 if safe and last[j] == depth else 0):
                 own, share = group[place[junctions[j, k]]], 0
                 for other in range(8):
-                    share += own > 0 and group[place[junctions[j, other]]] == own
-                safe &= not birth >> share & 1
+                    ours = own > 0 and group[place[junctions[j, other]]] == own
+                    share |= ours << other + other // 4  # the centre has a bit too
+                safe &= not table[share]
         most[depth] = max(most[depth - 1], group[depth])
         if not safe:
             while group[depth] == 1:

@@ -12,6 +12,7 @@ from ...census.spans import Span
 from ...errors import TooLargeError
 from ...jit import clock
 from ...jit.stopping import StoppedError, stopping_when
+from ...patterns.wording import counted
 from ..running.units import Plan
 from .profile import Harvest, Profile
 from .sampling import sample
@@ -47,13 +48,14 @@ class Estimate:
         return self.open_ended or self.seconds > _DAY or self.patterns > _MANY_PATTERNS
 
     def __str__(self) -> str:
-        disk = naturalsize(float(f"{self.disk_bytes:.2g}"))
+        cores = f"{duration(self.seconds)} on {counted(self.workers, 'core')}"
+        time = f"{'at least' if self.at_least else 'about'} {cores}"
+        time += " with no end in sight" * self.open_ended
+        if self.at_least_patterns and not self.patterns:
+            return f"{time}, an unknown number of patterns"
         more = "at least " * self.at_least_patterns
-        about = "at least" if self.at_least else "about"
-        return (
-            f"{about} {duration(self.seconds)} on {self.workers} core{'s' * (self.workers != 1)}, "
-            f"{more}{_rounded(self.patterns)} patterns, {disk} of disk"
-        )
+        disk = naturalsize(float(f"{self.disk_bytes:.2g}"), format="%g")
+        return f"{time}, {more}{_rounded(self.patterns)} patterns, {disk} of disk"
 
 
 Consent = bool | Callable[[Estimate], bool]
@@ -114,8 +116,7 @@ def _rounded(number: float) -> str:
 
 def require_consent(estimate: Estimate, yes: Consent) -> None:
     if estimate.huge and not (yes(estimate) if callable(yes) else yes):
-        endless = ", with no end in sight" * estimate.open_ended
         raise TooLargeError(
-            f"{estimate.question} would take {estimate}{endless}; add `yes` to go ahead, "
+            f"{estimate.question} would take {estimate}; add `yes` to go ahead, "
             f"or {estimate.question.how_to_ask_less()}"
         )

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, kernel, u64
 from ...life.grid import World
-from .bitboard import flipped, shape_of, step
+from .bitboard import flipped, shape_of, stepped
 from .ranking import Ranks
 
 Bytes = NDArray[np.uint8]
@@ -36,7 +36,9 @@ def band_table(world: World, length: int, depth: int, reach: int, ranks: Ranks) 
     middles = _middle_rows(world, length) if reach > depth else levels
     for rows in range(depth + 1, reach + 1):
         shorter = np.arange(1 << (rows - 1) * length, dtype=np.uint64)
-        decided = step(world, shape_of(rows, length), shorter) & u64((1 << (rows - 2) * length) - 1)
+        decided = stepped(world, shape_of(rows, length), shorter) & u64(
+            (1 << (rows - 2) * length) - 1
+        )
         pasts = np.full((len(shorter), max(1, (1 << length) // 64)), ~u64(0))
         for _ in range(_PASSES if rows == reach else 0):
             pasts = _successors(pasts, decided, middles, length, rows)
@@ -49,9 +51,9 @@ def band_table(world: World, length: int, depth: int, reach: int, ranks: Ranks) 
 def _middle_rows(world: World, length: int) -> Bytes:
     """The next state of the middle one of any three rows."""
     pairs, shape = np.arange(1 << 2 * length, dtype=np.uint64), shape_of(3, length)
-    stepped = (step(world, shape, pairs | u64(row << 2 * length)) for row in range(1 << length))
+    later = (stepped(world, shape, pairs | u64(row << 2 * length)) for row in range(1 << length))
     return np.concatenate(
-        [(x >> u64(length) & u64((1 << length) - 1)).astype(np.uint8) for x in stepped]
+        [(x >> u64(length) & u64((1 << length) - 1)).astype(np.uint8) for x in later]
     )
 
 

@@ -7,10 +7,13 @@ from functools import partial, reduce
 from operator import or_
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ...jit.circuits import circuit, gate
 from ...jit.compiling import inner, u64
 from ...life.grid import World
 from ...life.rule import LIFE
+from ..decisions import decisions_of
 
 Word = Any
 """A `uint64`, or an array of them."""
@@ -31,7 +34,7 @@ def shape_of(rows: int, cols: int) -> Shape:
 
 @circuit
 def step(world: World, shape: Shape, x: Word) -> Word:
-    """The next generation, by adding up the 3 × 3 square around all cells at once."""
+    """The next generation, for all cells at once: by adding up their squares where that decides."""
     cols, everything = shape.cols, shape.everything
     west, east = x >> 1 & (everything ^ shape.left), x << 1 & (everything ^ shape.right)
     if world.torus:
@@ -44,6 +47,12 @@ def step(world: World, shape: Shape, x: Word) -> Word:
         around = (shape.rows - 1) * cols
         return row >> cols | row << around, row << cols | row >> around, own
 
+    if not (counts := world.rule.counts):
+        above, under, _ = zip(*(with_rows_beside(row, row) for row in (west, x, east)), strict=True)
+        square, values = (*above, west, x, east, *under), [x ^ x, ~(x ^ x)]
+        for cell, when_clear, when_set in decisions_of(world.rule):
+            values.append(gate(choose, values[when_clear], values[when_set], square[cell]))
+        return values[-1] & everything
     low, high = add(west, east, x)  # each row of three, as two bits
     if world.rule == LIFE:  # the eight neighbours alone make a shorter circuit for this rule
         ones, carry = add(*with_rows_beside(low, west ^ east))
@@ -58,8 +67,14 @@ def step(world: World, shape: Shape, x: Word) -> Word:
         even, odd = (gate(partial(_pairs_among, totals >> n), carry, twos, fours) for n in (0, 1))
         return gate(choose, even, odd, ones)
 
-    birth, survival = world.rule.counts
+    birth, survival = counts
     return gate(choose, among(birth), among(survival << 1), x) & everything
+
+
+def stepped(world: World, shape: Shape, boards: Word) -> Word:
+    """`step` for a large array, in pieces that stay in the cache."""
+    pieces = np.array_split(boards, len(boards) // 8192 + 1)
+    return np.concatenate([step(world, shape, u64(piece)) for piece in pieces])
 
 
 def add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:

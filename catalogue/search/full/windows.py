@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import u64
 from ...life.grid import World
-from .bitboard import shape_of, step
+from .bitboard import shape_of, stepped
 
 _MOST_PASSES = 12
 
@@ -28,10 +28,7 @@ def window_table(world: World, rows: int, cols: int) -> NDArray[np.int32]:
     """
     cells, shape = u64((1 << rows * cols) - 1), shape_of(rows + 2, cols)
     blocks = np.arange(1 << (rows + 2) * cols, dtype=np.uint32)
-    batches = np.array_split(blocks, max(1, len(blocks) >> 14))
-    results = np.concatenate(
-        [(step(world, shape, u64(b)) >> u64(cols) & cells).astype(np.uint32) for b in batches]
-    )
+    results = (stepped(world, shape, blocks) >> u64(cols) & cells).astype(np.uint32)
     possible = np.ones(1 << rows * cols, bool)
     for _ in range(_MOST_PASSES):
         middles = blocks >> cols & int(cells)

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ...census.scope import Scope
 from ...life.grid import Grid
-from ...life.symmetry import Group
+from ...life.symmetry import Group, oriented
 from .comparisons import comparisons_of
 from .variables import NEVER, Variables, variables_of
 from .verdicts import DEAD, PLACES, SLOTS, needs, verdicts
@@ -42,7 +42,7 @@ def puzzle_of(grid: Grid, scope: Scope, period: int, group: Group) -> Puzzle:
     sizes = np.bincount(variables.ravel())
     phases = np.zeros(len(sizes), np.uint32)
     phases[variables] = np.arange(period)[:, None, None]
-    slots = _slots(variables, grid.torus, scope.free)
+    slots = _slots(variables, grid, scope.free)
     constraints, places = _constraints_on(slots, len(sizes))
     comparisons = comparisons_of(variables, group, grid.torus, scope.free)
     return Puzzle(
@@ -64,18 +64,31 @@ def puzzle_of(grid: Grid, scope: Scope, period: int, group: Group) -> Puzzle:
     )
 
 
-def _slots(variables: Variables, torus: bool, free: bool) -> NDArray[np.intp]:
+def _slots(variables: Variables, grid: Grid, free: bool) -> NDArray[np.intp]:
     """The ten slots of each constraint. A free pattern also keeps the ring around the grid dead."""
     ring = ((0, 0), (1, 1), (1, 1))
     inside = np.pad(variables, ring, constant_values=NEVER) if free else variables
-    wider = np.pad(inside, ring, "wrap") if torus else np.pad(inside, ring, constant_values=NEVER)
+    wider = (
+        np.pad(inside, ring, "wrap") if grid.torus else np.pad(inside, ring, constant_values=NEVER)
+    )
     period, rows, cols = inside.shape
-    around = np.sort([wider[:, i : i + rows, j : j + cols] for i, j in _AROUND], axis=0)
+    around = np.array([wider[:, i : i + rows, j : j + cols] for i, j in _AROUND])
+    around = np.sort(around, axis=0) if grid.rule.counts else _least_turn(around)
     slots = np.stack([*around, inside, np.roll(inside, -1, axis=0)], axis=-1)
     slots = slots.reshape(period, -1, SLOTS)
-    # With their neighbours sorted, the cells of an orbit have the same constraint.
+    # With their neighbours in a standard order, the cells of an orbit have the same constraint.
     distinct = np.unique(slots[0], axis=0, return_index=True)[1]
     return slots[:, distinct].reshape(-1, SLOTS)
+
+
+def _least_turn(around: NDArray[np.intp]) -> NDArray[np.intp]:
+    """Each cell's neighbours, turned or reflected to come first in dictionary order."""
+    least, places = around, np.insert(np.arange(8), 4, 0).reshape(3, 3)
+    for way in range(1, 8):
+        turned = around[np.delete(oriented(places, way), 4)]
+        first = (turned != least).argmax(axis=0)[None]
+        least = np.where(np.take_along_axis(turned < least, first, 0), turned, least)
+    return least
 
 
 def _constraints_on(slots: NDArray[np.intp], count: int) -> tuple[Indices, NDArray[np.uint16]]:

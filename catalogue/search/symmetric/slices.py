@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from ...jit.compiling import inlined, inner, u64
 from ...jit.lanes import WIDTH, aligned, load, splat, store
 from ...life.rule import Rule
+from ..decisions import decisions_of
 from .region import BEYOND, Region
 
 Words = NDArray[np.uint64]
@@ -19,24 +20,31 @@ Lanes = Any
 
 BLOCK = 64 * WIDTH
 _SLICES = (BEYOND + 1) * WIDTH  # the words in a set of slices; the last slice stays dead
+_MOST_NODES = 160  # no function of nine inputs needs more than 141
 _CONWAY = 1 << 3 | 0b1100 << 9
 
 
 class Automaton(NamedTuple):
     counts: int  # bit n: birth with n neighbours; bit 9 + n: survival
+    decisions: NDArray[np.uint16]  # if the counts do not decide: the slices that each node reads
     neighbours: NDArray[np.uint16]  # free cells × 8: where their slices start
 
 
 def automaton_of(rule: Rule, region: Region) -> Automaton:
-    birth, survival = rule.counts
+    birth, survival = rule.counts or (0, 0)
+    nodes = np.array([] if rule.counts else decisions_of(rule), int).reshape(-1, 3)
+    decisions = (4 * _SLICES + (nodes + np.array([0, 9, 9])) * WIDTH).astype(np.uint16)
     starts = np.ascontiguousarray(region.neighbours * WIDTH, np.uint16)
-    return Automaton(birth | survival << 9, starts)
+    return Automaton(birth | survival << 9, decisions, starts)
 
 
 @inner
 def workspace() -> Words:
-    """Four sets of slices: half transposed on the way in, two generations, and on the way out."""
-    return aligned(4 * _SLICES)
+    """Four sets of slices: half transposed on the way in, two generations, and on the way out.
+
+    After them come a neighbourhood, the constants 0 and 1, and the nodes of a decision diagram.
+    """
+    return aligned(4 * _SLICES + (9 + 2 + _MOST_NODES) * WIDTH)
 
 
 @inlined
@@ -52,7 +60,10 @@ def evolve(
         transpose_bytes(boards, first, work, 0)
         transpose_bits(work, 0, now, used)
         for _ in range(generations):
-            step(automaton, work, now, then)
+            if len(automaton.decisions):
+                step_by_decisions(automaton, work, now, then)
+            else:
+                step(automaton, work, now, then)
             now, then = then, now
         transpose_bits(work, now, out, used)
         transpose_bytes(work, out, later, first)
@@ -61,7 +72,7 @@ def evolve(
 
 @inner
 def step(automaton: Automaton, work: Words, now: int, then: int) -> None:
-    counts, neighbours = automaton
+    counts, _, neighbours = automaton
     for cell in range(len(neighbours)):
         a, b, c, d, e, f, g, h = (
             load(work, now + neighbours[cell, 0]),
@@ -90,6 +101,23 @@ def step(automaton: Automaton, work: Words, now: int, then: int) -> None:
             after = choose(
                 quads & fours, choose(quads | fours, few, many), outcome(counts >> 8, alive)
             )
+        store(work, then + cell * WIDTH, after)
+
+
+@inner
+def step_by_decisions(automaton: Automaton, work: Words, now: int, then: int) -> None:
+    _, decisions, neighbours = automaton
+    square, nodes = 4 * _SLICES, 4 * _SLICES + 11 * WIDTH
+    store(work, nodes - WIDTH, splat(-1))
+    for cell in range(len(neighbours)):
+        for n in range(8):
+            store(work, square + (n + n // 4) * WIDTH, load(work, now + neighbours[cell, n]))
+        after = load(work, now + cell * WIDTH)
+        store(work, square + 4 * WIDTH, after)
+        for n in range(len(decisions)):
+            bit, when_clear = load(work, decisions[n, 0]), load(work, decisions[n, 1])
+            after = choose(bit, when_clear, load(work, decisions[n, 2]))
+            store(work, nodes + n * WIDTH, after)
         store(work, then + cell * WIDTH, after)
 
 

@@ -1,0 +1,65 @@
+"""What it costs that the arrangement of the neighbours matters, on one core.
+
+    python benchmarks/rules.py
+
+The full search is a whole `populate` of 6×6, as in `census.py`. The search by period is timed for
+each choice that it makes. The random rules are a fixed seed's first that have few patterns.
+"""
+
+import random
+import tempfile
+import time
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+
+from census import alone, whole
+from lifecat import Catalogue
+from lifecat.census.scope import Question, Scope
+from lifecat.life.grid import Grid
+from lifecat.life.hensel import LETTERS
+from lifecat.life.rule import LIFE, Rule
+from lifecat.search.period.plan import plan
+from lifecat.search.running.tasks import EFFORT
+from measuring import conclude
+
+NAMED = ("tlife", "LeapLife")
+MOST_PATTERNS = 1_000_000
+
+
+def random_rules(count: int) -> Iterator[str]:
+    chance = random.Random(0)
+    classes = [f"{digit}{letter}" for digit, letters in enumerate(LETTERS) for letter in letters]
+    with tempfile.TemporaryDirectory() as folder, Catalogue(Path(folder, "c.db")) as catalogue:
+        while count:
+            birth, survival = (
+                "".join(x for x in c if chance.random() < 0.5) for c in (classes[1:], classes)
+            )
+            rule = Rule(f"B{birth}/S{survival}")
+            if catalogue.estimate(6, 6, rule=rule)[0].patterns < MOST_PATTERNS:
+                count -= 1
+                yield str(rule)
+
+
+def seconds_a_choice(rule: str) -> float:
+    units = plan(Question(Grid(8, 8, rule=rule), Scope(3, free=True)))
+    units.advance(0, 1, 1)  # compile
+    began = time.process_time()
+    choices = sum(progress.stepped for progress in islice(units.advances(EFFORT), 50))
+    return (time.process_time() - began) / choices
+
+
+def main() -> None:
+    targets, rules = {}, dict.fromkeys(NAMED, 3) | dict.fromkeys(random_rules(2), 10)
+    highlife, life = alone(whole, Grid(6, 6, rule="HighLife")).cpu_seconds, seconds_a_choice(LIFE)
+    print(f"HighLife's 6×6 takes {highlife:.2f} s, and a choice under Life {life * 1e9:.0f} ns")
+    for rule, most in rules.items():
+        full = alone(whole, Grid(6, 6, rule=rule)).cpu_seconds / highlife
+        by_period = seconds_a_choice(rule) / life
+        print(f"{full:5.2f}× in full, {by_period:5.2f}× by period: {rule}", flush=True)
+        targets[f"{rule} at {most}× and 1.5×"] = full <= most and by_period <= 1.5
+    conclude(targets)
+
+
+if __name__ == "__main__":
+    main()
