@@ -13,7 +13,6 @@ from pathlib import Path
 import lifelib
 
 from lifecat import Catalogue, lookup
-from lifecat.formats.rle import to_rle
 from lifecat.patterns.names import entries
 
 
@@ -25,7 +24,7 @@ def main(rows: int = 6, cols: int = 6) -> int:
     groups = {f"free {rows}×{cols}": census, "named": [lookup(id) for id in entries()]}
     faults = 0
     for label, patterns in groups.items():
-        codes = {pattern.id: tree.pattern(to_rle(pattern)).apgcode for pattern in patterns}
+        codes = {pattern.id: tree.pattern(pattern.rle).apgcode for pattern in patterns}
         differing = {ours: theirs for ours, theirs in codes.items() if ours != theirs}
         for ours, theirs in differing.items():
             print(f"ours {ours}, lifelib's {theirs}")

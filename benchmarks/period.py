@@ -80,7 +80,7 @@ def searched(grid: Grid, scope: Scope, seconds: float = math.inf) -> tuple[float
     """The CPU seconds of a search and the boards that it found. It stops after `seconds`."""
     began, boards = time.process_time(), []
     for progress in plan(Question(grid, scope)).advances(EFFORT):
-        boards += list(progress.cycles.boards)
+        boards += list(progress.found.boards)
         if time.process_time() - began > seconds:
             break
     return time.process_time() - began, boards

@@ -34,7 +34,7 @@ def timed(make_plan: Callable[[], Plan]) -> tuple[float, Cycles]:
     """The CPU seconds of a whole search, and its cycles."""
     make_plan().advance(0, 1, 1)  # compile
     began = time.process_time()
-    found = Cycles.joined(progress.cycles for progress in make_plan().advances(EFFORT))
+    found = Cycles.joined(progress.found for progress in make_plan().advances(EFFORT))
     return time.process_time() - began, found
 
 

@@ -17,6 +17,7 @@ _EXPORTS = {
     "api.running": "Headway",
     "api.show": "Description",
     "census.coverage": "Coverage",
+    "census.fates": "Fates",
     "census.scope": "Census Question Scope",
     "census.tally": "Counts Tally",
     "errors": "BadInputError IncompleteError IncompleteWarning LifecatError "
@@ -25,7 +26,7 @@ _EXPORTS = {
     "life.settle": "Displacement",
     "life.simulator": "Life",
     "patterns.details": "Details",
-    "patterns.pattern": "Kind Pattern",
+    "patterns.pattern": "Basin Kind Pattern",
     "search.estimate.estimate": "Estimate",
 }
 _HOMES = {name: module for module, names in _EXPORTS.items() for name in names.split()}

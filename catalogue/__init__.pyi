@@ -9,6 +9,7 @@ from .api.populate import Result as Result
 from .api.running import Headway as Headway
 from .api.show import Description as Description
 from .census.coverage import Coverage as Coverage
+from .census.fates import Fates as Fates
 from .census.scope import Census as Census
 from .census.scope import Question as Question
 from .census.scope import Scope as Scope
@@ -25,6 +26,7 @@ from .life.grid import Topology as Topology
 from .life.settle import Displacement as Displacement
 from .life.simulator import Life as Life
 from .patterns.details import Details as Details
+from .patterns.pattern import Basin as Basin
 from .patterns.pattern import Kind as Kind
 from .patterns.pattern import Pattern as Pattern
 from .search.estimate.estimate import Estimate as Estimate

@@ -1,4 +1,5 @@
 import gc
+import json
 import os
 import shutil
 import subprocess
@@ -9,7 +10,7 @@ from pathlib import Path
 import psycopg
 import pytest
 
-from support import catalogue_of, contents, free_port, program
+from support import catalogue_of, contents, free_port, lifecat, made_once, program
 
 PASSWORD = "s3cret-word"
 
@@ -94,3 +95,11 @@ def long_census(tmp_path_factory):
     """The options of a census that is long when run slowly, and what an unbroken run stores."""
     options = "--rows 5 --cols 6"
     return ("populate", *options.split()), contents(catalogue_of(tmp_path_factory, "long", options))
+
+
+@pytest.fixture(scope="session")
+def long_fates(tmp_path_factory):
+    """The same for fates, and the JSON that an unbroken run prints."""
+    command = ("fates", "--rows", 5, "--cols", 6, "--format", "json")
+    folder = made_once(tmp_path_factory, "fates", lambda folder: lifecat(*command, cwd=folder))
+    return command, json.loads(lifecat(*command, cwd=folder).stdout)

@@ -168,6 +168,14 @@ def progress(db):
         return sum(census.progress for census in catalogue.censuses()) if catalogue.exists() else 0
 
 
+def fates_progress(db):
+    with closing(Database(db)) as database:
+        if not database.exists():
+            return 0
+        with database.reading() as connection:
+            return connection.exec_driver_sql("SELECT max(progress) FROM fates").scalar() or 0
+
+
 def advance(db):
     """Wait until a running census records more work, but not all: its progress."""
     before = progress(db)

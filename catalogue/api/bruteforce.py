@@ -11,8 +11,9 @@ from ..life.grid import Grid
 from ..life.rule import LIFE
 from ..search.boards import Words, recurring_words
 from ..search.estimate.estimate import Consent, estimate_from, profile_of, require_consent
-from ..search.running.tasks import Job, forget_plan, plan_for
-from ..search.running.workers import interruptibly, sweep, threads
+from ..search.running.tasks import Job, plan_for
+from ..search.running.workers import interruptibly, sweep
+from .running import workers_for
 
 _ALWAYS_BRIEF = 24  # cells
 
@@ -29,7 +30,7 @@ def bruteforce(
     """The boards that return to themselves, the empty one included, in increasing binary order."""
     grid = Grid(rows, cols, topology or "bounded", rule or LIFE)
     question = Question(grid.lying())
-    with threads(jobs) as workers:
+    with workers_for(jobs, None) as workers:
         plan = interruptibly(plan_for, question)
         spans = [(0, plan.units)]
         if grid.cells > _ALWAYS_BRIEF:
@@ -39,7 +40,6 @@ def bruteforce(
         found = [
             words for outcome in sweep(workers, job, spans) if outcome for words in outcome.found
         ]
-    forget_plan()
     return _boards(np.unique(np.concatenate([np.zeros(1, np.uint64), *found])), grid)
 
 

@@ -11,26 +11,26 @@ from more_itertools import side_effect
 from sqlalchemy import Connection
 
 from ..census.coverage import Coverage
+from ..census.fates import Fates
 from ..census.filter import Criteria, Filter, Order, Properties, parse_filter, parse_order
 from ..census.ranges import RangeLike
 from ..census.scope import Census
 from ..census.tally import Tally
 from ..errors import BadInputError, IncompleteError, IncompleteWarning
-from ..life.grid import Topology, whole_number
+from ..life.grid import Topology, World, whole_number
 from ..patterns.pattern import Pattern
-from ..search.estimate.estimate import Consent, Estimate
-from ..search.running.tasks import forget_plan
-from ..search.running.workers import threads
-from ..store import censuses, patterns
+from ..search.estimate.estimate import Consent, Estimate, consent_for
+from ..store import censuses, fates, patterns
 from ..store.database import Database
 from ..store.location import Target
 from .evolve import evolve
 from .export import Destination, export
+from .fates import fates_estimates, fates_questions, take_fates
 from .identify import Identification, RunOptions, identify
 from .lookup import Place, id_of, lookup
 from .merge import Merged, merge
 from .populate import Event, Result, estimates, populate
-from .questions import questions_of
+from .questions import grids_of, questions_of
 from .running import workers_for
 from .show import Description, describe
 from .sources import Source
@@ -44,8 +44,8 @@ def _unwatched(*_: object) -> None:
 class Catalogue:
     """A store of patterns and censuses, in a SQLite file or at a PostgreSQL URL.
 
-    Nothing is opened until it is needed, and only `populate` and `merge` create the store. With no
-    argument it is `LIFECAT_DB`, or else `lifecat.db`. `**criteria` are the options of
+    Nothing is opened until it is needed, and only `populate`, `fates` and `merge` create the store.
+    With no argument it is `LIFECAT_DB`, or else `lifecat.db`. `**criteria` are the options of
     `lifecat query` as keywords, such as `period="2-4"` or `free=True`.
     """
 
@@ -92,9 +92,7 @@ class Catalogue:
         """
         questions = questions_of(rows, cols, rule, topology, period, free, max_population, symmetry)
         with workers_for(jobs, scheduler) as workers:
-            results = populate(self._database, questions, workers, yes, watch)
-        forget_plan()
-        return results
+            return populate(self._database, questions, workers, yes, watch)
 
     def estimate(
         self,
@@ -114,9 +112,56 @@ class Catalogue:
         """What `populate` would take with the same arguments, for each census still to do."""
         questions = questions_of(rows, cols, rule, topology, period, free, max_population, symmetry)
         with workers_for(jobs, scheduler) as workers:
-            found = list(side_effect(watch, estimates(self._database, questions, workers)))
-        forget_plan()
-        return found
+            return list(side_effect(watch, estimates(self._database, questions, workers)))
+
+    def fates(
+        self,
+        rows: RangeLike,
+        cols: RangeLike,
+        *,
+        rule: str | None = None,
+        topology: str | None = None,
+        sample: int | None = None,
+        seed: int = 0,
+        jobs: int | None = None,
+        scheduler: Any = None,
+        yes: Consent = False,
+        watch: Callable[[Event | Fates], None] = _unwatched,
+    ) -> list[Fates]:
+        """How the boards of each grid end: all of them, or a `sample` of so many.
+
+        They are run unless the answer is stored. Exact fates take the grid's census too. The other
+        keywords are those of `populate`, and `watch` is also told of each `Fates`.
+        """
+        database, questions = (
+            self._database,
+            fates_questions(grids_of(rows, cols, rule, topology), sample, seed),
+        )
+        with workers_for(jobs, scheduler) as workers:
+            yes = consent_for(fates_estimates(database, questions[1:][-1:], workers), yes)
+            return list(
+                side_effect(
+                    watch, (take_fates(database, q, workers, yes, watch) for q in questions)
+                )
+            )
+
+    def estimate_fates(
+        self,
+        rows: RangeLike,
+        cols: RangeLike,
+        *,
+        rule: str | None = None,
+        topology: str | None = None,
+        sample: int | None = None,
+        seed: int = 0,
+        jobs: int | None = None,
+        scheduler: Any = None,
+        watch: Callable[[Estimate], None] = _unwatched,
+    ) -> list[Estimate]:
+        """What `fates` would take with the same arguments, for each search still to do."""
+        questions = fates_questions(grids_of(rows, cols, rule, topology), sample, seed)
+        with workers_for(jobs, scheduler) as workers:
+            return list(side_effect(watch, fates_estimates(self._database, questions, workers)))
 
     def query(
         self, *, sort: str | None = None, limit: int | None = None, **criteria: Unpack[Criteria]
@@ -128,6 +173,8 @@ class Catalogue:
             _limit(limit),
         )
         self._warn_unless_proved(where)
+        with self._database.reading() as db:
+            patterns.fates_to_use(db, where, order)  # to refuse now, and not in mid-stream
         return self._stream(where, order, limit)
 
     def count(self, **criteria: Unpack[Criteria]) -> int:
@@ -182,7 +229,11 @@ class Catalogue:
             return found
         with self._database.reading() as db:
             grids = {each.grid for each in censuses.listed(db) if found.is_within(each)}
-        return replace(found, catalogued=found.pattern in self, found_on=tuple(sorted(grids)))
+            world = World(found.pattern.rule, found.pattern.topology)
+            basins = tuple(fates.basins_of(db, found.pattern, fates.best(db, world).values()))
+        return replace(
+            found, catalogued=found.pattern in self, found_on=tuple(sorted(grids)), basins=basins
+        )
 
     def identify(self, source: Source, **options: Unpack[RunOptions]) -> Identification:
         """As the function `identify`, and whether the pattern is stored here."""
@@ -252,7 +303,7 @@ class Catalogue:
     def merge(self, other: "Catalogue | Target", *, watch: Checked = _unwatched) -> Merged:
         """Check another catalogue, and add its patterns and complete censuses: all or nothing."""
         if isinstance(other, Catalogue):
-            with threads(None) as workers:
+            with workers_for(None, None) as workers:
                 return merge(self._database, other._database, Inspection(workers, watch))
         with Catalogue(other) as opened:
             return self.merge(opened, watch=watch)

@@ -8,7 +8,7 @@ from sqlalchemy import Connection
 from ..census.filter import Filter
 from ..census.scope import Census
 from ..errors import StoreError
-from ..store import censuses, patterns
+from ..store import censuses, fates, patterns
 from ..store.database import Database
 from .verify import Inspection, digest_fault, faults_in
 
@@ -17,10 +17,11 @@ _BATCH = 10_000
 
 @dataclass(frozen=True)
 class Merged:
-    """How many patterns and complete censuses a merge added."""
+    """How many patterns, complete censuses and finished fates a merge added."""
 
     patterns: int
     censuses: int
+    fates: int = 0
 
 
 def merge(database: Database, other: Database, how: Inspection) -> Merged:
@@ -48,7 +49,21 @@ def _add(db: Connection, source: Connection) -> Merged:
         censuses.complete(
             db, census.question, census.patterns or 0, census.digest or "", imported=True
         )
-    return Merged(patterns.count(db, Filter()) - before, len(_completed(db)) - len(ours))
+    added = patterns.count(db, Filter()) - before, len(_completed(db)) - len(ours)
+    return Merged(*added, _add_fates(db, source))
+
+
+def _add_fates(db: Connection, source: Connection) -> int:
+    ours, theirs = fates.finished(db), fates.finished(source)
+    for question in theirs:
+        if question not in ours:
+            fates.copy(source, db, question, imported=True)
+        elif fates.get(db, question) != fates.get(source, question):
+            raise StoreError(
+                f"the catalogues disagree on {question}, so nothing was merged; "
+                "run lifecat verify on each, with `search`"
+            )
+    return len(set(theirs) - set(ours))
 
 
 def _completed(db: Connection) -> list[Census]:

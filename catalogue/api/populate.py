@@ -8,16 +8,21 @@ from sqlalchemy import Connection
 
 from ..census.filter import filter_of
 from ..census.scope import Question
-from ..census.spans import Span
+from ..census.spans import Begun, Span
 from ..census.tally import Tally
 from ..errors import StoreError
 from ..jit import clock
 from ..patterns.pattern import Pattern
 from ..patterns.reduce import patterns_in
-from ..search.estimate.estimate import Consent, Estimate, estimate_from, require_consent
+from ..search.estimate.estimate import (
+    Consent,
+    Estimate,
+    consent_for,
+    estimate_from,
+    require_consent,
+)
 from ..search.running.workers import Workers
 from ..store import censuses, patterns
-from ..store.censuses import Begun
 from ..store.database import Database
 from ..store.rechecking import remove_faulty
 from .running import Headway, Ledger, Rest, rest_of, run
@@ -52,9 +57,7 @@ def populate(
     database: Database, questions: list[Question], workers: Workers, yes: Consent, watch: Watch
 ) -> list[Result]:
     """Of several, the largest is estimated first, so that any refusal comes before all work."""
-    for largest in estimates(database, questions[1:][-1:], workers):
-        require_consent(largest, yes)
-        yes = yes if not largest.huge else True
+    yes = consent_for(estimates(database, questions[1:][-1:], workers), yes)
     return [take(database, question, workers, yes, watch) for question in questions]
 
 

@@ -1,24 +1,24 @@
 """Running what is left of a search, and recording its units together with what they found."""
 
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, Generic, NamedTuple
 
 from sqlalchemy import Connection
 
 from ..census.scope import Question
-from ..census.spans import Span, gaps, merged
+from ..census.spans import Begun, Span, gaps, merged
 from ..errors import BadInputError, StoreError
 from ..jit import clock
 from ..search.estimate.estimate import Estimate, profile_of
 from ..search.estimate.profile import Profile
-from ..search.running.tasks import Finish, Found, Job, Outcome, plan_for
+from ..search.running.cluster import cluster
+from ..search.running.tasks import Finish, Found, Job, Outcome, forget_plan, plan_for
 from ..search.running.workers import Workers, interruptibly, sweep, threads
-from ..store.censuses import Begun
 from ..store.database import Database
 
-_SAVE_SECONDS, _SAVE_FOUND, _MOST_PIECES = 1.0, 20_000, 200
+_SAVE_SECONDS, _SAVE_WORK, _MOST_PIECES = 1.0, 20_000, 200
 _OUTGROWN = 2, 5.0  # a factor, and some seconds more
 
 
@@ -33,14 +33,16 @@ class Headway:
     outgrown: bool = False  # it has taken twice as long as was estimated
 
 
-def workers_for(jobs: int | None, scheduler: Any) -> AbstractContextManager[Workers]:
-    if scheduler is None:
-        return threads(jobs)
-    if jobs is not None:
+@contextmanager
+def workers_for(jobs: int | None, scheduler: Any) -> Iterator[Workers]:
+    """Threads, or a cluster. The last search's tables go when they do."""
+    if scheduler is not None and jobs is not None:
         raise BadInputError("a cluster uses all its workers; drop `jobs` or `scheduler`")
-    from ..search.running.cluster import cluster
-
-    return cluster(scheduler)
+    try:
+        with threads(jobs) if scheduler is None else cluster(scheduler) as workers:
+            yield workers
+    finally:
+        forget_plan()
 
 
 @dataclass(frozen=True)
@@ -128,7 +130,7 @@ def _batches(
     )
     for outcome in sweep(workers, rest.job, rest.profile.cut(spans, pieces)):
         batch += [outcome] if outcome else []
-        if clock.now() >= due or sum(len(each.found) for each in batch) >= _SAVE_FOUND:
+        if clock.now() >= due or sum(each.work for each in batch) >= _SAVE_WORK:
             due = clock.now() + _SAVE_SECONDS
             yield batch
             batch = []

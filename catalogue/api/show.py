@@ -4,10 +4,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..census.scope import Census
-from ..formats.records import record_of
+from ..formats.records import basin_record, record_of
 from ..life.grid import Grid
 from ..patterns.details import Details, details_of
-from ..patterns.pattern import Pattern
+from ..patterns.pattern import Basin, Pattern
 from ..patterns.wording import occurrence
 
 
@@ -20,6 +20,7 @@ class Description:
     occurs_on: str
     catalogued: bool | None = None
     found_on: tuple[Grid, ...] = ()
+    basins: tuple[Basin, ...] = ()  # on each grid that has fates
 
     def is_within(self, census: Census) -> bool:
         """Whether the pattern is among those that a complete census has found."""
@@ -34,6 +35,9 @@ class Description:
             "occurs_on": self.occurs_on,
             "catalogued": self.catalogued,
             "found_on": [{"rows": grid.rows, "cols": grid.cols} for grid in self.found_on],
+            "basins": [
+                {"rows": b.grid.rows, "cols": b.grid.cols, **basin_record(b)} for b in self.basins
+            ],
         }
 
 

@@ -3,22 +3,27 @@
 import logging
 import tempfile
 from collections.abc import Callable, Iterator
-from contextlib import closing
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from itertools import islice
 from pathlib import Path
 
 from sqlalchemy import Connection
 
+from ..census.fates import FatesQuestion
 from ..census.filter import Filter, filter_of
 from ..census.scope import Census, Question
 from ..census.soups import soup_patterns
 from ..errors import quoted
-from ..search.estimate.estimate import Consent
+from ..formats.drawing import start_of
+from ..formats.reading import read
+from ..life.settle import settle
+from ..search.estimate.estimate import Consent, Estimate
 from ..search.running.workers import Workers
-from ..store import censuses, patterns
+from ..store import censuses, fates, patterns
 from ..store.database import Database
 from ..store.rechecking import pattern_fault
+from .fates import fates_estimates, take_fates
 from .populate import Watch, estimates, take
 
 Checked = Callable[[int, int], None]
@@ -26,7 +31,7 @@ Checked = Callable[[int, int], None]
 
 SOUPS = 1000
 _BRIEF_CELLS, _BRIEF_SECONDS = 38, 10.0  # of a census that is searched again unasked
-_MOST_NAMED = 10
+_MOST_NAMED, _LONGEST_RUN = 10, 20_000
 
 log = logging.getLogger("lifecat")
 
@@ -57,6 +62,11 @@ def faults_in(db: Connection, how: Inspection) -> Iterator[str]:
         else:
             for fault in census_faults(db, census, how):
                 yield f"census of {census.question}: {fault}"
+    for record in fates.readable(db):
+        if isinstance(record, str):
+            yield record
+        else:
+            yield from (f"{record[0]}: {fault}" for fault in _fates_faults(db, *record, how))
 
 
 def census_faults(db: Connection, census: Census, how: Inspection) -> Iterator[str]:
@@ -79,14 +89,8 @@ def _search_faults(db: Connection, census: Census, how: Inspection) -> Iterator[
     if not question.in_reach:
         yield "no search can have taken it"
         return
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        closing(Database(Path(folder, "again.db"))) as again,
-    ):
-        if not (how.search or _is_brief(again, question, how.workers)):
-            log.info(
-                "The census of %s takes too long to search again unasked; `search` does.", question
-            )
+    with _scratch() as again:
+        if not _is_wanted(question, estimates(again, [question], how.workers), how):
             return
         take(again, question, how.workers, how.yes, how.watch)
         with again.reading() as fresh:
@@ -97,11 +101,41 @@ def _search_faults(db: Connection, census: Census, how: Inspection) -> Iterator[
                 yield f"a new search finds {count} patterns, not {census.patterns}; missing: {ids}"
 
 
-def _is_brief(empty: Database, question: Question, workers: Workers) -> bool:
-    if not question.scope.period and question.free_cells > _BRIEF_CELLS:
-        return False  # which spares building its tables
-    (estimate,) = estimates(empty, [question], workers)
-    return estimate.seconds <= _BRIEF_SECONDS and not estimate.huge
+def _fates_faults(
+    db: Connection, question: FatesQuestion, finished: bool, how: Inspection
+) -> Iterator[str]:
+    if fates.is_damaged(db, question):
+        yield "the basins and the boards that die out do not add up to the boards that were run"
+        return
+    if not finished:
+        return
+    stored, where = fates.get(db, question), Filter().on(question.grid)
+    ids = {row.id for row in patterns.rows(db, where)}
+    if ids != stored.basins.keys() and not (question.sample and ids > stored.basins.keys()):
+        yield "the patterns that have basins are not those that are stored for the grid"
+    longest = settle(start_of(read(stored.longest_rle.encode())), _LONGEST_RUN)
+    if longest.transient not in (None, stored.longest_transient):
+        yield f"its longest transient is {longest.transient}, not {stored.longest_transient}"
+    with _scratch() as again:
+        wanted = _is_wanted(question, fates_estimates(again, [question], how.workers), how)
+        if wanted and take_fates(again, question, how.workers, how.yes, how.watch) != stored:
+            yield "a new run gives other counts"
+
+
+@contextmanager
+def _scratch() -> Iterator[Database]:
+    with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder, "new.db"))) as new:
+        yield new
+
+
+def _is_wanted(question: Question, estimated: Iterator[Estimate], how: Inspection) -> bool:
+    """Whether to search again. Estimates are slow, and made only if need be."""
+    sampled = isinstance(question, FatesQuestion) and question.sample
+    small = sampled or question.scope.period or question.free_cells <= _BRIEF_CELLS
+    if how.search or (small and all(e.seconds <= _BRIEF_SECONDS and not e.huge for e in estimated)):
+        return True
+    log.info("It takes too long to search %s again unasked; `search` does.", question)
+    return False
 
 
 def digest_fault(db: Connection, census: Census) -> str | None:

@@ -15,7 +15,7 @@ from .scope import NO_WALLS, Question, Scope
 
 WHOLE = ("period", "population", "greatest_population", "height", "width", "mod")
 FRACTIONAL = ("heat", "volatility")
-SORT_KEYS = (*WHOLE, *FRACTIONAL, "name", "symmetry", "kind", "id")
+SORT_KEYS = (*WHOLE, *FRACTIONAL, "name", "symmetry", "kind", "id", "basin")
 
 Order = tuple[tuple[str, bool], ...]
 """Sort keys, each with whether it descends."""

@@ -1,7 +1,8 @@
 """Sets of work units, held as sorted, disjoint, half-open spans of their numbers."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
 
 from ..errors import quoted
 
@@ -40,3 +41,12 @@ def spans_in(text: str) -> list[Span]:
     if spans_text(spans) != text:
         raise ValueError(f"{quoted(text)} is no list of finished units")
     return spans
+
+
+class Begun(NamedTuple):
+    """How far a search has come."""
+
+    version: str | None = None  # of its plan
+    finished: Sequence[Span] = ()
+    progress: float = 0.0
+    complete: bool = False

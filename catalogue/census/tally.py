@@ -39,10 +39,7 @@ class Tally:
         """The object that `stats --format json` prints."""
         counts = {"cycles": self.cycles, "patterns": self.patterns, "free": self.free}
         return {
-            "rule": str(self.grid.rule),
-            "topology": str(self.grid.topology),
-            "rows": self.grid.rows,
-            "cols": self.grid.cols,
+            **self.grid.record(),
             "boards": self.boards,
         } | {
             key: {str(period): number for period, number in by_period.items()}

@@ -17,6 +17,7 @@ from . import STOPPED
 from .bruteforce import bruteforce
 from .evolve import evolve
 from .export import export
+from .fates import fates
 from .gallery import gallery
 from .identify import identify
 from .merge import merge
@@ -29,6 +30,7 @@ from .verify import verify
 
 COMMANDS: tuple[Callable[..., None], ...] = (
     populate,
+    fates,
     query,
     stats,
     show,

@@ -17,7 +17,7 @@ def merge(
     other: Annotated[str, Argument(help="The path or URL of the catalogue to take from.")],
     db: Db = None,
 ) -> None:
-    """Check another catalogue, and add its patterns and complete censuses.
+    """Check another catalogue, and add its patterns, complete censuses and fates.
 
     It is all or nothing, and harmless to repeat.
 
@@ -28,3 +28,5 @@ def merge(
     with opened(db) as catalogue, Meter() as meter:
         added = catalogue.merge(other, watch=partial(show_checked, meter))
     note(f"Added {counted(added.patterns, 'pattern')} and {complete_censuses(added.censuses)}.")
+    if added.fates:
+        note(f"Added {counted(added.fates, 'set')} of fates.")

@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 _KEYWORD = re.compile(
-    "`(rows|cols|rule|topology|period|symmetry|free|walled|steps|jobs|scheduler|yes|out|search)`"
+    "`(rows|cols|rule|topology|period|symmetry|free|walled|steps|jobs|scheduler|yes|out|search|sample|seed)`"
 )
 
 

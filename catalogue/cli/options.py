@@ -27,6 +27,7 @@ Rule = Annotated[
 Topology = Annotated[
     str | None, Option(metavar="bounded|torus", help="The edges of the grid. Default: bounded.")
 ]
+Sides = Annotated[str, Option(metavar="RANGE", help="A number, or a range such as 2-6.")]
 Jobs = Annotated[int | None, Option(metavar="N", help="Threads to use. Default: one a core.")]
 Scheduler = Annotated[
     str | None, Option(metavar="tcp://HOST:PORT", help="Run on this Dask cluster.")

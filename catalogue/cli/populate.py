@@ -9,14 +9,14 @@ import lifecat
 
 from ..search.estimate.estimate import duration
 from .opening import opened
-from .options import Db, Jobs, Rule, Scheduler, Topology, Yes
+from .options import Db, Jobs, Rule, Scheduler, Sides, Topology, Yes
 from .output import print_tally, summary
-from .searching import SearchMeter, ask, print_estimate
+from .searching import SearchMeter, ask, print_estimates
 
 
 def populate(
-    rows: Annotated[str, Option(metavar="RANGE", help="A number, or a range such as 2-6.")],
-    cols: Annotated[str, Option(metavar="RANGE", help="A number, or a range such as 2-6.")],
+    rows: Sides,
+    cols: Sides,
     rule: Rule = None,
     topology: Topology = None,
     period: Annotated[
@@ -60,9 +60,8 @@ def populate(
         meter.show("Preparing", None, "")
         if not estimate:
             catalogue.populate(rows, cols, yes=yes or ask, watch=partial(_show, meter), **request)
-        elif not catalogue.estimate(rows, cols, watch=partial(print_estimate, meter), **request):
-            meter.clear()
-            print("Already complete: there is nothing to search.")
+        else:
+            print_estimates(meter, partial(catalogue.estimate, rows, cols, **request))
 
 
 def _show(meter: SearchMeter, event: object) -> None:

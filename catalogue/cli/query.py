@@ -9,7 +9,7 @@ from typer import Option
 from ..census.filter import Criteria
 from ..formats.records import record_of, write_csv, write_json
 from ..patterns.pattern import Pattern
-from ..patterns.wording import counted
+from ..patterns.wording import counted, percent
 from .messages import note
 from .opening import opened
 from .options import Db, Format, Formatted, Limit, Sort, with_filter
@@ -55,7 +55,7 @@ def query(
 
 def _print_patterns(patterns: list[Pattern], rest: int, proved: bool) -> None:
     if patterns:
-        headings = ("pattern", "id", "name", "period", "cells", "size", "notes")
+        headings = ("pattern", "id", "name", "period", "cells", "size", "share", "notes")
         print_table(headings, map(_row, patterns), spaced=True)
     if rest:
         print(f"\n... and {counted(rest, 'more pattern')}; --limit shows more.")
@@ -74,5 +74,6 @@ def _row(p: Pattern) -> tuple[object, ...]:
         p.period,
         p.population,
         f"{p.height}×{p.width}",
+        p.basin and percent(p.basin.share) + " (sample)" * bool(p.basin.sample),
         ", ".join(notes) or None,
     )

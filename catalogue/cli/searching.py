@@ -1,6 +1,7 @@
 """What the commands that search have in common: asking, progress and stopping."""
 
 import sys
+from collections.abc import Callable
 
 from typer import confirm
 
@@ -47,6 +48,12 @@ class SearchMeter(Meter):
         self.show(str(event.question), event.progress, left if event.workers else "no workers yet")
 
 
-def print_estimate(meter: Meter, estimate: Estimate) -> None:
-    meter.clear()
-    print(f"{estimate.question}: {estimate}", flush=True)
+def print_estimates(meter: Meter, estimates: Callable[..., list[Estimate]]) -> None:
+    """Each is printed as soon as it is made."""
+
+    def show(line: str) -> None:
+        meter.clear()
+        print(line, flush=True)
+
+    if not estimates(watch=lambda estimate: show(f"{estimate.question}: {estimate}")):
+        show("Already complete: there is nothing to search.")

@@ -73,13 +73,9 @@ def _print_censuses(censuses: list[Census], format: Format) -> None:
 
 
 def _record(census: Census) -> dict[str, object]:
-    grid, scope = census.grid, census.scope
     return {
-        "rule": str(grid.rule),
-        "topology": str(grid.topology),
-        "rows": grid.rows,
-        "cols": grid.cols,
-        **asdict(scope),
+        **census.grid.record(),
+        **asdict(census.scope),
         "complete": census.complete,
         "progress": census.progress,
         "patterns": census.patterns,

@@ -10,7 +10,6 @@ from ..life.board import Board, cropped, extent
 from ..life.grid import MAX_SIDE, Grid, Topology, parse_topology
 from ..life.rule import LIFE, Rule
 from ..life.start import Start
-from ..patterns.pattern import Pattern
 from .lines import damaged
 
 TEXT_GRID = "text grid"
@@ -61,13 +60,6 @@ def parse_setting(text: str) -> Setting:
         raise BadInputError(f"unreadable grid in {quoted(text)}; write :Pw,h or :Tw,h")
     topology = Topology.TORUS if match[1] == "t" else Topology.BOUNDED
     return Setting(rule, Grid(int(match[3] or match[2]), int(match[2]), topology, rule), history)
-
-
-def setting_text(pattern: Pattern) -> str:
-    """The rule, and the grid of a walled or torus pattern."""
-    if pattern.free:
-        return pattern.rule
-    return f"{pattern.rule}:{'T' if pattern.torus else 'P'}{pattern.width},{pattern.height}"
 
 
 def check_extent(number: int, *sides: int) -> None:

@@ -2,6 +2,7 @@
 
 from ..life.board import Board
 from ..patterns.pattern import Pattern
+from ..patterns.wording import share_text
 
 MAX_FRAMES = 240
 MAX_CELLS = 1 << 22
@@ -17,4 +18,5 @@ def frames_of(pattern: Pattern) -> Board:
 
 def caption(pattern: Pattern, frames: int) -> str:
     cut = f", first {frames} of {pattern.period} phases" * (frames < pattern.period)
+    cut += f"; {share_text(pattern.basin)}" if pattern.basin else ""
     return f"{pattern.name or pattern.id} ({pattern.rule}{', torus' * pattern.torus}{cut})"

@@ -7,7 +7,7 @@ import numpy as np
 from ..errors import quoted
 from ..life.rule import LIFE
 from ..patterns.pattern import Pattern
-from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, setting_text
+from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting
 from .lines import Lines, damaged, is_comment, numbered, on_line, printable
 from .plaintext import picture_row
 
@@ -16,7 +16,7 @@ _PAIR = re.compile(r"([-+]?[0-9]{1,18})(?:\s*,\s*|\s+)([-+]?[0-9]{1,18})")
 
 def life106_file(pattern: Pattern) -> str:
     """Any rule or grid but plain Life goes in an `#R` line. The cells are centred, as in Golly."""
-    setting = setting_text(pattern)
+    setting = pattern.setting
     cells = np.argwhere(pattern.board) - (pattern.height // 2, pattern.width // 2)
     pairs = [f"{x} {y}" for y, x in cells.tolist()]
     return "\n".join(["#Life 1.06", *[f"#R {setting}"] * (setting != LIFE), *pairs, ""])

@@ -6,7 +6,8 @@ from ..errors import quoted
 from ..life.board import drawn
 from ..life.rule import LIFE
 from ..patterns.pattern import Pattern
-from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, setting_text, stacked
+from ..patterns.wording import share_text
+from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, stacked
 from .lines import Lines, damaged, is_comment, on_line, printable
 
 _STATES = bytes.maketrans(b".Oo*", b"\0\1\1\1")
@@ -15,9 +16,10 @@ _LABELLED = re.compile(r"!\s*(name|rule)\s*[:=](.*)", re.IGNORECASE)
 
 def cells_file(pattern: Pattern) -> str:
     """The format has no rule or grid of its own, so any but plain Life goes in a comment."""
-    setting = setting_text(pattern)
+    setting = pattern.setting
     comments = [f"!Name: {pattern.name or pattern.id}"]
     comments += [f"!{pattern.id}"] * bool(pattern.name) + [f"!Rule: {setting}"] * (setting != LIFE)
+    comments += [f"!{share_text(pattern.basin)} end as this"] if pattern.basin else []
     return "\n".join([*comments, *drawn(pattern.board, ".", "O"), ""])
 
 

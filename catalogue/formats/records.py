@@ -6,9 +6,10 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from operator import attrgetter
 from typing import Any, TextIO
 
+from more_itertools import spy
+
 from ..life.walls import wall_names
-from ..patterns.pattern import Pattern
-from .rle import to_rle
+from ..patterns.pattern import Basin, Pattern
 
 _VALUES: dict[str, Callable[[Pattern], object]] = {
     "id": attrgetter("id"),
@@ -21,14 +22,19 @@ _VALUES: dict[str, Callable[[Pattern], object]] = {
     **{name: attrgetter(name) for name in ("heat", "volatility", "mod", "symmetry")},
     "kind": lambda p: str(p.kind),
     "displacement": lambda p: p.displacement and p.displacement._asdict(),
-    "rle": to_rle,
+    "rle": attrgetter("rle"),
 }
 FIELDS = tuple(_VALUES)
 Record = Mapping[str, Any]
 
 
 def record_of(pattern: Pattern) -> dict[str, Any]:
-    return {field: value(pattern) for field, value in _VALUES.items()}
+    record = {field: value(pattern) for field, value in _VALUES.items()}
+    return record | basin_record(pattern.basin) if pattern.basin else record
+
+
+def basin_record(basin: Basin) -> dict[str, Any]:
+    return {"basin": basin.boards, "share": basin.share, "sample": basin.sample}
 
 
 def write_json(records: Iterable[Record], file: TextIO) -> None:
@@ -41,8 +47,9 @@ def write_json(records: Iterable[Record], file: TextIO) -> None:
 
 
 def write_csv(records: Iterable[Record], file: TextIO, fields: Sequence[str] = FIELDS) -> None:
-    table = csv.writer(file, lineterminator="\n")
-    table.writerow(fields)
+    """The columns are the first record's keys, or `fields` if there is none."""
+    table, (first, records) = csv.writer(file, lineterminator="\n"), spy(records)
+    table.writerow(fields := list(first[0]) if first else fields)
     table.writerows([_cell(record[field]) for field in fields] for record in records)
 
 

@@ -2,14 +2,14 @@
 
 import re
 from bisect import bisect_right
-from functools import lru_cache
 from itertools import accumulate
 
 from ..errors import quoted
 from ..life.board import Board
 from ..life.grid import MAX_SIDE
 from ..patterns.pattern import Pattern
-from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, setting_text, stacked
+from ..patterns.wording import share_text
+from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, stacked
 from .lines import Lines, damaged, numbered, on_line, printable
 
 HEADER = re.compile(r"(?:x|y|rule)\s*=", re.IGNORECASE)
@@ -19,41 +19,17 @@ _POSITION = re.compile(r"Pos ?= ?([-+]?[0-9]{1,18}) ?, ?([-+]?[0-9]{1,18})(?!\S)
 _BAD_POSITION = "unreadable position; write #CXRLE Pos=x,y"
 _DATA = re.compile(r"[0-9bo.$]*[bo$][0-9bo.$]*!?|[.O*]{2,}|-?\d+ -?\d+|.*CXRLE.*")
 _TOKEN = re.compile(r"([0-9]*)(\$|[^0-9$]+|\Z)")
-_RUN = re.compile(r"bb+|oo+|\$\$+")
-_LINE = re.compile(r".{0,69}\D")
-_STATES = str.maketrans("01", "bo")
 
 Field = tuple[int, str]
 """A value in a file, after the number of its line."""
-
-
-def to_rle(pattern: Pattern) -> str:
-    """The header and the first phase. A walled or torus pattern names its grid, and fills it."""
-    height, width = pattern.height, pattern.width
-    bits = f"{int.from_bytes(pattern.cells):0{8 * len(pattern.cells)}b}"
-    rows = [_row(bits[first : first + width]) for first in range(0, height * width, width)]
-    body = "$".join(rows).rstrip("$") + "!"
-    if "$$" in body:
-        body = _RUN.sub(_counted, body)
-    if len(body) > 70:
-        body = "\n".join(_LINE.findall(body))
-    return f"x = {width}, y = {height}, rule = {setting_text(pattern)}\n{body}"
-
-
-@lru_cache(maxsize=4096)
-def _row(bits: str) -> str:
-    return _RUN.sub(_counted, bits.rstrip("0").translate(_STATES))
-
-
-def _counted(run: re.Match[str]) -> str:
-    return f"{len(run[0])}{run[0][0]}"
 
 
 def rle_file(pattern: Pattern) -> str:
     """A whole file, with the pattern's name and id."""
     name = f"#N {pattern.name}\n" if pattern.name else ""
     id = "".join(f"#C {pattern.id[n : n + 67]}\n" for n in range(0, len(pattern.id), 67))
-    return f"{name}{id}{to_rle(pattern)}\n"
+    share = f"#C {share_text(pattern.basin)} end as this\n" if pattern.basin else ""
+    return f"{name}{id}{share}{pattern.rle}\n"
 
 
 def read_rle(lines: Lines) -> Drawing:

@@ -7,7 +7,6 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from ..formats.rle import to_rle
 from ..patterns.details import parts_of
 from ..patterns.pattern import Kind, Pattern
 from ..patterns.wording import counted, facts_of, introduction, occurrence
@@ -60,7 +59,7 @@ def portraits_for(copy: Connection, world: Atlas) -> Callable[[Pattern], Portrai
                 if any(question.includes(p) for question in listing.questions)
             ],
             "parts": [(part, number, published(part)) for part, number in parts],
-            "rle": to_rle(p),
+            "rle": p.rle,
             "catagolue": catagolue_address(p),
         }
 

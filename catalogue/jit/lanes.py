@@ -1,4 +1,4 @@
-"""A numba type for eight words at once, with the bitwise operators and the comparisons.
+"""A numba type for eight words at once, with the bitwise operators, minus and comparisons.
 
 It is LLVM's portable vector type: one register with AVX-512, several with AVX2 or NEON. LLVM's own
 vectoriser uses half the width, and cannot compact or follow a table. A plain word beside lanes
@@ -258,6 +258,7 @@ for _name, _instruction in {
     "and": "and_",
     "or": "or_",
     "xor": "xor",
+    "sub": "sub",
     "lshift": "shl",
     "rshift": "lshr",
 }.items():

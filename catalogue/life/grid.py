@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from numbers import Integral
+from typing import Any
 
 from ..errors import BadInputError, quoted
 from .rule import LIFE, Rule
@@ -90,3 +91,12 @@ class Grid:
     def lying(self) -> "Grid":
         """The same grid with rows ≤ cols, as it is stored."""
         return replace(self, rows=min(self.rows, self.cols), cols=max(self.rows, self.cols))
+
+    def record(self) -> dict[str, Any]:
+        """The keys that name a grid in JSON."""
+        return {
+            "rule": str(self.rule),
+            "topology": str(self.topology),
+            "rows": self.rows,
+            "cols": self.cols,
+        }

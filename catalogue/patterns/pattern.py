@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
+from typing import NamedTuple
 
 from ..life.board import Board, first_generations, unpack
 from ..life.grid import Grid, Topology
 from ..life.rule import Rule
+from ..life.run_lengths import rle_of, setting_on
 from ..life.settle import Displacement
 from ..life.symmetry import Group, class_name
 from ..life.walls import Footprint, Walls, placements
@@ -17,11 +19,24 @@ class Kind(StrEnum):
     CONSTELLATION = "constellation"
 
 
+class Basin(NamedTuple):
+    """How many boards of a grid end as a pattern: of all of them, or of a `sample` of so many."""
+
+    grid: Grid
+    boards: int
+    sample: int | None = None
+
+    @property
+    def share(self) -> float:
+        return self.boards / (self.sample or 1 << self.grid.cells)
+
+
 @dataclass(frozen=True, slots=True)
 class Pattern:
     """One pattern in its canonical orientation, with all that the catalogue knows of it.
 
-    `population` is the least over the phases. A spaceship has the topology `plane`.
+    `population` is the least over the phases. A spaceship has the topology `plane`. `basin` is set
+    when the pattern answers a query about a grid that has fates.
     """
 
     id: str
@@ -42,6 +57,7 @@ class Pattern:
     kind: Kind
     displacement: Displacement | None = None
     name: str | None = None
+    basin: Basin | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if type(self.rule) is not Rule:
@@ -70,6 +86,20 @@ class Pattern:
     def phases(self) -> Board:
         """Every phase, period × height × width."""
         return self.first_phases(self.period)
+
+    @property
+    def setting(self) -> str:
+        """Its rule as a file gives it: with the grid, if it is walled or on a torus."""
+        return (
+            str(self.rule)
+            if self.free
+            else setting_on(self.rule, self.height, self.width, self.torus)
+        )
+
+    @property
+    def rle(self) -> str:
+        """The first phase, for Golly."""
+        return rle_of(self.cells, self.height, self.width, self.setting)
 
     def first_phases(self, most: int) -> Board:
         return first_generations(self.board, self.rule, self.torus, min(most, self.period))

@@ -32,6 +32,8 @@ def patterns_in(
     def plainly(n: int) -> Pattern:
         return pattern_through(boards[n], int(periods[n]), grid.rule, grid.torus)
 
+    if not len(periods):
+        return []
     if not is_compiled(describe) and _described + periods.sum() + to_come <= FEW:
         _described += int(periods.sum())
         return list(map(plainly, range(len(periods))))

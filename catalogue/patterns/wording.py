@@ -4,13 +4,14 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from decimal import Decimal
 
 from ..life.grid import Topology
 from ..life.rule import LIFE
 from ..life.settle import Displacement
 from ..life.walls import offsets, wall_names
 from .details import Details
-from .pattern import Pattern
+from .pattern import Basin, Pattern
 
 
 def counted(number: int, noun: str, plural: str = "") -> str:
@@ -107,3 +108,14 @@ def _several(count: int, label: str) -> str:
 
 def _decimal(number: float) -> str:
     return f"{math.floor(number * 1000 + 0.5) / 1000:g}"  # halves go up, as they do in JavaScript
+
+
+def percent(share: float) -> str:
+    """To three significant figures, however small it is."""
+    return f"{Decimal(f'{100 * share:.3g}'):f}%"
+
+
+def share_text(basin: Basin) -> str:
+    """Such as "12.5% of the boards of 5×5"."""
+    boards = f"a sample of {basin.sample:,} boards" if basin.sample else "the boards"
+    return f"{percent(basin.share)} of {boards} of {basin.grid.size}"

@@ -1,4 +1,6 @@
-"""From the cycles that a full search reports to every board that recurs."""
+"""Arrays of boards, each as one number."""
+
+from collections.abc import Iterable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -21,5 +23,15 @@ def recurring_words(cycles: Cycles, grid: Grid, *, shape: tuple[int, int]) -> li
     stack = np.concatenate(phases)
     stack = stack if stack.shape[1:] == shape else stack.swapaxes(1, 2)
     weights = np.uint64(1) << np.arange(grid.cells, dtype=np.uint64)[::-1]
-    words = [image.reshape(-1, grid.cells) @ weights for image in images_of(stack, grid.torus)]
+    words = [
+        image.reshape(len(stack), grid.cells) @ weights for image in images_of(stack, grid.torus)
+    ]
     return [np.unique(np.concatenate(words))]
+
+
+def subsets(bits: Iterable[int]) -> NDArray[np.intp]:
+    """Every number made of these bits: the nth has those that the bits of n choose."""
+    numbers = np.zeros(1, np.intp)
+    for bit in bits:
+        numbers = np.concatenate([numbers, numbers | 1 << bit])
+    return numbers

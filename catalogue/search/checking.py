@@ -45,7 +45,7 @@ def tuned_plan(question: Question, as_for_cells: int | None = None) -> Plan:
 def check_kernel(question: Question) -> None:
     """Raise an error unless the kernel that the question needs passes its trials."""
     trials = _trials(question)
-    with checked_once(repr(trials)) as needed:
+    with checked_once(__file__, repr(trials)) as needed:
         for trial in trials if needed else ():
             theirs = _cycles(tuned_plan(trial, _AS_FOR_CELLS))
             if not _agree(trial, theirs, _cycles(plain.plan(trial.grid))):
@@ -53,9 +53,9 @@ def check_kernel(question: Question) -> None:
 
 
 @contextmanager
-def checked_once(name: str) -> Iterator[bool]:
-    """Whether a check has yet to pass here. If the block ends well, it has."""
-    passed = cache.folder_for(Path(__file__)) / hashlib.sha256(name.encode()).hexdigest()[:16]
+def checked_once(source: str, name: str) -> Iterator[bool]:
+    """Whether a file's check has yet to pass here. If the block ends well, it has."""
+    passed = cache.folder_for(Path(source)) / hashlib.sha256(name.encode()).hexdigest()[:16]
     needed = not os.path.exists(passed)  # noqa: PTH110 (Path's raises without permission)
     with clock.paused():
         yield needed
@@ -76,7 +76,7 @@ def _trials(question: Question) -> list[Question]:
 
 
 def _cycles(plan: Plan) -> Cycles:
-    return Cycles.joined(progress.cycles for progress in plan.advances(_EFFORT))
+    return Cycles.joined(progress.found for progress in plan.advances(_EFFORT))
 
 
 def _agree(trial: Question, theirs: Cycles, ours: Cycles) -> bool:

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ..jit.compiling import inlined, kernel, u64
+from ..jit.compiling import i64, inlined, kernel, u64
 from ..life import board as arrays
 from ..life.grid import Grid
 from ..life.symmetry import images_of
@@ -30,7 +30,7 @@ class SmallGrid(NamedTuple):
     rows: int
     cols: int
     torus: bool
-    middles: NDArray[np.int64]  # for any three rows, what the middle one becomes
+    middles: NDArray[np.uint8]  # for any three rows, what the middle one becomes
     images: NDArray[np.int64]  # for each symmetry of the grid, where it takes each bit
 
 
@@ -40,8 +40,19 @@ def small_grid(grid: Grid) -> SmallGrid:
     middles = arrays.step(triples.astype(bool), grid.rule, grid.torus)[:, 1] @ (
         1 << np.arange(cols)
     )
-    images = np.array(list(images_of(np.arange(grid.cells).reshape(rows, cols), grid.torus)))
-    return SmallGrid(rows, cols, grid.torus, middles, images.reshape(-1, grid.cells))
+    return SmallGrid(
+        rows, cols, grid.torus, middles.astype(np.uint8), symmetries_of(bits_of(grid).T, grid.torus)
+    )
+
+
+def bits_of(grid: Grid) -> NDArray[np.int64]:
+    """The bit that stands for each cell of the grid, lying down."""
+    return np.arange(grid.cells).reshape(max(grid.rows, grid.cols), -1).T
+
+
+def symmetries_of(bits: NDArray[np.int64], torus: bool) -> NDArray[np.int64]:
+    """The bits in reading order, under each symmetry of their grid."""
+    return np.array([image.ravel() for image in images_of(bits, torus)])
 
 
 @inlined
@@ -51,7 +62,7 @@ def step(grid: SmallGrid, board: int) -> int:
     if torus:
         framed |= board >> (rows - 1) * cols | (board & (1 << cols) - 1) << (rows + 1) * cols
     for row in range(rows):
-        later |= middles[u64(framed >> row * cols & len(middles) - 1)] << row * cols
+        later |= i64(middles[u64(framed >> row * cols & len(middles) - 1)]) << row * cols
     return later
 
 
@@ -89,7 +100,7 @@ def search(
 def plan(grid: Grid) -> Plan:
     """Each board is a work unit."""
     small = small_grid(grid)
-    places = np.arange(grid.cells).reshape(small.rows, small.cols).T
+    places = bits_of(grid)
 
     def advance(first: int, end: int, effort: int) -> Progress:
         found = np.empty((_MOST_FOUND, 2), np.uint64)

@@ -8,14 +8,14 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from itertools import compress
-from typing import Any, NamedTuple
+from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from ..census.coverage import Coverage, coverage_of
 from ..census.filter import Filter, filter_of
 from ..census.scope import Census, Question, Scope
-from ..census.spans import Span, spans_in, spans_text
+from ..census.spans import Begun, Span, spans_in, spans_text
 from ..errors import StoreError
 from ..life.grid import Grid, whole_number
 from ..life.symmetry import parse_symmetry
@@ -23,15 +23,6 @@ from ..patterns.pattern import Pattern
 from . import patterns
 from .faults import making_sense
 from .schema import CENSUSES
-
-
-class Begun(NamedTuple):
-    """How far a search has come."""
-
-    version: str | None = None  # of its plan
-    finished: Sequence[Span] = ()
-    progress: float = 0.0
-    complete: bool = False
 
 
 def listed(db: Connection) -> list[Census]:

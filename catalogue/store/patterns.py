@@ -9,19 +9,22 @@ from operator import attrgetter
 from typing import Any
 
 from more_itertools import chunked
-from sqlalchemy import Connection, Select, func, select
+from sqlalchemy import Connection, Select, and_, func, select
 
+from ..census.fates import FatesQuestion
 from ..census.filter import Filter, Order
+from ..census.scope import FULL_CELLS
 from ..census.tally import Tally
-from ..errors import StoreError, quoted
+from ..errors import BadInputError, IncompleteError, StoreError, quoted
 from ..life.grid import Topology
 from ..life.rule import Rule
 from ..life.settle import Displacement
 from ..life.symmetry import FAMILY
 from ..life.walls import Footprint, placements
-from ..patterns.pattern import Kind, Pattern
+from ..patterns.pattern import Basin, Kind, Pattern
+from . import fates
 from .conditions import COLUMNS, condition
-from .schema import PATTERNS
+from .schema import BASINS, PATTERNS
 
 Row = namedtuple("Row", COLUMNS.keys())  # type: ignore[misc]
 """A pattern as stored."""
@@ -59,7 +62,7 @@ def row_of(p: Pattern) -> Any:
     )
 
 
-def pattern_in(row: Any) -> Pattern:
+def pattern_in(row: Any, basin: Basin | None = None) -> Pattern:
     if not _is_legible(row):
         raise _damaged(f"the stored pattern {quoted(row.id)}")
     moves = row.moves_rows, row.moves_cols, row.moves_generations
@@ -82,6 +85,7 @@ def pattern_in(row: Any) -> Pattern:
         kind=_KINDS[row.kind],
         displacement=Displacement(*moves) if row.moves_generations else None,
         name=row.name,
+        basin=basin,
     )
 
 
@@ -133,22 +137,45 @@ def save(db: Connection, patterns: Iterable[Pattern]) -> int:
 def rows(
     db: Connection, where: Filter, order: Order = (), limit: int | None = None
 ) -> Iterator[Any]:
-    keys = [(COLUMNS[key].desc() if down else COLUMNS[key].asc()) for key, down in order]
-    keys = [
-        k.nulls_last() if COLUMNS[key].nullable else k
-        for k, (key, _) in zip(keys, order, strict=True)
-    ]
-    return map(
-        Row._make,
-        streamed(db, select(*COLUMNS).where(condition(where)).order_by(*keys, *_KEY).limit(limit)),
-    )
+    return map(Row._make, streamed(db, _ordered(select(*COLUMNS), where, order, limit)))
+
+
+def _ordered(query: Select[Any], where: Filter, order: Order, limit: int | None) -> Select[Any]:
+    keys = []
+    for key, down in order:
+        column = query.selected_columns[key]
+        way = column.desc() if down else column.asc()
+        keys.append(way.nulls_last() if getattr(column, "nullable", False) else way)
+    return query.where(condition(where)).order_by(*keys, *_KEY).limit(limit)
 
 
 def find(
     db: Connection, where: Filter, order: Order = (), limit: int | None = None
 ) -> Iterator[Pattern]:
-    """The patterns that pass, in constant memory. Ties go by period, population and id."""
-    return map(pattern_in, rows(db, where, order, limit))
+    """The patterns that pass, in constant memory. Ties go by period, population and id.
+
+    If the filter's grid has fates, each comes with its basin there.
+    """
+    grid, question = where.grid, fates_to_use(db, where, order)
+    if not (grid and question):
+        return map(pattern_in, rows(db, where, order, limit))
+    same = [BASINS.c[name] == value for name, value in fates.key_of(question).items()]
+    same += [BASINS.c[name] == COLUMNS[name] for name in ("period", "population", "id")]
+    query = select(*COLUMNS, func.coalesce(BASINS.c.boards, 0).label("basin"))
+    query = _ordered(query.outerjoin(BASINS, and_(*same)), where, order, limit)
+    return (pattern_in(row, Basin(grid, row.basin, question.sample)) for row in streamed(db, query))
+
+
+def fates_to_use(db: Connection, where: Filter, order: Order) -> FatesQuestion | None:
+    """The best fates of the filter's grid. Sorting by basin needs some."""
+    question = where.grid and fates.best(db, where.grid.world).get(where.grid.lying())
+    if not question and any(key == "basin" for key, _ in order):
+        if not where.grid:
+            raise BadInputError("a basin belongs to a grid; give `rows` and `cols`")
+        wanted = FatesQuestion(where.grid, sample=10**6 if where.grid.cells > 36 else None)
+        cure = f"run: {wanted.command()}" if where.grid.cells <= FULL_CELLS else "it is too large"
+        raise IncompleteError(f"{where.grid} has no fates to sort by; {cure}")
+    return question or None
 
 
 def get(db: Connection, where: Filter, id: str) -> Pattern | None:
@@ -207,7 +234,7 @@ def _by_period(counts: Counter[int]) -> dict[int, int]:
     return dict(sorted((+counts).items()))
 
 
-def streamed(db: Connection, query: Select[Any]) -> Iterator[Any]:
+def streamed(db: Connection, query: Any) -> Iterator[Any]:
     result = db.execute(query.execution_options(yield_per=_BATCH))
     try:
         for batch in result.partitions():

@@ -72,3 +72,36 @@ CENSUSES = Table(
         "rule", "topology", "rows", "cols", "symmetry", "period", "free", "max_population"
     ),
 )
+
+
+def _of_fates(name: str, key: tuple[str, ...], *columns: Column[Any]) -> Table:
+    """Fates belong to a grid with rows ≤ cols. `sample` and `seed` are 0 for exact ones."""
+    whose = _required(
+        rule=BYTEWISE,
+        topology=BYTEWISE,
+        rows=Integer,
+        cols=Integer,
+        sample=BigInteger,
+        seed=BigInteger,
+    )
+    primary = PrimaryKeyConstraint(*(column.name for column in whose), *key)
+    return Table(name, METADATA, *whose, *columns, primary, sqlite_with_rowid=False)
+
+
+FATES = _of_fates(
+    "fates",
+    (),
+    *_required(
+        version=BYTEWISE, finished=Text, progress=Double, complete=Boolean, imported=Boolean
+    ),
+    *_required(die_out=BigInteger, gardens_of_eden=BigInteger, longest_transient=BigInteger),
+    *_required(longest_lying=BYTEWISE, longest_standing=BYTEWISE),  # boards, in hexadecimal
+)
+BASINS = _of_fates(
+    "basins",
+    ("period", "population", "id"),
+    *_required(period=BigInteger, population=Integer, id=BYTEWISE, boards=BigInteger),
+)
+TRANSIENTS = _of_fates(
+    "transients", ("transient",), *_required(transient=BigInteger, boards=BigInteger)
+)

@@ -16,7 +16,7 @@ from lifecat.formats.gif import gif_file
 from lifecat.formats.lif import life106_file
 from lifecat.formats.plaintext import cells_file
 from lifecat.formats.reading import read
-from lifecat.formats.rle import rle_file, to_rle
+from lifecat.formats.rle import rle_file
 from lifecat.formats.svg import svg_file
 from lifecat.life.board import drawn
 from lifecat.life.grid import Topology
@@ -60,8 +60,8 @@ def test_life_105_blocks_read_back_as_one_board(board, x, y):
 
 
 def test_rle_is_as_golly_writes_it():
-    assert to_rle(lookup("block")) == "x = 2, y = 2, rule = B3/S23\n2o$2o!"
-    assert to_rle(lookup("block", topology="torus", rows=5, cols=14)) == (
+    assert lookup("block").rle == "x = 2, y = 2, rule = B3/S23\n2o$2o!"
+    assert lookup("block", topology="torus", rows=5, cols=14).rle == (
         "x = 14, y = 5, rule = B3/S23:T14,5\n3$12b2o$12b2o!"
     )
 

@@ -13,7 +13,6 @@ from playwright.sync_api import expect, sync_playwright
 
 import naive
 from lifecat import Catalogue
-from lifecat.formats.rle import to_rle
 from lifecat.gallery.addresses import has_page, key_of, pattern_address
 from lifecat.life.rule import Rule
 from lifecat.life.walls import wall_names
@@ -234,7 +233,7 @@ def test_the_player_plays_pauses_steps_and_changes_speed(visit, disk, stored):
 @pytest.mark.parametrize("address", ["b3s23/wp18_4x5_44622.html", "view.html#b3s23/wp18_4x5_44622"])
 def test_rle_is_copied_and_downloaded(visit, root, stored, address):
     page = visit(root + address, permissions=["clipboard-read", "clipboard-write"])
-    rle = to_rle(find(stored, id="wp18_4x5_44622")) + "\n"
+    rle = find(stored, id="wp18_4x5_44622").rle + "\n"
     page.get_by_role("button", name="Copy").click()
     expect(page.locator("#copy")).to_have_text("Copied")
     assert page.evaluate("navigator.clipboard.readText()") == rle
@@ -314,7 +313,7 @@ def test_lists_and_pattern_pages_are_readable_without_scripts(visit, disk, store
     pattern = find(stored, period=18)
     assert [live(svg) for svg in page.locator("#strip svg").all()] == true_phases(pattern)
     expect(page.locator("[data-fact=period] dd").first).to_have_text("18")
-    expect(page.locator("#rle")).to_have_text(to_rle(pattern))
+    expect(page.locator("#rle")).to_have_text(pattern.rle)
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 360), ("dark", 1280)])

@@ -1,3 +1,4 @@
+import json
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
@@ -10,6 +11,7 @@ from support import (
     SLOWLY,
     advance,
     contents,
+    fates_progress,
     free_port,
     lifecat,
     messages,
@@ -117,3 +119,14 @@ def test_a_task_that_kills_its_workers_is_not_tried_for_ever(cluster, db):
         "populate", "--rows", 3, "--cols", 3, "--scheduler", cluster.address, "--db", db
     )
     assert "running out of memory" in refused(result)
+
+
+def test_fates_count_a_task_once_though_dask_runs_it_again(cluster, db, long_fates):
+    command, whole = long_fates
+    first = cluster.worker("--preload", SLOWLY)
+    coordinator = started(*command, "--scheduler", cluster.address, "--db", db, slowly=True)
+    wait_for(lambda: fates_progress(db))
+    first.kill()
+    assert fates_progress(db) < 1
+    cluster.worker()
+    assert json.loads(coordinator.communicate()[0]) == whole

@@ -90,7 +90,7 @@ def test_the_kernels_agree_on_grids_large_enough_for_all_the_tables(rule, topolo
 
 def test_the_plain_kernel_reports_each_cycle_once_up_to_the_symmetries_of_the_grid():
     units = plain.plan(Grid(4, 4, "torus"))
-    assert len(units.advance(0, units.units, 10**9).cycles.periods) == 16
+    assert len(units.advance(0, units.units, 10**9).found.periods) == 16
 
 
 @pytest.mark.parametrize(

@@ -222,8 +222,8 @@ def test_a_call_stops_when_its_effort_is_spent_or_its_buffer_full():
     search = plan(Question(Grid(8, 8), Scope(1)))
     little, more, endless = (search.advance(0, search.units, n) for n in (10**4, 10**6, 10**15))
     assert 0 < little.reached < more.reached < endless.reached < search.units
-    assert len(endless.cycles.boards) == 20_000
-    assert set(endless.cycles.periods) == {1}
+    assert len(endless.found.boards) == 20_000
+    assert set(endless.found.periods) == {1}
 
 
 @pytest.mark.parametrize(

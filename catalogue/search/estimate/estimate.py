@@ -1,12 +1,13 @@
 """What a search will take."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 
 from humanize import naturalsize
 
+from ...census.fates import FatesQuestion
 from ...census.scope import Question
 from ...census.spans import Span
 from ...errors import TooLargeError
@@ -51,6 +52,8 @@ class Estimate:
         cores = f"{duration(self.seconds)} on {counted(self.workers, 'core')}"
         time = f"{'at least' if self.at_least else 'about'} {cores}"
         time += " with no end in sight" * self.open_ended
+        if isinstance(self.question, FatesQuestion):
+            return time
         if self.at_least_patterns and not self.patterns:
             return f"{time}, an unknown number of patterns"
         more = "at least " * self.at_least_patterns
@@ -65,8 +68,9 @@ def profile_of(question: Question, plan: Plan, spans: list[Span], workers: int) 
     """A quick sample, and for a search that is not brief a larger one."""
     if not spans:
         return Profile([0, plan.units], [0.0, 1e-6], Harvest(0, 0, 0, False), 1e-6)
-    with suppress(StoppedError), stopping_when(lambda: True):
-        plan.advance(spans[0][0], spans[0][0] + 1, 1)  # this only loads the kernel
+    for unit in (spans[0][0], spans[-1][1] - 1):  # this only loads the kernels
+        with suppress(StoppedError), stopping_when(lambda: True):
+            plan.advance(unit, unit + 1, 1)
     began = clock.now()
     quick = sample(question, plan, spans, _QUICK_WIDTH, _QUICK_EFFORT, _QUICK_SAMPLE)
     if quick.cut_short or not BRIEF < quick.seconds < _ROUGHLY:
@@ -120,3 +124,11 @@ def require_consent(estimate: Estimate, yes: Consent) -> None:
             f"{estimate.question} would take {estimate}; add `yes` to go ahead, "
             f"or {estimate.question.how_to_ask_less()}"
         )
+
+
+def consent_for(largest: Iterable[Estimate], yes: Consent) -> Consent:
+    """Ask about the largest of several searches. Consent to it is consent to all."""
+    for estimate in largest:
+        require_consent(estimate, yes)
+        yes = estimate.huge or yes
+    return yes

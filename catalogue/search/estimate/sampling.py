@@ -101,10 +101,13 @@ def _probe(plan: Plan, effort: int, late: Callable[[], bool], member: tuple[Span
     ((first, end), weight), began = member, time.thread_time()
     try:
         with stopping_when(late):
-            reached, (boards, periods), _ = plan.advance(first, end, effort)
+            reached, found, _ = plan.advance(first, end, effort)
     except StoppedError:
         return _Probe(first, first, weight, max(time.thread_time() - began, 1e-6), 0, None)
-    seconds, middle = max(time.thread_time() - began, 1e-6), len(periods) // 2
+    seconds = max(time.thread_time() - began, 1e-6)
+    if not isinstance(found, Cycles):
+        return _Probe(first, reached, weight, seconds, 0, None)
+    (boards, periods), middle = found, len(found.periods) // 2
     example = Cycles(boards[middle : middle + 1].copy(), periods[middle : middle + 1].copy())
     return _Probe(first, reached, weight, seconds, len(periods), example)
 

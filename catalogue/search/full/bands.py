@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, kernel, u64
 from ...life.grid import World
+from ..boards import subsets
 from .bitboard import flipped, shape_of, stepped
 from .ranking import Ranks
 
@@ -122,18 +123,11 @@ def _deepen(
 def flank_table(levels: Bytes, length: int, reach: int) -> Bytes:
     """The same levels for a band of columns: indexed by its piece of each row, the last lowest."""
     bits = [(bit % reach) * length + bit // reach for bit in range(length * reach)]
-    low, high = _subsets(bits[: len(bits) // 2]), _subsets(bits[len(bits) // 2 :])
+    low, high = subsets(bits[: len(bits) // 2]), subsets(bits[len(bits) // 2 :])
     table = np.zeros(len(levels), np.uint8)
     for n, first in enumerate(high):
         levels.take(low + first, out=table[n * len(low) : (n + 1) * len(low)], mode="clip")
     return table
-
-
-def _subsets(bits: list[int]) -> NDArray[np.intp]:
-    subsets = np.zeros(1, np.intp)
-    for bit in bits:
-        subsets = np.concatenate([subsets, subsets | 1 << bit])
-    return subsets
 
 
 def flank_pieces(cols: int, reach: int) -> Bytes:

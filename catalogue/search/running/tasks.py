@@ -4,16 +4,17 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Generic, NamedTuple, TypeVar
+from typing import Any, Generic, NamedTuple, TypeVar
 
+from ...census.fates import FatesQuestion
 from ...census.scope import EVERYTHING, Question
 from ...census.spans import Span
 from ...errors import LifecatError
 from ...life.grid import Grid
-from .units import Cycles, Plan
+from .units import Plan
 
 Found = TypeVar("Found")
-Finish = Callable[[Cycles, Grid], list[Found]]
+Finish = Callable[[Any, Grid], list[Found]]
 
 EFFORT = 10_000_000  # a few hundredths of a second between looks at the clock
 _MOST_CYCLES = 10_000
@@ -31,19 +32,16 @@ def plan_for(question: Question, version: str | None = None) -> Plan:
 
     Only the latest is kept, as its tables can be large.
     """
-    from .. import checking, plain
+    from .. import plain
 
     question.check_reach()
     small = question.scope == EVERYTHING and question.grid.cells <= plain.MOST_CELLS
-    small = small and (version is None or version.endswith(plain.NAME))
+    fates = isinstance(question, FatesQuestion)
+    small = small and (fates or version is None or version.endswith(plain.NAME))
     with _planning:
         if (question, small) not in _plans:
             _plans.clear()
-            if not small:
-                checking.check_kernel(question)
-            _plans[question, small] = (
-                plain.plan(question.grid) if small else checking.tuned_plan(question)
-            )
+            _plans[question, small] = _plan(question, small)
         return _plans[question, small]
 
 
@@ -51,14 +49,28 @@ def forget_plan() -> None:
     _plans.clear()
 
 
+def _plan(question: Question, small: bool) -> Plan:
+    from .. import checking, plain
+
+    if isinstance(question, FatesQuestion):
+        from ..fates.plan import plan
+
+        return plan(question, small)
+    if small:
+        return plain.plan(question.grid)
+    checking.check_kernel(question)
+    return checking.tuned_plan(question)
+
+
 class Outcome(NamedTuple, Generic[Found]):
     done: Span
     found: list[Found]
+    work: int = 0  # that it is to save
 
 
 @dataclass(frozen=True)
 class Job(Generic[Found]):
-    """What to search, and what to make of the cycles."""
+    """What to search, and what to make of what is found."""
 
     question: Question
     version: str
@@ -72,10 +84,9 @@ def run_task(job: Job[Found], span: Span, seconds: float) -> Outcome[Found]:
         raise OtherVersionError(plan.version)
     batches, count, deadline = [], 0, time.monotonic() + seconds
     for progress in plan.advances(EFFORT, span):
-        if len(periods := progress.cycles.periods):
-            batches.append(progress.cycles)
-            count += int(periods.sum()) // 4 + len(periods)
+        batches.append(progress.found)
+        count += progress.found.work
         if count >= _MOST_CYCLES or time.monotonic() >= deadline:
             break
-    found = job.finish(Cycles.joined(batches), job.question.grid) if batches else []
-    return Outcome((span[0], progress.reached), found)
+    found = job.finish(progress.found.joined(batches), job.question.grid)
+    return Outcome((span[0], progress.reached), found, count)

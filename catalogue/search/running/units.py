@@ -8,7 +8,7 @@ import hashlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -34,6 +34,11 @@ class Cycles(NamedTuple):
         boards = found[:, 0, None, None] >> shifts & np.uint64(1)
         return cls(boards.astype(bool, order="C"), found[:, 1].astype(np.int64))
 
+    @property
+    def work(self) -> int:
+        """Roughly how many still lifes would take as long to describe."""
+        return int(self.periods.sum()) // 4 + len(self.periods)
+
     @classmethod
     def joined(cls, batches: Iterable["Cycles"]) -> "Cycles":
         return cls(*map(np.concatenate, zip(*batches, strict=True)))
@@ -41,7 +46,7 @@ class Cycles(NamedTuple):
 
 class Progress(NamedTuple):
     reached: int  # the first unit that was not searched
-    cycles: Cycles
+    found: Any  # `Cycles`, or whatever else has their `joined` and `work`
     stepped: int  # starts that survived pruning, or choices made in backtracking
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import kernel, u64
+from ..boards import subsets
 from .region import Region
 from .slices import BLOCK, Automaton, Words, evolve, workspace
 
@@ -34,10 +35,7 @@ def _least_images(region: Region) -> NDArray[np.intp]:
     least = np.arange(1 << region.cells - inward)
     for image in region.images[:, inward:] - inward:
         if image.min() >= 0:
-            moved = np.zeros(1, np.intp)
-            for bit in image:
-                moved = np.concatenate([moved, moved | 1 << bit])
-            least = np.minimum(least, moved)
+            least = np.minimum(least, subsets(image))
     return least
 
 

@@ -1,0 +1,165 @@
+"""The fates of a grid: how its boards end."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field, replace
+from typing import Any, NamedTuple, Self
+
+from ..errors import BadInputError
+from ..life.grid import Grid
+from ..patterns.pattern import Pattern
+from .ranges import Range
+from .scope import FULL_CELLS, Question
+
+EXACT_CELLS = 62
+"""The most cells for exact fates, so that every count fits a database's integers."""
+
+GARDEN_CELLS = 42
+"""The most cells for which Gardens of Eden are counted."""
+
+
+@dataclass(frozen=True)
+class FatesQuestion(Question):
+    """How do the boards of this grid end: all of them, or a `sample` of so many?"""
+
+    sample: int | None = None
+    seed: int = 0
+
+    def __str__(self) -> str:
+        if self.sample:
+            return f"a sample of {self.sample:,} boards of {self.grid} (seed {self.seed})"
+        return f"the fates of {self.grid}"
+
+    @property
+    def boards(self) -> int:
+        return self.sample or 1 << self.grid.cells
+
+    @property
+    def has_gardens(self) -> bool:
+        return not self.sample and self.grid.cells <= GARDEN_CELLS
+
+    def standard(self) -> Self:
+        return replace(self, grid=self.grid.lying())
+
+    def check_reach(self) -> None:
+        most = FULL_CELLS if self.sample else EXACT_CELLS
+        if self.grid.cells > most:
+            raise BadInputError(
+                f"{self.grid.size} has {self.grid.cells} cells, and "
+                f"{'a sample takes' if self.sample else 'exact fates take'} at most {most}; "
+                + self.how_to_ask_less()
+            )
+
+    def how_to_ask_less(self) -> str:
+        sample = "a smaller `sample`" if self.sample else "a `sample`"
+        return "choose a smaller grid" + f", or {sample}" * (self.grid.cells <= FULL_CELLS)
+
+    def command(self) -> str:
+        options = f" --sample {self.sample} --seed {self.seed}" * bool(self.sample)
+        return super().command().replace("populate", "fates") + options
+
+
+class Longest(NamedTuple):
+    """The longest transient, and the first board that has it with the grid lying and standing.
+
+    The boards are numbers, the top left cell highest.
+    """
+
+    transient: int = -1
+    lying: int = 0
+    standing: int = 0
+
+    def joined(self, other: "Longest") -> "Longest":
+        if self.transient != other.transient:
+            return max(self, other)
+        return Longest(*map(min, self, other))
+
+
+@dataclass
+class Totals:
+    """What some of a grid's boards come to. Totals of different boards add up."""
+
+    basins: Counter[Pattern] = field(default_factory=Counter)
+    transients: Counter[int] = field(default_factory=Counter)
+    die_out: int = 0
+    gardens: int = 0
+    longest: Longest = field(default_factory=Longest)
+
+    def add(self, other: "Totals") -> None:
+        self.basins.update(other.basins)
+        self.transients.update(other.transients)
+        self.die_out += other.die_out
+        self.gardens += other.gardens
+        self.longest = self.longest.joined(other.longest)
+
+
+@dataclass(frozen=True)
+class Fates:
+    """How the boards of a grid end. With a `sample`, every count is of the boards in it."""
+
+    grid: Grid
+    die_out: int
+    ends: dict[int, int]  # the other boards, by the period that they end in
+    basins: dict[str, int]  # by id, the commonest first
+    transients: dict[int, int]
+    longest_rle: str
+    gardens_of_eden: int | None
+    sample: int | None = None
+    seed: int | None = None
+    imported: bool = field(default=False, compare=False)
+
+    @property
+    def boards(self) -> int:
+        return self.sample or 1 << self.grid.cells
+
+    @property
+    def longest_transient(self) -> int:
+        """For a sample, the grid's is at least this."""
+        return max(self.transients)
+
+    @property
+    def boards_at_longest(self) -> int:
+        return self.transients[self.longest_transient]
+
+    @property
+    def transient_sum(self) -> int:
+        return sum(transient * boards for transient, boards in self.transients.items())
+
+    @property
+    def standard_errors(self) -> dict[str, float] | None:
+        """Of each pattern's share; None unless it is a sample."""
+        return {id: self.error_of(n) for id, n in self.basins.items()} if self.sample else None
+
+    def error_of(self, boards: int) -> float:
+        """The standard error of the share that so many boards make."""
+        share = boards / self.boards
+        return math.sqrt(share * (1 - share) / self.sample) if self.sample else 0.0
+
+    def histogram(self, most: int) -> dict[Range, int]:
+        """The boards by their transients, in at most so many equal ranges."""
+        width, longest = self.longest_transient // most + 1, self.longest_transient
+        bins = Counter[int]()
+        for transient, boards in self.transients.items():
+            bins[transient - transient % width] += boards
+        return {
+            Range(n, min(n + width - 1, longest)): bins[n] for n in range(0, longest + 1, width)
+        }
+
+    def record(self) -> dict[str, Any]:
+        """The same as plain values, fit for JSON."""
+        return {
+            **self.grid.record(),
+            "sample": self.sample,
+            "seed": self.seed,
+            "die_out": self.die_out,
+            "ends": {str(period): boards for period, boards in self.ends.items()},
+            "longest_transient": self.longest_transient,
+            "boards_at_longest": self.boards_at_longest,
+            "transient_sum": self.transient_sum,
+            "gardens_of_eden": self.gardens_of_eden,
+            "basins": self.basins,
+            "transients": {str(time): boards for time, boards in self.transients.items()},
+            "longest_rle": self.longest_rle,
+            "standard_errors": self.standard_errors,
+            "imported": self.imported,
+        }

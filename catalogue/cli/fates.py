@@ -1,0 +1,115 @@
+"""`lifecat fates`."""
+
+import json
+import sys
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
+from typing import Annotated, Any
+
+from rich.text import Text
+from typer import Option
+
+import lifecat
+
+from ..census.fates import Fates
+from ..formats.records import write_json
+from ..patterns.wording import counted, percent
+from .opening import opened
+from .options import Db, Jobs, Rule, Scheduler, Sides, Topology, Yes
+from .output import console, picture, print_table
+from .searching import SearchMeter, ask, print_estimates
+from .single import Shown, TableOrJson
+
+_COMMONEST, _BARS, _BAR = 8, 12, 40
+
+
+def fates(
+    rows: Sides,
+    cols: Sides,
+    rule: Rule = None,
+    topology: Topology = None,
+    sample: Annotated[
+        int | None,
+        Option(metavar="N", help="Estimate from so many random boards, on up to 64 cells."),
+    ] = None,
+    seed: Annotated[int, Option(metavar="N", help="With --sample: chooses the boards.")] = 0,
+    format: Shown = TableOrJson.TABLE,
+    estimate: Annotated[bool, Option("--estimate", help="Print the time, and stop.")] = False,
+    yes: Yes = False,
+    jobs: Jobs = None,
+    scheduler: Scheduler = None,
+    db: Db = None,
+) -> None:
+    """Run every board of a grid until it repeats, and tell how they end.
+
+    It takes the census too, and stores both. It can be stopped, and the same command resumes.
+
+    \b
+    Examples:
+      lifecat fates --rows 5 --cols 5
+      lifecat fates --rows 8 --cols 8 --topology torus --sample 1000000
+    """
+    request: dict[str, Any] = {"rule": rule, "topology": topology, "sample": sample, "seed": seed}
+    request |= {"jobs": jobs, "scheduler": scheduler}
+    with opened(db) as catalogue, SearchMeter() as meter:
+
+        def watch(event: object) -> None:
+            meter.watch(event)
+            if isinstance(event, Fates) and format is TableOrJson.TABLE:
+                _print_fates(catalogue, event)
+
+        meter.show("Preparing", None, "")
+        if estimate:
+            print_estimates(meter, partial(catalogue.estimate_fates, rows, cols, **request))
+            return
+        found = catalogue.fates(rows, cols, yes=yes or ask, watch=watch, **request)
+    if format is TableOrJson.JSON and len(found) == 1:
+        print(json.dumps(found[0].record()))
+    elif format is TableOrJson.JSON:
+        write_json((each.record() for each in found), sys.stdout)
+
+
+def _print_fates(catalogue: "lifecat.Catalogue", fates: Fates) -> None:
+    def share(boards: int) -> str:
+        error = f" ± {percent(float(f'{fates.error_of(boards):.2g}'))}" * bool(fates.sample)
+        return percent(boards / fates.boards) + error
+
+    whose = (
+        f"a sample of {fates.boards:,} boards (seed {fates.seed})"
+        if fates.sample
+        else f"all {fates.boards:,} boards"
+    )
+    print(f"{fates.grid}: {whose}{', imported' * fates.imported}")
+    patterns = counted(len(fates.basins), "pattern")
+    print(f"{share(fates.die_out)} die out, and the rest end as {patterns}.")
+    if fates.gardens_of_eden is not None:
+        print(f"{share(fates.gardens_of_eden)} are Gardens of Eden: {fates.gardens_of_eden:,}.")
+    commonest = [
+        (catalogue.get(id, rule=fates.grid.rule), n)
+        for id, n in islice(fates.basins.items(), _COMMONEST)
+    ]
+    if rows := [
+        (Text(picture(p.board), "cyan"), p.id, p.name, p.period, n, share(n))
+        for p, n in commonest
+        if p
+    ]:
+        print()
+        print_table(("pattern", "id", "name", "period", "boards", "share"), rows, spaced=True)
+    print()
+    print_table(("transient", "share", ""), _histogram(fates))
+    least = "at least " * bool(fates.sample)
+    print(f"\nThe longest transient is {least}{fates.longest_transient:,}. To watch such a board:")
+    board = fates.longest_rle.replace("\n", " ")
+    print(
+        f"echo '{board}' | lifecat evolve - --watch --steps {fates.longest_transient + 20}\n",
+        flush=True,
+    )
+
+
+def _histogram(fates: Fates) -> Iterator[tuple[str, str, Text]]:
+    bins = fates.histogram(_BARS)
+    block = "█" if console().encoding.startswith("utf") else "#"
+    for times, boards in bins.items():
+        bar = Text(block * round(_BAR * boards / max(bins.values())), "cyan")
+        yield str(times), percent(boards / fates.boards), bar

@@ -1,0 +1,36 @@
+"""A board as RLE, the text that Golly reads."""
+
+import re
+from functools import lru_cache
+
+from .rule import Rule
+
+_RUN = re.compile(r"bb+|oo+|\$\$+")
+_LINE = re.compile(r".{0,69}\D")
+_STATES = str.maketrans("01", "bo")
+
+
+def rle_of(cells: bytes, rows: int, cols: int, setting: str) -> str:
+    """The header and the runs of a packed board."""
+    bits = f"{int.from_bytes(cells):0{8 * len(cells)}b}"
+    lines = [_row(bits[first : first + cols]) for first in range(0, rows * cols, cols)]
+    body = "$".join(lines).rstrip("$") + "!"
+    if "$$" in body:
+        body = _RUN.sub(_counted, body)
+    if len(body) > 70:
+        body = "\n".join(_LINE.findall(body))
+    return f"x = {cols}, y = {rows}, rule = {setting}\n{body}"
+
+
+def setting_on(rule: Rule, rows: int, cols: int, torus: bool) -> str:
+    """A rule with its grid, as Golly writes them."""
+    return f"{rule}:{'T' if torus else 'P'}{cols},{rows}"
+
+
+@lru_cache(maxsize=4096)
+def _row(bits: str) -> str:
+    return _RUN.sub(_counted, bits.rstrip("0").translate(_STATES))
+
+
+def _counted(run: re.Match[str]) -> str:
+    return f"{len(run[0])}{run[0][0]}"

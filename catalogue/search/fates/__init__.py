@@ -1,0 +1,1 @@
+"""The fates of a grid: every board, or a sample, run until it repeats."""

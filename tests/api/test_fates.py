@@ -1,0 +1,177 @@
+"""How boards end: against golden counts, the slow reference, and repeated work."""
+
+import json
+import re
+from collections import Counter
+from itertools import product
+
+import numpy as np
+import pytest
+
+import naive
+from lifecat import Catalogue
+from lifecat.api.identify import identify
+from lifecat.formats.reading import read
+from lifecat.life.rule import LIFE
+from lifecat.patterns.canonical import pattern_of
+from lifecat.search.running.tasks import forget_plan
+from support import FATES, execute, fates_progress, lifecat, refused, seeded_rule, started, wait_for
+
+KEYS = (
+    "die_out",
+    "ends",
+    "longest_transient",
+    "boards_at_longest",
+    "transient_sum",
+    "gardens_of_eden",
+)
+FOUR = ("--rows", 4, "--cols", 4)
+
+
+def _name(line):
+    return "{rule}-{topology}-{rows}x{cols}".format(**line)
+
+
+def _check(db, line):
+    world = {key: line[key] for key in ("rule", "topology")}
+    with Catalogue(db) as catalogue:
+        (fates,) = catalogue.fates(line["rows"], line["cols"], **world)
+        census = catalogue.stats(line["rows"], line["cols"], **world).as_dict()
+    largest = list(fates.basins.values())[:8]
+    assert census | {key: fates.record()[key] for key in KEYS} | {"largest_basins": largest} == line
+
+
+@pytest.mark.parametrize("line", FATES, ids=_name)
+def test_every_golden_line_is_reproduced(db, line):
+    _check(db, line)
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        x
+        for x in FATES
+        if x["rule"] == LIFE or (x["rule"], x["topology"]) == ("B3/S2-i34q", "torus")
+    ],
+    ids=_name,
+)
+def test_the_tuned_kernels_reproduce_them_too(db, tuned, line):
+    forget_plan()
+    _check(db, line)
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_the_slow_reference_agrees_either_way_round(db, seed):
+    rule, torus, size = (
+        seeded_rule(seed),
+        seed % 2,
+        [(4, 2), (1, 7), (3, 3), (2, 1), (2, 4)][seed % 5],
+    )
+    basins, lives, later = Counter(), {}, set()
+    for states in product((False, True), repeat=size[0] * size[1]):
+        cells = naive.cells_of(np.reshape(states, size))
+        cycle, lives[states] = naive.cycle_reached(cells, *size, rule, torus), 0
+        later.add(naive.step(cells, *size, rule, torus))
+        while cells not in cycle:
+            cells, lives[states] = naive.step(cells, *size, rule, torus), lives[states] + 1
+        if cells:
+            basins[
+                pattern_of(
+                    np.array([naive.board_of(x, *size) for x in cycle]), rule, bool(torus)
+                ).id
+            ] += 1
+    with Catalogue(db) as catalogue:
+        (fates,) = catalogue.fates(*size, rule=rule, topology="torus" if torus else "bounded")
+    assert (fates.basins, fates.transients) == (basins, Counter(lives.values()))
+    assert fates.gardens_of_eden == len(lives) - len(later)
+    assert tuple(read(fates.longest_rle.encode()).board.ravel()) == max(lives, key=lives.get)
+
+
+def test_a_sample_is_the_same_for_any_jobs_and_near_the_truth_and_proves_nothing(db):
+    with Catalogue(db) as catalogue, Catalogue(db.with_name("other.db")) as other:
+        (one,), (two,) = (
+            c.fates(4, 5, sample=200_000, seed=7, jobs=n) for c, n in ((catalogue, 1), (other, 3))
+        )
+        assert not catalogue.coverage(rows=4, cols=5).complete
+        assert next(catalogue.query(rows=4, cols=5, sort="-basin")).basin.sample == 200_000
+        (exact,) = catalogue.fates(4, 5)
+        assert next(catalogue.query(rows=4, cols=5, sort="-basin")).basin.sample is None
+        assert catalogue.fates(4, 5, sample=200_000, seed=7) == [one] == [two]
+    assert (one.gardens_of_eden, exact.standard_errors) == (None, None)
+    assert one.die_out == 110_534  # on every machine
+    for id in list(exact.basins)[:10]:
+        assert (
+            abs(one.basins[id] / one.boards - exact.basins[id] / exact.boards)
+            < 4 * one.standard_errors[id]
+        )
+
+
+def test_a_sample_of_64_cells_is_labelled_wherever_it_appears(db):
+    grid = ("--rows", 8, "--cols", 8, "--db", db)
+    out = lifecat("fates", *grid, "--sample", 3000).stdout
+    assert "a sample of 3,000 boards" in out and "at least" in out and "Eden" not in out
+    assert "(sample)" in lifecat("query", *grid, "--sort", "-basin").stdout
+    assert "a sample of 3,000 boards of 8×8" in lifecat("show", "block", "--db", db).stdout
+    assert "a sample of 3,000 boards of 8×8" in lifecat("export", *grid, "--limit", 1).stdout
+    assert lifecat("verify", "--db", db).returncode == 0
+
+
+def test_the_terminal_shows_the_shares_and_a_board_that_evolve_plays(db):
+    assert "lifecat fates --rows 4 --cols 4" in refused(
+        lifecat("populate", *FOUR, "--db", db)
+        and lifecat("query", *FOUR, "--sort", "basin", "--db", db)
+    )
+    out = lifecat("fates", *FOUR, "--db", db).stdout
+    assert "51.4% die out" in out and "16.4%" in out
+    board = re.search("echo '(.*)'", out)[1].encode()
+    assert identify(board).transient == 14
+    assert lifecat("evolve", "-", input=board).returncode == 0
+    first = json.loads(
+        lifecat("query", *FOUR, "--sort", "-basin", "--format", "json", "--db", db).stdout
+    )[0]
+    assert (first["name"], first["basin"], first["share"]) == ("block", 10779, 10779 / 65536)
+    assert "16.4% of the boards of 4×4" in lifecat("show", "block", "--db", db).stdout
+    assert "Already complete" in lifecat("fates", *FOUR, "--estimate", "--db", db).stdout
+    both = lifecat("fates", "--rows", "3-4", "--cols", 4, "--format", "json", "--db", db).stdout
+    assert [each["die_out"] for each in json.loads(both)] == [2563, 33708]
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        ("8 8", "or a --sample"),
+        ("9 9 --sample 5", "at most 64"),
+        ("4 4 --seed 1", "give --sample"),
+        ("7 8", "--yes"),
+    ],
+)
+def test_what_cannot_be_run_is_refused(tmp_path, options, words):
+    rows, cols, *rest = options.split()
+    assert words in refused(lifecat("fates", "--rows", rows, "--cols", cols, *rest, cwd=tmp_path))
+    assert list(tmp_path.iterdir()) == []
+
+
+def test_a_merge_carries_fates_and_damage_is_found_and_repaired(db, postgres):
+    with Catalogue(db) as file, Catalogue(postgres) as server:
+        whole = file.fates(3, 4)
+        assert (server.merge(file).fates, server.merge(file).fates) == (1, 0)
+        assert server.fates(3, 4) == whole and server.fates(3, 4)[0].imported
+        execute(postgres, "DELETE FROM basins WHERE id = 'xp2_7'")
+        assert "do not add up" in server.verify()[0]
+        assert server.fates(3, 4) == whole
+        execute(db, "UPDATE fates SET gardens_of_eden = 5")
+        assert file.verify() == ["the fates of 3×4: a new run gives other counts"]
+        execute(db, "UPDATE fates SET finished = 'lots'")
+        assert "makes no sense" in file.verify()[0]
+
+
+def test_a_unit_that_runs_twice_counts_once(empty, long_fates):
+    """A run is killed, and then two writers resume it at once."""
+    command, whole = long_fates
+    killed = started(*command, "--jobs", 1, "--db", empty, slowly=True)
+    wait_for(lambda: fates_progress(empty))
+    killed.kill()
+    killed.communicate()
+    assert fates_progress(empty) < 1
+    runs = [started(*command, "--jobs", jobs, "--db", empty, slowly=True) for jobs in (2, 3)]
+    assert [json.loads(run.communicate()[0]) for run in runs] == [whole] * 2
