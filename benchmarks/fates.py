@@ -36,7 +36,8 @@ def main(kept: str | None = None) -> None:
             )
             ratio = ours.cpu_seconds / theirs
             print(
-                f"{grid}: {ours.cpu_seconds:.0f} s, {ratio:.3f} of {theirs:.0f} s; {ours.memory / 1e6:.0f} MB"
+                f"{grid}: {ours.cpu_seconds:.0f} s, {ratio:.3f} of {theirs:.0f} s;",
+                f"{ours.memory / 1e6:.0f} MB",
             )
             targets[f"{grid} at {most}×, under 1 GB"] = ratio <= most and ours.memory < 1e9
         with Catalogue(db) as catalogue:

@@ -25,6 +25,7 @@ _EXPORTS = {
     "life.grid": "Grid Topology",
     "life.settle": "Displacement",
     "life.simulator": "Life",
+    "patterns.ash": "Ash",
     "patterns.details": "Details",
     "patterns.pattern": "Basin Kind Pattern",
     "search.estimate.estimate": "Estimate",

@@ -25,6 +25,7 @@ from .life.grid import Grid as Grid
 from .life.grid import Topology as Topology
 from .life.settle import Displacement as Displacement
 from .life.simulator import Life as Life
+from .patterns.ash import Ash as Ash
 from .patterns.details import Details as Details
 from .patterns.pattern import Basin as Basin
 from .patterns.pattern import Kind as Kind

@@ -4,6 +4,9 @@ Each message is one line: the cause, then the cure. It names a keyword in backti
 the command line turns that into its option.
 """
 
+from os import PathLike
+from pathlib import Path
+
 
 class LifecatError(Exception):
     """Anything that lifecat refuses or cannot do."""
@@ -29,6 +32,12 @@ def quoted(text: object, longest: int = 60) -> str:
     """A user's text made fit for a message: short, on one line and without control codes."""
     shown = str(text)
     return repr(shown if len(shown) <= longest else shown[: longest - 3] + "...")
+
+
+def path_of(name: str, value: object) -> Path:
+    if not isinstance(value, str | PathLike) or "\0" in str(value):
+        raise BadInputError(f"{name} must be a path, not {quoted(value)}")
+    return Path(value)
 
 
 def miscompiled(what: str) -> LifecatError:

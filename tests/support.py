@@ -195,3 +195,16 @@ def cells_in_path(path):
     """The cells that the strokes of an SVG path draw."""
     runs = (map(int, run) for run in re.findall(r"M(-?\d+) (-?\d+)h(\d+)", path or ""))
     return {(row, col + n) for col, row, length in runs for n in range(length)}
+
+
+def in_golly(path, steps, reach=60):
+    """Generations 0 to `steps` as sets of (row, column), with Golly's origin."""
+    look = f"copy {-reach} {-reach} {reach} {reach}\nshowcut\n"
+    script = path.with_suffix(".script")
+    script.write_text(f"load {path.name}\n{look}" + f"step 1\n{look}" * steps + "quit\n")
+    run = [program("bgolly"), "--exec", script.name]
+    done = subprocess.run(run, cwd=path.parent, capture_output=True, text=True, timeout=60)
+    output = done.stdout  # its `quit` always ends with a failing status
+    cuts = [re.findall(r"^(\d+) (\d+)$", cut, re.M) for cut in output.split("pixels copied.")[1:]]
+    assert len(cuts) == steps + 1
+    return [frozenset((int(y) - reach, int(x) - reach) for x, y in cut) for cut in cuts]

@@ -6,8 +6,9 @@ from functools import partial
 import numpy as np
 
 from ..census.scope import Question
+from ..errors import BadInputError
 from ..life.board import Board
-from ..life.grid import Grid
+from ..life.grid import Grid, positive
 from ..life.rule import LIFE
 from ..search.boards import Words, recurring_words
 from ..search.estimate.estimate import Consent, estimate_from, profile_of, require_consent
@@ -20,15 +21,23 @@ _ALWAYS_BRIEF = 24  # cells
 
 def bruteforce(
     rows: int,
-    cols: int,
+    cols: int | None = None,
     *,
+    columns: int | None = None,
     rule: str | None = None,
     topology: str | None = None,
     jobs: int | None = None,
     yes: Consent = False,
 ) -> Iterator[Board]:
     """The boards that return to themselves, the empty one included, in increasing binary order."""
-    grid = Grid(rows, cols, topology or "bounded", rule or LIFE)
+    if (cols is None) == (columns is None):
+        raise BadInputError("give the width of the grid once, as cols or as columns")
+    grid = Grid(
+        rows,
+        positive("cols", columns if cols is None else cols),
+        topology or "bounded",
+        rule or LIFE,
+    )
     question = Question(grid.lying())
     with workers_for(jobs, None) as workers:
         plan = interruptibly(plan_for, question)

@@ -3,8 +3,8 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext, suppress
 from dataclasses import replace
-from pathlib import Path
 from typing import Any, Self, Unpack, cast
 
 from more_itertools import side_effect
@@ -16,24 +16,29 @@ from ..census.filter import Criteria, Filter, Order, Properties, parse_filter, p
 from ..census.ranges import RangeLike
 from ..census.scope import Census
 from ..census.tally import Tally
-from ..errors import BadInputError, IncompleteError, IncompleteWarning
+from ..errors import BadInputError, IncompleteError, IncompleteWarning, path_of, quoted
+from ..formats.records import record_of
+from ..formats.writing import format_for
 from ..life.grid import Topology, World, whole_number
+from ..patterns.finding import id_of
+from ..patterns.ids import is_id
 from ..patterns.pattern import Pattern
 from ..search.estimate.estimate import Consent, Estimate, consent_for
 from ..store import censuses, fates, patterns
 from ..store.database import Database
 from ..store.location import Target
+from .census_files import write_census
 from .evolve import evolve
-from .export import Destination, export
+from .export import Destination, destination, export, stream_in
 from .fates import fates_estimates, fates_questions, take_fates
 from .identify import Identification, RunOptions, identify
-from .lookup import Place, id_of, lookup
+from .lookup import lookup
 from .merge import Merged, merge
 from .populate import Event, Result, estimates, populate
 from .questions import grids_of, questions_of
 from .running import workers_for
 from .show import Description, describe
-from .sources import Source
+from .sources import Place, Source
 from .verify import SOUPS, Checked, Inspection, faults_in
 
 
@@ -79,6 +84,8 @@ class Catalogue:
         free: bool = False,
         max_population: int | None = None,
         symmetry: str | None = None,
+        spaceships: bool = False,
+        displacement: str | tuple[int, int] | None = None,
         jobs: int | None = None,
         scheduler: Any = None,
         yes: Consent = False,
@@ -90,7 +97,18 @@ class Catalogue:
         is true, or is a function that accepts its `Estimate`. `watch` is told of each `Estimate`,
         `Headway` and `Result`.
         """
-        questions = questions_of(rows, cols, rule, topology, period, free, max_population, symmetry)
+        questions = questions_of(
+            rows,
+            cols,
+            rule,
+            topology,
+            period,
+            free,
+            max_population,
+            symmetry,
+            spaceships,
+            displacement,
+        )
         with workers_for(jobs, scheduler) as workers:
             return populate(self._database, questions, workers, yes, watch)
 
@@ -105,12 +123,25 @@ class Catalogue:
         free: bool = False,
         max_population: int | None = None,
         symmetry: str | None = None,
+        spaceships: bool = False,
+        displacement: str | tuple[int, int] | None = None,
         jobs: int | None = None,
         scheduler: Any = None,
         watch: Callable[[Estimate], None] = _unwatched,
     ) -> list[Estimate]:
         """What `populate` would take with the same arguments, for each census still to do."""
-        questions = questions_of(rows, cols, rule, topology, period, free, max_population, symmetry)
+        questions = questions_of(
+            rows,
+            cols,
+            rule,
+            topology,
+            period,
+            free,
+            max_population,
+            symmetry,
+            spaceships,
+            displacement,
+        )
         with workers_for(jobs, scheduler) as workers:
             return list(side_effect(watch, estimates(self._database, questions, workers)))
 
@@ -177,6 +208,12 @@ class Catalogue:
             patterns.fates_to_use(db, where, order)  # to refuse now, and not in mid-stream
         return self._stream(where, order, limit)
 
+    def records(
+        self, *, sort: str | None = None, limit: int | None = None, **criteria: Unpack[Criteria]
+    ) -> Iterator[dict[str, Any]]:
+        """The same as dictionaries, with the columns of the CSV for keys."""
+        return map(record_of, self.query(sort=sort, limit=limit, **criteria))
+
     def count(self, **criteria: Unpack[Criteria]) -> int:
         where = parse_filter(**criteria).in_one_world()
         self._warn_unless_proved(where)
@@ -185,14 +222,24 @@ class Catalogue:
 
     def get(self, id: str, *, rule: str | None = None) -> Pattern | None:
         """The stored pattern with this id, if there is one."""
+        id = str(id)
         topology = Topology.TORUS if id.startswith("t") else Topology.BOUNDED
-        where = parse_filter(rule=rule, topology=topology).in_one_world()
+        where = parse_filter(
+            rule=rule, topology=topology, spaceships=id.startswith("xq")
+        ).in_one_world()
         with self._database.reading() as db:
             return patterns.get(db, where, id)
 
-    def __contains__(self, pattern: Pattern) -> bool:
+    def __contains__(self, source: Source) -> bool:
+        """Whether a source is a stored pattern. One that only settles into a pattern is not."""
+        pattern: Pattern | None = source if isinstance(source, Pattern) else None
+        with suppress(BadInputError) if isinstance(source, str) else nullcontext():
+            if isinstance(source, str) and id_of(source):
+                pattern = self._pattern(source)
+            elif not pattern and (found := identify(source)).transient == 0:
+                pattern = found.pattern
         with self._database.reading() as db:
-            return patterns.has(db, pattern)
+            return pattern is not None and patterns.has(db, pattern)
 
     def coverage(self, **criteria: Unpack[Criteria]) -> Coverage:
         """Whether the censuses prove that `query` gives the whole answer."""
@@ -200,21 +247,27 @@ class Catalogue:
         with self._database.reading() as db:
             return censuses.coverage(db, where)
 
-    def censuses(self, *, rule: str | None = None, topology: str | None = None) -> list[Census]:
+    def censuses(
+        self, *, rule: str | None = None, topology: str | None = None, spaceships: bool = False
+    ) -> list[Census]:
         """Every census, complete or not, and each checked for damage."""
-        where = parse_filter(rule=rule, topology=topology)
+        where = parse_filter(rule=rule, topology=topology, spaceships=spaceships)
         with self._database.reading() as db:
             return [
                 censuses.checked(db, each)
                 for each in censuses.listed(db)
-                if where.admits(each.grid.world)
+                if where.admits(each.question.world)
             ]
 
-    def stats(self, rows: int, cols: int, **criteria: Unpack[Properties]) -> Tally:
-        """The counts on a grid. Raises `IncompleteError` unless they are proved."""
+    def stats(
+        self, rows: int, cols: int, *, by: str = "period", **criteria: Unpack[Properties]
+    ) -> Tally:
+        """The counts on a grid, `by` period or population. `IncompleteError` unless proved."""
+        if by not in ("period", "population"):
+            raise BadInputError(f"cannot count by {quoted(by)}; use period or population")
         where = parse_filter(rows=rows, cols=cols, **criteria)
         with self._database.reading() as db:
-            return patterns.tally(db, _proved(db, where))
+            return patterns.tally(db, _proved(db, where), by)
 
     def digest(self, rows: int, cols: int, **criteria: Unpack[Properties]) -> str:
         """The SHA-256 of the ids that `stats` counts: equal for all who have the same answer."""
@@ -222,7 +275,7 @@ class Catalogue:
         with self._database.reading() as db:
             return patterns.digest(db, _proved(db, where))[1]
 
-    def show(self, id_or_name: str, **where: Unpack[Place]) -> Description:
+    def show(self, id_or_name: Source, **where: Unpack[Place]) -> Description:
         """All about one pattern, stored or not. The keywords are those of `lookup`."""
         found = describe(self._pattern(id_or_name, **where))
         if not self.exists():
@@ -238,30 +291,62 @@ class Catalogue:
     def identify(self, source: Source, **options: Unpack[RunOptions]) -> Identification:
         """As the function `identify`, and whether the pattern is stored here."""
         found = identify(source, **options)
-        if found.pattern and self.exists():
-            return replace(found, catalogued=found.pattern in self)
-        return found
+        if not ((found.pattern or found.ash) and self.exists()):
+            return found
+        stored = tuple(p for p in found.ash.objects if p in self) if found.ash else None
+        return replace(
+            found,
+            catalogued=found.pattern in self if found.pattern else None,
+            ash_catalogued=stored,
+        )
 
     evolve = staticmethod(evolve)
 
     def export(
         self,
-        id_or_name: str | None = None,
+        id_or_name: Source | None = None,
         *,
-        out: Destination,
-        format: str = "rle",
+        out: Destination | None = None,
+        format: str | None = None,
         sort: str | None = None,
         limit: int | None = None,
+        file: str | os.PathLike[str] | None = None,
+        sheet: bool = False,
+        scale: int | None = None,
         **criteria: Unpack[Criteria],
     ) -> int:
-        """Write one pattern, or all that match, to a folder or an open binary file: how many."""
-        if id_or_name is None:
-            return export(self.query(sort=sort, limit=limit, **criteria), out, format)
-        if criteria.keys() - Place.__annotations__.keys():
+        """Write one pattern, or all that match: how many.
+
+        They go to one `file`, in the format of its extension, or `out` to a folder or an open
+        binary file. A `sheet` has them side by side, and a picture has `scale` pixels to a cell.
+        """
+        path = None if file is None else path_of("`file`", file)
+        format = format_for(format, path)
+        if id_or_name is not None and (
+            format == "census" or criteria.keys() - Place.__annotations__.keys()
+        ):
             raise BadInputError(
                 "an id or a name is one pattern; leave out either it or the filters"
             )
-        return export(self._pattern(id_or_name, **cast("Place", criteria)), out, format)
+        with destination(out, path) as place:
+            if id_or_name is not None:
+                return export(
+                    self._pattern(id_or_name, **cast("Place", criteria)),
+                    place,
+                    format,
+                    sheet,
+                    scale,
+                )
+            if format != "census":
+                return export(
+                    self.query(sort=sort, limit=limit, **criteria), place, format, sheet, scale
+                )
+            if sort or sheet or (limit, scale) != (None, None):
+                raise BadInputError(
+                    "a census is whole and in order; drop `sort`, `limit`, `sheet` and `scale`"
+                )
+            with self._database.reading() as db:
+                return write_census(db, parse_filter(**criteria), stream_in(place))
 
     def gallery(
         self,
@@ -277,7 +362,7 @@ class Catalogue:
 
         where, order, limit = parse_filter(**criteria), parse_order(sort), _limit(limit)
         with self._database.reading() as db:
-            return build(db, where, Path(out), title=title, order=order, limit=limit)
+            return build(db, where, path_of("`out`", out), title=title, order=order, limit=limit)
 
     def verify(
         self,
@@ -301,19 +386,19 @@ class Catalogue:
             return list(faults_in(db, how))
 
     def merge(self, other: "Catalogue | Target", *, watch: Checked = _unwatched) -> Merged:
-        """Check another catalogue, and add its patterns and complete censuses: all or nothing."""
+        """Check another catalogue or a census file, and add what is finished: all or nothing."""
         if isinstance(other, Catalogue):
             with workers_for(None, None) as workers:
                 return merge(self._database, other._database, Inspection(workers, watch))
         with Catalogue(other) as opened:
             return self.merge(opened, watch=watch)
 
-    def _pattern(self, id_or_name: str, **where: Unpack[Place]) -> Pattern:
+    def _pattern(self, source: Source, **where: Unpack[Place]) -> Pattern:
         """From the store if that will do, as a very long cycle is slow to work out again."""
-        by_id = str(id_or_name) == id_of(id_or_name)
         alone = all(value is None for key, value in where.items() if key != "rule")
-        stored = by_id and alone and self.exists() and self.get(id_or_name, rule=where.get("rule"))
-        return stored or lookup(id_or_name, **where)
+        if isinstance(source, str) and is_id(source) and alone and self.exists():
+            return self.get(source, rule=where.get("rule")) or lookup(source, **where)
+        return lookup(source, **where)
 
     def _stream(self, where: Filter, order: Order, limit: int | None) -> Iterator[Pattern]:
         with self._database.reading() as db:

@@ -1,18 +1,17 @@
 """The generations that follow a board."""
 
-import os
 from collections.abc import Iterator
-from dataclasses import replace
 from itertools import islice
+from numbers import Integral
+
+import numpy as np
 
 from ..errors import BadInputError, quoted
-from ..formats.drawing import TEXT_GRID, Drawing, start_of
+from ..formats.drawing import TEXT_GRID, start_of
 from ..life.board import Board, generations
-from ..life.grid import Topology
+from ..life.grid import Grid, Topology, whole_number
 from ..life.settle import until_repeat
 from ..life.start import Cells, Start, bounds, history, window
-from ..patterns.pattern import Pattern
-from .lookup import drawing_of
 from .sources import Source, drawing_in
 
 MAX_GROWTH = 1024
@@ -20,40 +19,30 @@ MAX_GROWTH = 1024
 
 
 def evolve(
-    source: Source | Pattern,
+    source: Source,
     steps: int = 1,
     *,
     rows: int | None = None,
     cols: int | None = None,
     topology: str | None = None,
     rule: str | None = None,
+    first: int = 1,
 ) -> Iterator[Board]:
-    """Generations 1 to `steps` of a file, an id, a name or a pattern, all of one size.
+    """Generations `first` to `steps` of any source, all of one size.
 
     A text grid is bounded at its own size. On the plane, the boards are the smallest that hold
     the whole run.
     """
-    if not isinstance(steps, int) or not 0 <= steps < 1 << 62:
+    if not isinstance(steps, Integral) or not 0 <= steps < 1 << 62:
         raise BadInputError(f"steps must be a whole number from 0 up, not {quoted(steps)}")
-    drawing = _drawing(source)
-    if drawing.format == TEXT_GRID and topology is None:
+    first, drawing = whole_number("first", first, 0), drawing_in(source)
+    if drawing.format == TEXT_GRID and not (topology or drawing.setting.grid):
         topology = Topology.BOUNDED
     start = start_of(drawing, rows, cols, topology, rule)
     if start.grid:
-        return islice(generations(start.board, start.rule, start.grid.torus), 1, steps + 1)
+        return islice(generations(start.board, start.rule, start.grid.torus), first, steps + 1)
     frame = bounds(_until_still(start, steps))
-    return (window(cells, *frame) for cells in islice(history(start), 1, steps + 1))
-
-
-def _drawing(source: Source | Pattern) -> Drawing:
-    if isinstance(source, Pattern):
-        drawing = drawing_of(source.id)
-        setting = replace(drawing.setting, rule=source.rule)
-        return replace(drawing, board=source.board, setting=setting)
-    # Unlike Path's, these tests take an id that is too long for a file name in their stride.
-    if not isinstance(source, str) or (os.path.exists(source) and not os.path.isdir(source)):  # noqa: PTH110, PTH112
-        return drawing_in(source)
-    return drawing_in(source) if set(source) & {".", "/", os.sep} else drawing_of(source)
+    return (window(cells, *frame) for cells in islice(history(start), first, steps + 1))
 
 
 def _until_still(start: Start, steps: int) -> Iterator[Cells]:
@@ -66,3 +55,10 @@ def _until_still(start: Start, steps: int) -> Iterator[Cells]:
                 "use fewer `steps`, or a grid with `rows` and `cols`"
             )
         yield cells
+
+
+def random_board(rows: int, cols: int, seed: int) -> Board:
+    """Half of the cells are alive, and the same ones on every machine."""
+    cells = Grid(rows, cols).cells
+    words = np.random.PCG64(whole_number("seed", seed, 0)).random_raw(cells)
+    return np.asarray(words >> np.uint64(63), bool).reshape(rows, cols)

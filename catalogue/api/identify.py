@@ -1,27 +1,33 @@
 """What is this pattern, and what does it settle into?"""
 
+import math
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from ..formats.drawing import start_of
 from ..formats.records import record_of
 from ..life.grid import Grid, Topology, positive
-from ..life.settle import Displacement, settle
+from ..life.settle import Displacement, Ending, settle
+from ..life.start import Cells, Start, bounds
+from ..patterns.ash import Ash, AshFinder, steady_growth
 from ..patterns.ids import EMPTY
 from ..patterns.pattern import Pattern
 from ..patterns.reached import displacement_as_given, pattern_reached
-from .lookup import Place
-from .sources import Source, drawing_in
+from .sources import Place, Source, drawing_in
 
-PLANE_GENERATIONS = 5_000
-GRID_GENERATIONS = 20_000
-"""More than on the plane: on a grid everything repeats in the end."""
+PLANE_GENERATIONS, GRID_GENERATIONS = 30_000, 20_000
+_GROWTH_CHECKS = 5_000  # generations between looks for a gun or a puffer
+
+Running = Callable[[int, int], None]
+"""Told each generation's number and population."""
 
 
 class RunOptions(Place, total=False):
     """The keywords of `identify`."""
 
     max_generations: int | None
+    watch: Running
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,9 @@ class Identification:
     displacement: Displacement | None
     pattern: Pattern | None
     catalogued: bool | None = None  # None if there is no catalogue, or no pattern to look for
+    ash: Ash | None = None  # what a run on the plane has settled into
+    ash_catalogued: tuple[Pattern, ...] | None = None  # those of its objects that are stored
+    growth: tuple[int, int] | None = None  # cells gained in generations, if it was stopped for that
 
     @property
     def topology(self) -> Topology:
@@ -80,6 +89,19 @@ class Identification:
             "name": self.pattern and self.pattern.name,
             "catalogued": self.catalogued,
             "pattern": self.pattern and record_of(self.pattern),
+            "ash": self.ash and self.ash.record(),
+            "ash_objects": self.ash
+            and [
+                {
+                    "id": p.id,
+                    "name": p.name,
+                    "count": count,
+                    "escapes": p.spaceship,
+                    "catalogued": None if self.ash_catalogued is None else p in self.ash_catalogued,
+                }
+                for p, count in self.ash.objects.items()
+            ],
+            "growth": self.growth and {"cells": self.growth[0], "generations": self.growth[1]},
         }
 
 
@@ -91,14 +113,14 @@ def identify(
     topology: str | None = None,
     rule: str | None = None,
     max_generations: int | None = None,
+    watch: Running = lambda *_: None,
 ) -> Identification:
-    """Run a pattern file on the grid that it names, or on the plane, until it repeats."""
+    """Run a start on the grid that it names, or on the plane, until it repeats or settles."""
     if max_generations is not None:
         max_generations = positive("max_generations", max_generations)
     drawing = drawing_in(source)
     start = start_of(drawing, rows, cols, topology, rule)
-    limit = max_generations or (GRID_GENERATIONS if start.grid else PLANE_GENERATIONS)
-    ending = settle(start, limit)
+    ending, ash, growth = run_out(start, max_generations, watch)
     pattern = pattern_reached(start, ending)
     if ending.period:
         outcome = "settled" if len(ending.cells) else "died out"
@@ -118,4 +140,31 @@ def identify(
         period=ending.period,
         displacement=displacement_as_given(start, ending, pattern),
         pattern=pattern,
+        ash=ash,
+        growth=growth,
     )
+
+
+def run_out(
+    start: Start, limit: int | None = None, watch: Running = lambda *_: None
+) -> tuple[Ending, Ash | None, tuple[int, int] | None]:
+    """Where it stopped, its ash, and any steady growth that it was given up for."""
+    finder, growth, areas = None if start.grid else AshFinder(start), None, [0]
+
+    def enough(now: int, cells: Cells) -> bool:
+        nonlocal growth
+        watch(now, len(cells))
+        if not finder:
+            return False
+        finder.see(now, cells)
+        if not limit and now % (_GROWTH_CHECKS // 2) == 0:
+            areas.append(math.prod(bounds(iter([cells]))[2]))
+            # A stream that has yet to pass all the rest may still be eaten.
+            if now >= _GROWTH_CHECKS and areas[-1] > areas[-2]:
+                growth = steady_growth(finder.populations)
+        return finder.scatters or bool(growth)
+
+    ending = settle(start, limit or (PLANE_GENERATIONS if finder else GRID_GENERATIONS), enough)
+    if finder and not (ending.exploded or growth):
+        finder.look(ending.generations, ending.cells, ending.period or 0)
+    return ending, finder.ash if finder else None, growth

@@ -1,42 +1,42 @@
-"""From an id or a name to its pattern. An id draws its own cells, so this needs no store."""
+"""From any source to its pattern. An id draws its own cells, so this needs no store."""
 
-from difflib import get_close_matches
-from functools import cache
-from typing import TypedDict
+import logging
 
 from ..errors import BadInputError, quoted
-from ..formats.drawing import Drawing, Setting, start_of
+from ..formats.drawing import start_of
 from ..life.grid import Grid, Topology, parse_topology
-from ..life.rule import LIFE, Rule, plain_name
+from ..life.rule import LIFE, Rule
 from ..life.settle import settle
 from ..life.start import Start
-from ..patterns.ids import decode, is_id
+from ..patterns.finding import advice, id_of
+from ..patterns.ids import is_id
 from ..patterns.names import entries
 from ..patterns.pattern import Pattern
 from ..patterns.reached import MAX_VOLUME, pattern_reached
+from .identify import run_out
+from .sources import Source, drawing_in
 
 _LONGEST_ON_PLANE = 20_000
 
-
-class Place(TypedDict, total=False):
-    """The keywords that say where a single pattern runs."""
-
-    rule: str | None
-    topology: str | None
-    rows: int | None
-    cols: int | None
+log = logging.getLogger("lifecat")
 
 
 def lookup(
-    id_or_name: str,
+    id_or_name: Source,
     *,
     rule: str | None = None,
     topology: str | None = None,
     rows: int | None = None,
     cols: int | None = None,
 ) -> Pattern:
-    """The pattern that an id or a name stands for, under a rule and perhaps on a grid."""
-    id, drawing = id_of(id_or_name), drawing_of(id_or_name)
+    """The pattern that a source stands for or settles into, under a rule and perhaps on a grid."""
+    if isinstance(id_or_name, Pattern):
+        if (rule, topology, rows, cols) == (None,) * 4:
+            return id_or_name
+        rule, id_or_name = rule or id_or_name.rule, id_or_name.id
+    drawing = drawing_in(id_or_name, names_first=True)
+    if not (isinstance(id_or_name, str) and (id := id_of(id_or_name))):
+        return _settled(start_of(drawing, rows, cols, topology, rule))
     rule = LIFE if rule is None else Rule(rule)
     wanted = None if topology is None else parse_topology(topology)
     pattern = _drawn(id, start_of(drawing, rule=rule), id_or_name)
@@ -57,18 +57,19 @@ def lookup(
     return pattern
 
 
-def id_of(id_or_name: str) -> str:
-    """The id itself, or the apgcode that has this name."""
-    text = str(id_or_name).strip().lower()
-    if id := text if is_id(text) else _spellings().get(plain_name(text)):
-        return id
-    raise BadInputError(f"no pattern is called {quoted(id_or_name)}; {_advice(text)}")
-
-
-def drawing_of(id_or_name: str) -> Drawing:
-    board, topology = decode(id_of(id_or_name))
-    grid = None if topology is Topology.PLANE else Grid(len(board), board.shape[1], topology)
-    return Drawing("id", board, Setting(grid=grid))
+def _settled(start: Start) -> Pattern:
+    ending, *_ = run_out(start)
+    if pattern := pattern_reached(start, ending):
+        if ending.transient:
+            label = pattern.name or pattern.id
+            log.info(
+                "It is no cycle, but settles into %s at generation %d.", label, ending.transient
+            )
+        return pattern
+    how = "is too large to describe" if ending.period else "does not repeat as a whole"
+    raise BadInputError(
+        f"the pattern {how if len(ending.cells) else 'dies out'}; lifecat identify tells more"
+    )
 
 
 def _drawn(id: str, start: Start, asked: str) -> Pattern:
@@ -91,7 +92,7 @@ def _drawn(id: str, start: Start, asked: str) -> Pattern:
     known = id in entries() and start.rule != LIFE
     raise BadInputError(
         f"{quoted(asked)} does not repeat as it should under {start.rule}; "
-        + ("it is a pattern of B3/S23" if known else _advice(id, "check the id and `rule`"))
+        + ("it is a pattern of B3/S23" if known else advice(id, "check the id and `rule`"))
     )
 
 
@@ -113,20 +114,3 @@ def _near(grid: Grid, pattern: Pattern) -> Grid:
     """A small grid on which the pattern occurs if and only if it does on this one."""
     most = pattern.width + 1
     return Grid(min(grid.rows, most), min(grid.cols, most), grid.topology, grid.rule)
-
-
-@cache
-def _spellings() -> dict[str, str]:
-    return {plain_name(name): e.id for e in entries().values() for name in (e.name, *e.aliases)}
-
-
-def _advice(
-    text: str, otherwise: str = "give a name such as glider or an id such as xs4_33"
-) -> str:
-    ids = {**_spellings(), **{plain_name(id): id for id in entries()}}
-    plain = plain_name(text[:100])
-    near = get_close_matches(plain, ids, cutoff=0.7)
-    near += [spelling for spelling in _spellings() if len(plain) > 2 and plain in spelling]
-    found = [entries()[id] for id in dict.fromkeys(ids[spelling] for spelling in near)][:3]
-    labels = [f"{entry.id} ({entry.name})" if "_" in text else entry.name for entry in found]
-    return f"did you mean {' or '.join(labels)}?" if labels else otherwise

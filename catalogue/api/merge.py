@@ -10,7 +10,8 @@ from ..census.scope import Census
 from ..errors import StoreError
 from ..store import censuses, fates, patterns
 from ..store.database import Database
-from .verify import Inspection, digest_fault, faults_in
+from .census_files import is_census_file, load_census
+from .verify import Inspection, digest_fault, faults_in, record_faults, scratch
 
 _BATCH = 10_000
 
@@ -25,13 +26,21 @@ class Merged:
 
 
 def merge(database: Database, other: Database, how: Inspection) -> Merged:
+    """`other` may also stand for a census file, whose patterns are worked out and need no check."""
     database.exists()  # whatever is wrong with the target is said before the long check
     database.check_writable()
-    with other.reading() as source:
-        if fault := next(faults_in(source, how), None):
-            raise StoreError(f"{other.location} fails its check, so nothing was merged: {fault}")
-        with database.writing() as db:
-            return _add(db, source)
+    with scratch() as loaded:
+        taken, faults = other, faults_in
+        if (path := other.location.path) and is_census_file(path):
+            load_census(path, loaded, how.checked)
+            taken, faults = loaded, record_faults
+        with taken.reading() as source:
+            if fault := next(faults(source, how), None):
+                raise StoreError(
+                    f"{other.location} fails its check, so nothing was merged: {fault}"
+                )
+            with database.writing() as db:
+                return _add(db, source)
 
 
 def _add(db: Connection, source: Connection) -> Merged:

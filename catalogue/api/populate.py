@@ -13,7 +13,6 @@ from ..census.tally import Tally
 from ..errors import StoreError
 from ..jit import clock
 from ..patterns.pattern import Pattern
-from ..patterns.reduce import patterns_in
 from ..search.estimate.estimate import (
     Consent,
     Estimate,
@@ -21,6 +20,7 @@ from ..search.estimate.estimate import (
     estimate_from,
     require_consent,
 )
+from ..search.running.tasks import describer_for
 from ..search.running.workers import Workers
 from ..store import censuses, patterns
 from ..store.database import Database
@@ -107,7 +107,7 @@ def _rest(database: Database, question: Question, workers: Workers) -> tuple[Res
             own = censuses.of(db, question)
             damaged = bool(own and own.damaged)
             begun = begun if damaged else censuses.begun(db, question)
-    return rest_of(question, begun, patterns_in, workers), damaged
+    return rest_of(question, begun, describer_for(question), workers), damaged
 
 
 def _ledger(database: Database, question: Question) -> Ledger[Pattern]:

@@ -1,13 +1,13 @@
 """From the keywords of a request to what must be searched, all checked before anything runs."""
 
+from dataclasses import replace
 from itertools import product
 
-from ..census.filter import parse_filter, parse_max_population
+from ..census.filter import parse_filter
 from ..census.ranges import RangeLike, parse_range
-from ..census.scope import Question, Scope
+from ..census.scope import Question
 from ..errors import BadInputError
 from ..life.grid import Grid
-from ..life.symmetry import parse_symmetry
 
 _LONGEST_RANGE = 256
 
@@ -21,14 +21,21 @@ def questions_of(
     free: bool,
     max_population: int | None,
     symmetry: str | None,
+    spaceships: bool,
+    displacement: str | tuple[int, int] | None,
 ) -> list[Question]:
     """One question for each grid and period, smallest first, all checked."""
-    most = None if max_population is None else parse_max_population(max_population)
-    symmetry = None if symmetry is None else parse_symmetry(symmetry)
+    scope = parse_filter(
+        free=free,
+        max_population=max_population,
+        symmetry=symmetry,
+        spaceships=spaceships,
+        displacement=displacement,
+    ).scope()
     periods = [None] if period is None else _each("period", period)
     questions: dict[Question, Question] = {}
     for grid, each in product(grids_of(rows, cols, rule, topology), periods):
-        question = Question(grid, Scope(each, bool(free), most, symmetry))
+        question = Question(grid, replace(scope, period=each))
         question.standard().check_reach()
         questions.setdefault(question.standard(), question)
     return list(questions.values())

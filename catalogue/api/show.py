@@ -6,7 +6,7 @@ from typing import Any
 from ..census.scope import Census
 from ..formats.records import basin_record, record_of
 from ..life.grid import Grid
-from ..patterns.details import Details, details_of
+from ..patterns.details import Details, details_of, on_the_plane
 from ..patterns.pattern import Basin, Pattern
 from ..patterns.wording import occurrence
 
@@ -21,6 +21,7 @@ class Description:
     catalogued: bool | None = None
     found_on: tuple[Grid, ...] = ()
     basins: tuple[Basin, ...] = ()  # on each grid that has fates
+    spaceship: Pattern | None = None  # that a torus pattern is, on the plane
 
     def is_within(self, census: Census) -> bool:
         """Whether the pattern is among those that a complete census has found."""
@@ -29,7 +30,7 @@ class Description:
     def record(self) -> dict[str, Any]:
         """The same as plain values, fit for JSON."""
         return {
-            **record_of(self.pattern),
+            **{key: x for key, x in record_of(self.pattern).items() if key != "speed"},
             **vars(self.details),
             "parts": [{"id": part.id, "name": part.name} for part in self.details.parts],
             "occurs_on": self.occurs_on,
@@ -38,8 +39,12 @@ class Description:
             "basins": [
                 {"rows": b.grid.rows, "cols": b.grid.cols, **basin_record(b)} for b in self.basins
             ],
+            "speed": self.pattern.speed,
+            "spaceship": self.spaceship and self.spaceship.id,
         }
 
 
 def describe(pattern: Pattern) -> Description:
-    return Description(pattern, details_of(pattern), occurrence(pattern))
+    return Description(
+        pattern, details_of(pattern), occurrence(pattern), spaceship=on_the_plane(pattern)
+    )

@@ -1,28 +1,119 @@
-"""Where a pattern file comes from."""
+"""The one way in: whatever stands for a pattern, as a drawing."""
 
+import os
+import re
+from collections.abc import Sequence
+from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, TextIO
+from typing import Any, BinaryIO, TextIO, TypedDict
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ..errors import BadInputError, quoted
-from ..formats.drawing import Drawing
+from ..formats.drawing import TEXT_GRID, Drawing, Setting
 from ..formats.lines import MAX_BYTES
 from ..formats.reading import read
+from ..life.grid import Grid, Topology
+from ..life.rule import plain_name
+from ..life.simulator import Life
+from ..patterns.finding import advice, id_of
+from ..patterns.ids import decode
+from ..patterns.pattern import Pattern
+from ..patterns.starts import starts
 
-Source = str | PathLike[str] | bytes | BinaryIO | TextIO
-"""A path, an open file, or a file's contents as bytes."""
+Source = (
+    str | PathLike[str] | bytes | BinaryIO | TextIO | Pattern | Life | NDArray[Any] | Sequence[Any]
+)
+"""A path, an id, a name or RLE; an open file or its bytes; a pattern; or rows of cells."""
+
+ID = "id"
+"""The format of a drawing that was made from an id, or from the name of one."""
 
 
-def drawing_in(source: Source) -> Drawing:
-    if isinstance(source, bytes):
-        return read(source)
-    if not isinstance(source, str | PathLike):
-        data = source.read(MAX_BYTES + 1)
-        return read(data.encode(errors="replace") if isinstance(data, str) else data)
+def drawing_in(source: Source, *, names_first: bool = False) -> Drawing:
+    """A text is a file's path if there is such a file, unless `names_first` and it is a name."""
+    if isinstance(source, str):
+        return _of_text(source, names_first)
+    if isinstance(source, PathLike):
+        return read(bytes_at(source, MAX_BYTES))
+    if isinstance(source, bytes | bytearray):
+        return read(bytes(source))
+    if isinstance(source, Pattern):
+        grid = (
+            None if source.free else Grid(source.height, source.width, source.topology, source.rule)
+        )
+        return Drawing(ID, source.board, Setting(source.rule, grid))
+    if isinstance(source, Life):
+        return Drawing(
+            TEXT_GRID, _of_rows(source.board).board, Setting(source.grid.rule, source.grid)
+        )
+    if not (reader := getattr(source, "read", None)):
+        return _of_rows(source)
     try:
-        with Path(source).open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+        data = reader(MAX_BYTES + 1)
+    except (OSError, ValueError) as error:
+        raise BadInputError(f"cannot read the open file: {error}") from None
+    return read(data.encode(errors="replace") if isinstance(data, str) else data)
+
+
+def bytes_at(path: str | PathLike[str], most: int) -> bytes:
+    """A file's contents, or one byte more than the most that is wanted."""
+    try:
+        with Path(path).open("rb") as file:
+            return file.read(most + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise BadInputError(f"cannot read {quoted(source)}: {cause}; check the path") from None
-    return read(data)
+        raise BadInputError(f"cannot read {quoted(path)}: {cause}; check the path") from None
+
+
+def _of_text(text: str, names_first: bool) -> Drawing:
+    # Unlike Path's, these tests take an id that is too long for a file name in their stride.
+    is_file = os.path.exists(text) and not os.path.isdir(text)  # noqa: PTH110, PTH112
+    like_a_path = bool(set(text) & {".", "/", os.sep})
+    id, start = id_of(text), starts().get(plain_name(text))
+    if id and (names_first or not (is_file or like_a_path)):
+        board, topology = decode(id)
+        grid = None if topology is Topology.PLANE else Grid(len(board), board.shape[1], topology)
+        return Drawing(ID, board, Setting(grid=grid))
+    if not is_file and (
+        re.search(r"\n|!\s*$", text.strip()) or re.fullmatch(r"[\dbo]*\$[\dbo$]*", text)
+    ):
+        return read(text.encode(errors="replace"))
+    if is_file or like_a_path or (os.path.isdir(text) and not start):  # noqa: PTH112
+        return read(bytes_at(text, MAX_BYTES))
+    if start:
+        return replace(read(start[1].encode()), format="name", title=start[0])
+    raise BadInputError(
+        f"no pattern is called {quoted(text)}, and no file; {advice(text.strip().lower())}"
+    )
+
+
+def _of_rows(rows: Any) -> Drawing:
+    if isinstance(rows, Sequence) and rows and all(isinstance(row, str) for row in rows):
+        return read("\n".join(rows).encode(errors="replace"))
+    try:
+        cells = np.asarray(rows)
+    except ValueError:
+        raise BadInputError("the rows differ in length; make them alike") from None
+    if (
+        cells.ndim != 2
+        or not cells.size
+        or cells.dtype.kind not in "biuf"
+        or not np.isin(cells, (0, 1)).all()
+    ):
+        raise BadInputError(
+            f"{quoted(rows)} is no pattern; give a file, an id, a name, RLE, or rows of 0 and 1"
+        )
+    Grid(*cells.shape)  # which checks its size
+    return Drawing(TEXT_GRID, cells.astype(bool), Setting())
+
+
+class Place(TypedDict, total=False):
+    """The keywords that say where a single pattern runs."""
+
+    rule: str | None
+    topology: str | None
+    rows: int | None
+    cols: int | None

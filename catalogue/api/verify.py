@@ -51,16 +51,24 @@ class Inspection:
 
 def faults_in(db: Connection, how: Inspection) -> Iterator[str]:
     """A line for each fault."""
+    yield from _pattern_faults(db, how)
+    yield from record_faults(db, how)
+
+
+def _pattern_faults(db: Connection, how: Inspection) -> Iterator[str]:
     total = patterns.count(db, Filter())
     for done, row in enumerate(patterns.rows(db, Filter()), 1):
         if fault := pattern_fault(row):
             yield f"pattern {quoted(row.id, 300)} under {quoted(row.rule)}: {fault}"
         how.checked(done, total)
+
+
+def record_faults(db: Connection, how: Inspection) -> Iterator[str]:
     for census in censuses.readable(db):
         if isinstance(census, str):
             yield census
         else:
-            for fault in census_faults(db, census, how):
+            for fault in _census_faults(db, census, how):
                 yield f"census of {census.question}: {fault}"
     for record in fates.readable(db):
         if isinstance(record, str):
@@ -69,7 +77,7 @@ def faults_in(db: Connection, how: Inspection) -> Iterator[str]:
             yield from (f"{record[0]}: {fault}" for fault in _fates_faults(db, *record, how))
 
 
-def census_faults(db: Connection, census: Census, how: Inspection) -> Iterator[str]:
+def _census_faults(db: Connection, census: Census, how: Inspection) -> Iterator[str]:
     if not census.complete:
         if censuses.checked(db, census).damaged:
             yield "patterns have been lost or added since its finished units were searched"
@@ -89,7 +97,7 @@ def _search_faults(db: Connection, census: Census, how: Inspection) -> Iterator[
     if not question.in_reach:
         yield "no search can have taken it"
         return
-    with _scratch() as again:
+    with scratch() as again:
         if not _is_wanted(question, estimates(again, [question], how.workers), how):
             return
         take(again, question, how.workers, how.yes, how.watch)
@@ -116,14 +124,14 @@ def _fates_faults(
     longest = settle(start_of(read(stored.longest_rle.encode())), _LONGEST_RUN)
     if longest.transient not in (None, stored.longest_transient):
         yield f"its longest transient is {longest.transient}, not {stored.longest_transient}"
-    with _scratch() as again:
+    with scratch() as again:
         wanted = _is_wanted(question, fates_estimates(again, [question], how.workers), how)
         if wanted and take_fates(again, question, how.workers, how.yes, how.watch) != stored:
             yield "a new run gives other counts"
 
 
 @contextmanager
-def _scratch() -> Iterator[Database]:
+def scratch() -> Iterator[Database]:
     with tempfile.TemporaryDirectory() as folder, closing(Database(Path(folder, "new.db"))) as new:
         yield new
 

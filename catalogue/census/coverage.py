@@ -4,12 +4,14 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ..life.grid import Grid
+from ..patterns.ships import BOX_SIDE
 from .filter import Filter
-from .scope import Census, Question, Scope
+from .scope import EVERYTHING, Census, Question, Scope
 
 _QUICK_CELLS = 42  # up to here a full census is the simplest way to complete any answer
 _FEASIBLE_CELLS = 50  # beyond this, a search of every board takes days
-_LISTED = 8
+_LISTED = 32  # periods in one command
+_NAMED_LENGTH = 32
 
 
 @dataclass(frozen=True)
@@ -20,23 +22,27 @@ class Coverage:
     complete: bool
     censuses: tuple[Census, ...]
     command: str | None = None
+    spaceships: bool = False
 
     def __str__(self) -> str:
         if not self.grid:
             if not self.censuses:
                 return f"No census has been taken. Start with: {self.command}"
             return (
-                f"Drawn from the censuses of {_listed(self.censuses)}. "
+                f"Drawn from {_summary(self.censuses)}. "
                 "Other grids may hold more; give `rows` and `cols` for a proved answer."
             )
         if self.complete:
-            return f"Complete for {self.grid}: proved by the census of {_listed(self.censuses)}."
+            return f"Complete for {self.grid}: proved by {_summary(self.censuses)}."
         if damaged := [str(census.question) for census in self.censuses if census.damaged]:
-            state = f"patterns were lost or added, so the census of {'; '.join(damaged)} is damaged"
+            state = f"patterns were lost or added, so the census of {_few(damaged)} is damaged"
         elif self.censuses:
-            state = f"{self.grid} is only {'; '.join(c.coverage for c in self.censuses)}"
+            state = f"{self.grid} is only {_few([c.coverage for c in self.censuses])}"
         else:
-            state = f"{self.grid} has not been searched"
+            state = f"{self.grid} has not been searched" + " for spaceships" * self.spaceships
+        if self.spaceships and not self.command:
+            limits = f"a `period`, and sides of at most {BOX_SIDE}"
+            return f"Incomplete: {state}. A proof about spaceships needs {limits}."
         if self.command:
             return f"Incomplete: {state}. To complete it: {self.command}"
         return f"Incomplete: {state}. It is out of reach; {Question(self.grid).how_to_ask_less()}."
@@ -44,14 +50,16 @@ class Coverage:
 
 def coverage_of(where: Filter, censuses: Sequence[Census]) -> Coverage:
     """How far the censuses answer a filter that has a rule and a topology."""
-    ours = [c for c in censuses if where.admits(c.grid.world)]
+    ours = [c for c in censuses if where.admits(c.question.world)]
     if not where.grid:
-        first = Question(where.grid_of(4, 4))
+        first = Question(
+            where.grid_of(4, 4), Scope(4, spaceships=True) if where.spaceships else EVERYTHING
+        )
         return Coverage(None, False, tuple(ours), None if ours else first.command())
     if proof := _proofs(where, where.grid, ours):
         return Coverage(where.grid, True, proof)
     here = tuple(c for c in ours if c.grid == where.grid.lying() or c.damaged)
-    return Coverage(where.grid, False, here, _command(where, where.grid, here))
+    return Coverage(where.grid, False, here, _command(where, where.grid, here), where.spaceships)
 
 
 def proof_of(question: Question, censuses: Iterable[Census]) -> Census | None:
@@ -76,7 +84,7 @@ def _command(where: Filter, grid: Grid, begun: Sequence[Census]) -> str | None:
     for census in begun:
         if _proofs(where, grid, [replace(census, digest="", damaged=False)]):  # were it finished
             return census.question.command()
-    if grid.cells <= _QUICK_CELLS:
+    if grid.cells <= _QUICK_CELLS and not where.spaceships:
         return Question(grid).command()
     periods = where.period
     if (
@@ -85,13 +93,34 @@ def _command(where: Filter, grid: Grid, begun: Sequence[Census]) -> str | None:
         and Question(grid, where.scope(int(periods.high))).in_reach
     ):
         return f"{Question(grid, where.scope()).command()} --period {periods}"
+    if where.spaceships:
+        return None
     question = Question(grid, Scope(symmetry=where.symmetry))
     return question.command() if question.free_cells <= _FEASIBLE_CELLS else None
 
 
-def _listed(censuses: Sequence[Census]) -> str:
+def _summary(censuses: Sequence[Census]) -> str:
+    """A few by name, or else their number, their sizes and what is amiss with any."""
+
     def remark(census: Census) -> str:
         return " (imported)" * census.imported if census.complete else f" ({census.status})"
 
     names = [f"{census.question}{remark(census)}" for census in censuses]
-    return ("; " if any("," in name for name in names) else ", ").join(names)
+    if len(names) == 1 or sum(map(len, names)) < _NAMED_LENGTH:
+        return f"the {'census' if len(names) == 1 else 'censuses'} of {_few(names, len(names))}"
+    sizes = [grid.size for grid in sorted({c.grid for c in censuses}, key=lambda grid: grid.cells)]
+    counts = {
+        "narrow": sum(c.scope != EVERYTHING for c in censuses),
+        "unfinished": sum(not c.complete for c in censuses),
+        "imported": sum(c.imported for c in censuses),
+    }
+    remarks = ", ".join(f"{number} {word}" for word, number in counts.items() if number)
+    return (
+        f"{len(names)} censuses of {' to '.join(dict.fromkeys([sizes[0], sizes[-1]]))}"
+        + f" ({remarks})" * bool(remarks)
+    )
+
+
+def _few(names: list[str], most: int = 3) -> str:
+    shown = ("; " if any("," in name for name in names) else ", ").join(names[:most])
+    return shown + f" and {len(names) - most} more" * (len(names) > most)

@@ -11,7 +11,7 @@ from ..life.rule import LIFE, Rule
 from ..life.symmetry import groups_on, parse_symmetry
 from ..patterns.pattern import Kind
 from .ranges import LARGEST, Range, RangeLike, parse_range
-from .scope import NO_WALLS, Question, Scope
+from .scope import NO_WALLS, Question, Scope, check_spaceships, lengths_text, parse_displacement
 
 WHOLE = ("period", "population", "greatest_population", "height", "width", "mod")
 FRACTIONAL = ("heat", "volatility")
@@ -42,6 +42,9 @@ class Properties(TypedDict, total=False):
     single: bool
     name: str | None
     named: bool
+    distinct_rotors: bool
+    spaceships: bool
+    displacement: str | tuple[int, int] | None
 
 
 class Criteria(Properties, total=False):
@@ -72,16 +75,29 @@ class Filter:
     kind: Kind | None = None
     name: str | None = None
     named: bool | None = None
+    displacement: tuple[int, int] | None = None
+    distinct_rotors: bool | None = None
+
+    @property
+    def spaceships(self) -> bool:
+        """Then its grid is a box that they fit."""
+        return self.topology is Topology.PLANE
 
     def in_one_world(self) -> "Filter":
         """With B3/S23 and the bounded topology, where no other was asked for."""
         return replace(self, rule=self.rule or LIFE, topology=self.topology or Topology.BOUNDED)
 
     def grid_of(self, rows: int, cols: int) -> Grid:
-        return Grid(rows, cols, self.topology or Topology.BOUNDED, self.rule or LIFE)
+        return Grid(
+            rows,
+            cols,
+            Topology.TORUS if self.topology is Topology.TORUS else Topology.BOUNDED,
+            self.rule or LIFE,
+        )
 
     def on(self, grid: Grid) -> "Filter":
-        return replace(self, rule=grid.rule, topology=grid.topology, grid=grid)
+        topology = self.topology if self.spaceships else grid.topology
+        return replace(self, rule=grid.rule, topology=topology, grid=grid)
 
     def admits(self, world: World) -> bool:
         return self.rule in (None, world.rule) and self.topology in (None, world.topology)
@@ -89,6 +105,10 @@ class Filter:
     def record(self) -> dict[str, object]:
         """What it asks of a pattern besides its grid, by the keywords that ask it."""
         given = {f.name: getattr(self, f.name) for f in fields(self)}
+        given |= {
+            "spaceships": self.spaceships or None,
+            "displacement": lengths_text(self.displacement) or None,
+        }
         given |= {"free": self.free or None, "walled": self.free is False or None}
         return {
             key: (value.low if value.low == value.high else str(value))
@@ -102,7 +122,8 @@ class Filter:
         """The same in words."""
         wordings = {
             "max_population": "population up to {}",
-            "symmetry": "symmetry {}" + " about the centre" * bool(self.grid),
+            "symmetry": "symmetry {}"
+            + " about the centre" * bool(self.grid and not self.spaceships),
             "name": "names that contain “{}”",
             "kind": "{}",
         }
@@ -121,7 +142,8 @@ class Filter:
         """The narrowest scope that holds all that it lets through, of one period or of all."""
         limits = [r.high for r in (self.population, self.greatest_population) if r]
         most = min([*limits, self.max_population or LARGEST])
-        return Scope(period, bool(self.free), int(most) if most < LARGEST else None, self.symmetry)
+        limit, free = int(most) if most < LARGEST else None, bool(self.free) and not self.spaceships
+        return Scope(period, free, limit, self.symmetry, self.spaceships, self.displacement)
 
     def admits_empty_board(self) -> bool:
         """The empty board is free, symmetric and of period 1, but has no other property."""
@@ -129,6 +151,7 @@ class Filter:
         return (
             all(getattr(self, f.name) is None for f in fields(self) if f.name not in of_scope)
             and self.free is not False
+            and not self.spaceships
             and (not self.period or self.period.holds(1))
         )
 
@@ -141,6 +164,8 @@ def filter_of(question: Question) -> Filter:
         free=scope.free or None,
         max_population=scope.max_population,
         symmetry=scope.symmetry,
+        topology=question.world.topology,
+        displacement=scope.displacement,
     ).on(question.grid)
 
 
@@ -156,9 +181,10 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
     parsers: dict[str, Callable[[Any], Any]] = {
         "rule": Rule,
         "topology": parse_topology,
-        "max_population": parse_max_population,
+        "max_population": lambda most: min(positive("max-population", most), LARGEST),
         "symmetry": parse_symmetry,
         "kind": _parse_kind,
+        "displacement": parse_displacement,
         "name": _parse_name,
     }
     values = {key: parse(given[key]) for key, parse in parsers.items() if key in given}
@@ -168,7 +194,19 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
         raise BadInputError(f"no pattern is both single and {values['kind']}; ask for one of them")
     if given.get("free") or given.get("walled"):
         values["free"] = bool(given.get("free"))
-    where = Filter(**values, named=True if given.get("named") else None)
+    if given.get("spaceships"):
+        check_spaceships(
+            values.get("topology") is Topology.TORUS,
+            bool(given.get("walled")),
+            values.get("symmetry"),
+        )
+        values["topology"] = Topology.PLANE
+    elif values.get("topology") is Topology.PLANE:
+        raise BadInputError("the plane has no census of its own; use `free` or `spaceships`")
+    elif "displacement" in values:
+        raise BadInputError("a `displacement` chooses among spaceships; give `spaceships` too")
+    values |= {key: True for key in ("named", "distinct_rotors") if given.get(key)}
+    where = Filter(**values)
     if "rows" in given:
         where = where.on(where.grid_of(given["rows"], given["cols"]))
     _check(where)
@@ -176,16 +214,10 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
 
 
 def _check(where: Filter) -> None:
-    if where.topology is Topology.PLANE:
-        raise BadInputError("no census is taken on the plane; use `free` for what also lives there")
     if where.topology is Topology.TORUS and (where.symmetry or where.free is not None):
         raise BadInputError(NO_WALLS)
-    if where.grid:
+    if where.grid and not where.spaceships:
         groups_on(where.symmetry, where.grid.rows, where.grid.cols)
-
-
-def parse_max_population(most: int) -> int:
-    return min(positive("max-population", most), LARGEST)
 
 
 def _parse_kind(text: str) -> Kind:
@@ -204,7 +236,7 @@ def _parse_name(text: str) -> str:
 def parse_order(text: str | None) -> Order:
     """Keys such as `"-heat,population"`, where a minus sign means descending."""
     order = []
-    for term in text.split(",") if text else []:
+    for term in str(text).split(",") if text else []:
         key = term.strip().lower().removeprefix("-").replace("-", "_")
         if key not in SORT_KEYS:
             known = ", ".join(SORT_KEYS).replace("_", "-")

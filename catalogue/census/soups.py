@@ -18,6 +18,8 @@ _PATIENCE = 1 << 12  # generations; a board that takes longer proves nothing eit
 def soup_patterns(question: Question, count: int, seed: int) -> Iterator[Pattern]:
     """The patterns within the question's scope that so many random boards end on."""
     grid, scope = question.grid, question.scope
+    if scope.spaceships:
+        return
     for board in _recurring(_soups(question, count, seed), grid.rule, grid.torus):
         phases = cycle_through(board, grid.rule, grid.torus, scope.period or _PATIENCE)
         if phases is not None and question.includes(p := pattern_of(phases, grid.rule, grid.torus)):

@@ -15,19 +15,17 @@ class Counts(NamedTuple):
 
 @dataclass(frozen=True)
 class Tally:
-    """What repeats on a grid. The dictionaries are by period, in increasing order."""
+    """What repeats on a grid. The dictionaries go up `by` period or population."""
 
     grid: Grid
     cycles: dict[int, int]  # every position and orientation apart, the empty board included
     patterns: dict[int, int]
     free: dict[int, int] | None  # None on a torus
-
-    @property
-    def boards(self) -> int:
-        """The number of boards that return to themselves."""
-        return sum(period * cycles for period, cycles in self.cycles.items())
+    by: str = "period"
+    boards: int = 0  # that return to themselves
 
     def by_period(self) -> list[Counts]:
+        """A row for each period, or for each population if it is counted so."""
         return [
             Counts(
                 p, self.patterns.get(p, 0), None if self.free is None else self.free.get(p, 0), n
@@ -36,7 +34,7 @@ class Tally:
         ]
 
     def as_dict(self) -> dict[str, Any]:
-        """The object that `stats --format json` prints."""
+        """The counts as plain values, fit for JSON."""
         counts = {"cycles": self.cycles, "patterns": self.patterns, "free": self.free}
         return {
             **self.grid.record(),

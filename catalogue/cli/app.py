@@ -3,6 +3,7 @@
 import errno
 import functools
 import os
+import re
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
@@ -42,6 +43,13 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     verify,
     merge,
 )
+
+_WORDINGS = {  # of the parser's own messages
+    r"^Invalid value for '(\S+)': .*valid integer.*": r"\1 must be a whole number",
+    r"^Invalid value for '(\S+)': .*(valid|finite) number.*": r"\1 must be a number",
+    r"^Invalid value for '(\S+)': (Value error, )?": r"for \1, ",
+    r"^Invalid value: ": "",
+}
 
 app = typer.Typer(
     add_completion=False,
@@ -96,13 +104,26 @@ def run(arguments: list[str]) -> int:
         with notes_from_the_log():
             return app(arguments, prog_name="lifecat", standalone_mode=False) or 0
     except typer.TyperException as error:
-        return _fail(f"{error.format_message()} See --help.", 2)
+        return _fail(_misuse(error, arguments), 2)
     except (LifecatError, OSError) as error:
         return _fail(_cause(error), 1)
     except MemoryError:
         return _fail("out of memory; try a smaller grid, or fewer --jobs", 1)
     except (KeyboardInterrupt, typer.Abort):
         return STOPPED
+
+
+def _misuse(error: typer.TyperException, arguments: list[str]) -> str:
+    """What is wrong with the words of a command, said as to a person."""
+    command, *rest = arguments or [""]
+    size = re.match(r"(\d[-\d]*) ?[ x×] ?(\d[-\d]*)(?!\S)", " ".join(rest))
+    if size and command in ("populate", "fates", "stats", "query"):
+        right = f"lifecat {command} --rows {size[1]} --cols {size[2]}"
+        return f"a grid is given by options; type: {right}"
+    message = error.format_message()
+    for raw, wording in _WORDINGS.items():
+        message = re.sub(raw, wording, message)
+    return f"{message.rstrip('.')}. See --help."
 
 
 def _cause(error: Exception) -> str:

@@ -7,22 +7,29 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..census.filter import Criteria
-from ..errors import BadInputError
 from ..formats.writing import FORMATS
 from ..patterns.wording import counted
 from .messages import note
 from .opening import opened
-from .options import Db, Limit, Sort, with_filter
+from .options import Db, Limit, Scale, Sort, with_filter
+from .single import ANY_PATTERN, check_binary, source_of
 
 
 @with_filter
 def export(
     criteria: Criteria,
     pattern: Annotated[
-        str | None,
-        Argument(metavar="ID_OR_NAME", help="One pattern. Without it: all that match."),
+        str | None, Argument(metavar="PATTERN", help=f"{ANY_PATTERN} Without it: all that match.")
     ] = None,
-    format: Annotated[str, Option(metavar="|".join(FORMATS), help="What to write.")] = "rle",
+    format: Annotated[
+        str | None,
+        Option(metavar="|".join(FORMATS), help="What to write. Default: as --file ends, or rle."),
+    ] = None,
+    file: Annotated[Path | None, Option(metavar="PATH", help="Write this one file.")] = None,
+    sheet: Annotated[
+        bool, Option("--sheet", help="Set them side by side, in one RLE or picture.")
+    ] = False,
+    scale: Scale = None,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write one file a pattern in this folder.")
     ] = None,
@@ -36,18 +43,28 @@ def export(
 
     \b
     Examples:
-      lifecat export pulsar --format gif > pulsar.gif
+      lifecat export pulsar --file pulsar.gif
+      lifecat export --period 2 --free --distinct-rotors --sheet
       lifecat export --rows 5 --cols 5 --period 3- --out oscillators
     """
-    if format.lower() == "gif" and out is None and sys.stdout.isatty():
-        raise BadInputError("a gif would garble the terminal; redirect it, or give --out DIR")
+    if not (out or file):
+        check_binary(format)
     with opened(db) as catalogue:
         coverage = catalogue.coverage(**criteria) if pattern is None else None
         count = catalogue.export(
-            pattern, out=out or sys.stdout.buffer, format=format, sort=sort, limit=limit, **criteria
+            None if pattern is None else source_of(pattern),
+            out=out or (None if file else sys.stdout.buffer),
+            file=file,
+            format=format,
+            sheet=sheet,
+            scale=scale,
+            sort=sort,
+            limit=limit,
+            **criteria,
         )
     sys.stdout.flush()
-    if out or not count:
-        note(f"Wrote {counted(count, 'pattern')}{f' to {out}' if out else ''}.")
+    if out or file or not count:
+        place = out or (file if count else None)
+        note(f"Wrote {counted(count, 'pattern')}{f' to {place}' if place else ''}.")
     if coverage is not None:
         note(coverage)

@@ -1,18 +1,24 @@
 """`lifecat identify`."""
 
 import json
+from collections.abc import Iterator
+from functools import partial
 from typing import Annotated
 
 from typer import Argument, Option
 
 from ..api.identify import Identification
-from ..patterns.details import details_of
-from ..patterns.wording import counted, movement, type_of
+from ..patterns.ash import Ash
+from ..patterns.details import parts_of
+from ..patterns.pattern import Pattern
+from ..patterns.wording import counted, movement, parts_text, type_of
 from .facts import Fact, presence, print_facts, print_phases, properties
 from .opening import opened
 from .options import Db
-from .single import Cols, OwnRule, OwnTopology, Rows, Shown, TableOrJson, source_of
+from .progress import Meter
+from .single import ANY_PATTERN, Cols, OwnRule, OwnTopology, Rows, Shown, TableOrJson, source_of
 
+_NAMED = {"id": "a known pattern", "name": "a known start"}
 _REASONS = {
     "file": "as the file says",
     "options": "as asked",
@@ -21,29 +27,30 @@ _REASONS = {
 
 
 def identify(
-    file: Annotated[str, Argument(metavar="FILE", help="A pattern file; - is standard input.")],
+    file: Annotated[str, Argument(metavar="PATTERN", help=ANY_PATTERN)],
     rows: Rows = None,
     cols: Cols = None,
     topology: OwnTopology = None,
     rule: OwnRule = None,
     max_generations: Annotated[
         int | None,
-        Option(metavar="N", help="When to give up. Default: 5000 on the plane, 20000 on a grid."),
+        Option(metavar="N", help="When to give up. Default: 30000 on the plane, 20000 on a grid."),
     ] = None,
     format: Shown = TableOrJson.TABLE,
     db: Db = None,
 ) -> None:
-    """Say what a pattern file settles into, and whether it is catalogued.
+    """Say what a pattern settles into, and whether it is catalogued.
 
-    It reads RLE, plaintext, Life 1.05 and 1.06, and grids of @ and x or of 1 and 0. It runs the
+    It reads RLE, plaintext, Life 1.05 and 1.06, macrocell and grids of two symbols. It runs the
     pattern on the grid that the file names, or else on the infinite plane. It needs no store.
 
     \b
     Examples:
       lifecat identify mystery.rle
+      lifecat identify r-pentomino
       echo '10o!' | lifecat identify - --format json
     """
-    with opened(db) as catalogue:
+    with opened(db) as catalogue, Meter() as meter:
         found = catalogue.identify(
             source_of(file),
             rows=rows,
@@ -51,10 +58,14 @@ def identify(
             topology=topology,
             rule=rule,
             max_generations=max_generations,
+            watch=partial(_show, meter),
         )
     if format is TableOrJson.JSON:
         print(json.dumps(found.record(), indent=2))
         return
+    if found.ash and found.ash.objects and (found.ash.generation or not found.pattern):
+        cells, objects = counted(found.ash.population, "cell"), parts_text(found.ash.objects, ", ")
+        print(f"settles at generation {found.ash.generation:,} into {cells}: {objects}\n")
     if found.pattern:
         print_phases(found.pattern, most=4)
     print_facts(_facts(found))
@@ -63,7 +74,10 @@ def identify(
 def _facts(found: Identification) -> list[Fact]:
     where = f"{found.grid.size} {found.topology}" if found.grid else "the infinite plane"
     facts: list[Fact] = [
-        ("read", f"{counted(found.population, 'cell')} of {found.format}"),
+        (
+            "read",
+            f"{counted(found.population, 'cell')} of {_NAMED.get(found.format, found.format)}",
+        ),
         ("title", found.title),
         ("rule", found.rule),
         ("run on", f"{where} ({_REASONS[found.grid_from]})"),
@@ -75,9 +89,26 @@ def _facts(found: Identification) -> list[Fact]:
     ]
     if pattern := found.pattern:
         facts += [("id", None if found.apgcode else pattern.id), ("name", pattern.name)]
-        facts += properties(pattern, details_of(pattern).parts)
+        facts += properties(pattern, parts_of(pattern))
         facts += [("catalogued", presence(found.catalogued))]
+    if found.ash and sum(found.ash.objects.values()) > 1:
+        facts += _ash_facts(found.ash, found.ash_catalogued)
     return facts
+
+
+def _ash_facts(ash: Ash, catalogued: tuple[Pattern, ...] | None) -> Iterator[Fact]:
+    yield (
+        "escaping",
+        parts_text({p: n for p, n in ash.objects.items() if p.spaceship}, ", ") or None,
+    )
+    if catalogued is not None:
+        yield "stored objects", parts_text(catalogued, ", ") or None
+        yield "not stored", parts_text(ash.objects.keys() - set(catalogued), ", ") or None
+
+
+def _show(meter: Meter, generation: int, population: int) -> None:
+    if generation % 64 == 63:
+        meter.show("Running", None, f"generation {generation + 1:,}, {counted(population, 'cell')}")
 
 
 def _outcome(found: Identification) -> str:
@@ -85,6 +116,11 @@ def _outcome(found: Identification) -> str:
     cells = counted(found.last_population, "cell")
     if found.pattern:
         return type_of(found.pattern)
+    if found.ash and found.outcome == "not repeated":
+        return "its objects never meet again, but the board has not repeated as a whole"
+    if found.growth:
+        gain, period = counted(found.growth[0], "cell"), counted(found.growth[1], "generation")
+        return f"has not settled {after}: like a gun or a puffer, it gains {gain} every {period}"
     return {
         "settled": f"a cycle of {cells} that is too large to describe",
         "died out": "dies out",

@@ -14,19 +14,24 @@ from .verify import complete_censuses, show_checked
 
 
 def merge(
-    other: Annotated[str, Argument(help="The path or URL of the catalogue to take from.")],
+    others: Annotated[
+        list[str], Argument(metavar="OTHER...", help="Catalogues, by path or URL, or census files.")
+    ],
     db: Db = None,
 ) -> None:
     """Check another catalogue, and add its patterns, complete censuses and fates.
 
-    It is all or nothing, and harmless to repeat.
+    Each is all or nothing, and harmless to repeat.
 
     \b
     Example:
       lifecat merge lifecat.db --db postgresql://me@localhost/life
     """
     with opened(db) as catalogue, Meter() as meter:
-        added = catalogue.merge(other, watch=partial(show_checked, meter))
-    note(f"Added {counted(added.patterns, 'pattern')} and {complete_censuses(added.censuses)}.")
-    if added.fates:
-        note(f"Added {counted(added.fates, 'set')} of fates.")
+        for other in others:
+            added = catalogue.merge(other, watch=partial(show_checked, meter))
+            meter.clear()
+            patterns = counted(added.patterns, "pattern")
+            note(f"Added {patterns} and {complete_censuses(added.censuses)}.")
+            if added.fates:
+                note(f"Added {counted(added.fates, 'set')} of fates.")

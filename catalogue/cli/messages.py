@@ -6,9 +6,11 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-_KEYWORD = re.compile(
-    "`(rows|cols|rule|topology|period|symmetry|free|walled|steps|jobs|scheduler|yes|out|search|sample|seed)`"
+_KEYWORDS = (
+    "rows cols rule topology period symmetry free walled spaceships displacement sort limit steps "
+    "jobs scheduler yes search sample seed out file format sheet scale"
 )
+_KEYWORD = re.compile(f"`({_KEYWORDS.replace(' ', '|')})`")
 
 
 def plain(text: object) -> str:
@@ -18,7 +20,7 @@ def plain(text: object) -> str:
 
 def note(message: object) -> None:
     """Print a message, with the API's keywords as options."""
-    text = _KEYWORD.sub(lambda keyword: "--" + keyword[1].replace("_", "-"), plain(message))
+    text = _KEYWORD.sub(r"--\1", plain(message))
     print(text, file=sys.stderr, flush=True)
 
 

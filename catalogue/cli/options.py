@@ -28,6 +28,10 @@ Topology = Annotated[
     str | None, Option(metavar="bounded|torus", help="The edges of the grid. Default: bounded.")
 ]
 Sides = Annotated[str, Option(metavar="RANGE", help="A number, or a range such as 2-6.")]
+Displacement = Annotated[
+    str | None,
+    Option(metavar="N,N", help="With --spaceships: cells moved in a period, such as 2,0."),
+]
 Jobs = Annotated[int | None, Option(metavar="N", help="Threads to use. Default: one a core.")]
 Scheduler = Annotated[
     str | None, Option(metavar="tcp://HOST:PORT", help="Run on this Dask cluster.")
@@ -38,6 +42,7 @@ Sort = Annotated[
     str | None,
     Option(metavar="KEYS", help="Properties to sort by, such as -heat,population; - descends."),
 ]
+Scale = Annotated[int | None, Option(metavar="N", help="Pixels to a cell in a picture.")]
 Limit = Annotated[int | None, Option(metavar="N", help="At most so many patterns.")]
 
 
@@ -54,6 +59,8 @@ _FLAGS = {
     "walled": "Needs a wall.",
     "single": "One object: the same as --kind single.",
     "named": "Has a common name.",
+    "distinct_rotors": "Oscillators only, and of those with the same rotor only the smallest.",
+    "spaceships": "Spaceships instead. With a grid: those that fit such a box.",
 }
 _VALUES = {
     "rows": _number("With --cols: occurs on this grid."),
@@ -80,18 +87,25 @@ _VALUES = {
     "kind": Annotated[
         str | None, Option("--kind", metavar="KIND", help="single, pseudo or constellation.")
     ],
-    "name": Annotated[str | None, Option(metavar="TEXT", help="Its name contains this.")],
+    "displacement": Displacement,
+    "name": Annotated[
+        str | None, Option(metavar="TEXT", help="Its name, or an alias, contains this.")
+    ],
 }
 
 
 def with_filter(command: Callable[..., None]) -> Callable[..., None]:
     """Give a command every filter option. It receives them as its `criteria`."""
-    flags = {name: Annotated[bool, Option(f"--{name}", help=help)] for name, help in _FLAGS.items()}
+    flags = {
+        name: Annotated[bool, Option(f"--{name}".replace("_", "-"), help=help)]
+        for name, help in _FLAGS.items()
+    }
     keyword = inspect.Parameter.KEYWORD_ONLY
     own = [p.replace(kind=keyword) for p in inspect.signature(command).parameters.values()]
     filters = [
         inspect.Parameter(name, keyword, default=False if name in flags else None, annotation=kind)
         for name, kind in (_VALUES | flags).items()
+        if name not in {p.name for p in own}
     ]
 
     @functools.wraps(command)

@@ -65,11 +65,14 @@ def _cell(value: object) -> Text:
     return Text("" if value is None else plain(value))
 
 
-def print_tally(tally: Tally) -> None:
+def print_tally(tally: Tally, spaceships: bool = False) -> None:
     if rows := tally.by_period():
-        print_table(Counts._fields, rows)
+        shown = 2 if spaceships else None  # a box has no cycles
+        print_table((tally.by, *Counts._fields[1:shown]), (row[:shown] for row in rows))
 
 
-def summary(tally: Tally) -> str:
+def summary(tally: Tally, spaceships: bool = False) -> str:
+    if spaceships:
+        return counted(sum(tally.patterns.values()), "spaceship")
     patterns = counted(sum(tally.patterns.values()), "pattern")
     return f"{patterns}, {counted(tally.boards, 'recurring board')}"

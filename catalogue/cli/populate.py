@@ -9,7 +9,7 @@ import lifecat
 
 from ..search.estimate.estimate import duration
 from .opening import opened
-from .options import Db, Jobs, Rule, Scheduler, Sides, Topology, Yes
+from .options import Db, Displacement, Jobs, Rule, Scheduler, Sides, Topology, Yes
 from .output import print_tally, summary
 from .searching import SearchMeter, ask, print_estimates
 
@@ -34,6 +34,10 @@ def populate(
             "C2, C4, D2_+, D2_x, D4_+, D4_x or D8.",
         ),
     ] = None,
+    spaceships: Annotated[
+        bool, Option("--spaceships", help="With --period: find the spaceships that fit such a box.")
+    ] = False,
+    displacement: Displacement = None,
     estimate: Annotated[
         bool, Option("--estimate", help="Print the time, patterns and disk space, and stop.")
     ] = False,
@@ -51,10 +55,12 @@ def populate(
       lifecat populate --rows 2-6 --cols 2-6
       lifecat populate --rows 7 --cols 7 --period 2 --free
       lifecat populate --rows 8 --cols 8 --symmetry D8
+      lifecat populate --rows 5 --cols 6 --period 1-4 --spaceships
     """
     request: dict[str, Any] = {
         **{"rule": rule, "topology": topology, "period": period, "symmetry": symmetry},
         **{"free": free, "max_population": max_population, "jobs": jobs, "scheduler": scheduler},
+        **{"spaceships": spaceships, "displacement": displacement},
     }
     with opened(db) as catalogue, SearchMeter() as meter:
         meter.show("Preparing", None, "")
@@ -68,6 +74,6 @@ def _show(meter: SearchMeter, event: object) -> None:
     meter.watch(event)
     if isinstance(event, lifecat.Result):
         how = f"searched in {duration(event.seconds)}" if event.searched else "already complete"
-        print(f"{event.question}: {how}; {summary(event.tally)}")
-        print_tally(event.tally)
+        print(f"{event.question}: {how}; {summary(event.tally, event.question.scope.spaceships)}")
+        print_tally(event.tally, event.question.scope.spaceships)
         print(flush=True)

@@ -31,7 +31,7 @@ class Meter:
         if sys.stderr.isatty():
             bar = self._bar = self._bar or _started_bar(share is not None)
             bar.update(bar.task_ids[0], description=what, completed=share or 0, text=text)
-        elif share is not None and (now := time.monotonic()) >= self._due:
+        elif text and (now := time.monotonic()) >= self._due:
             note(f"{what}: {text}")
             self._due = now + min(now - self._began, _LONGEST_SILENCE)
 

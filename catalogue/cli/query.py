@@ -1,13 +1,17 @@
 """`lifecat query`."""
 
 import sys
+from collections.abc import Iterator
 from typing import Annotated
 
 from rich.text import Text
 from typer import Option
 
-from ..census.filter import Criteria
+import lifecat
+
+from ..census.filter import Criteria, Filter, parse_filter
 from ..formats.records import record_of, write_csv, write_json
+from ..life.grid import Topology
 from ..patterns.pattern import Pattern
 from ..patterns.wording import counted, percent
 from .messages import note
@@ -46,26 +50,52 @@ def query(
         elif format is Format.TABLE:
             shown = list(found)
             rest = catalogue.count(**criteria) - len(shown) if len(shown) == limit else 0
-            _print_patterns(shown, rest, coverage.complete)
+            _print_patterns(shown, rest)
+            if not (shown or rest):
+                note(_none(parse_filter(**criteria), coverage.complete))
         else:
             (write_json if format is Format.JSON else write_csv)(map(record_of, found), sys.stdout)
+        elsewhere = list(_elsewhere(catalogue, criteria)) if "name" in criteria else []
     sys.stdout.flush()
+    if elsewhere:
+        note(f"The name also matches {' and '.join(elsewhere)}.")
     note(coverage)
 
 
-def _print_patterns(patterns: list[Pattern], rest: int, proved: bool) -> None:
+def _print_patterns(patterns: list[Pattern], rest: int) -> None:
     if patterns:
         headings = ("pattern", "id", "name", "period", "cells", "size", "share", "notes")
         print_table(headings, map(_row, patterns), spaced=True)
     if rest:
         print(f"\n... and {counted(rest, 'more pattern')}; --limit shows more.")
-    elif not patterns:
-        note("No such pattern occurs on this grid." if proved else "No stored pattern matches.")
+
+
+def _none(where: Filter, proved: bool) -> str:
+    if not (proved and where.grid):
+        return "No stored pattern matches."
+    if not where.spaceships:
+        return "No such pattern occurs on this grid."
+    terms = [term for term in where.terms() if term != "spaceships"]
+    return f"No spaceship{' of ' * bool(terms)}{', '.join(terms)} fits {where.grid.size}."
+
+
+def _elsewhere(catalogue: "lifecat.Catalogue", criteria: Criteria) -> Iterator[str]:
+    """Where else a name has matches."""
+    here = parse_filter(**criteria).in_one_world().topology
+    places: dict[Topology, tuple[str, Criteria]] = {
+        Topology.BOUNDED: ("on bounded grids", {}),
+        Topology.TORUS: ("on tori (`topology` torus)", {"topology": "torus"}),
+        Topology.PLANE: ("among the spaceships (`spaceships`)", {"spaceships": True}),
+    }
+    for topology, (words, choice) in places.items():
+        asked: Criteria = {"name": criteria["name"], "rule": criteria.get("rule"), **choice}
+        if topology is not here and (count := catalogue.count(**asked)):
+            yield f"{count:,} {words}"
 
 
 def _row(p: Pattern) -> tuple[object, ...]:
     notes = ["walled"] * (p.free is False) + [str(p.kind)] * (p.kind != "single")
-    notes += ["travels"] * bool(p.displacement)
+    notes += [p.speed or ""] if p.spaceship else ["travels"] * bool(p.displacement)
     drawing = Text(picture(p.board), style="cyan")
     return (
         drawing,
@@ -73,7 +103,7 @@ def _row(p: Pattern) -> tuple[object, ...]:
         p.name,
         p.period,
         p.population,
-        f"{p.height}×{p.width}",
+        None if p.spaceship else f"{p.height}×{p.width}",
         p.basin and percent(p.basin.share) + " (sample)" * bool(p.basin.sample),
         ", ".join(notes) or None,
     )

@@ -6,18 +6,17 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..api.show import Description
-from ..life import grid
 from ..patterns.wording import measured_facts, movement, share_text, type_of
 from .facts import Fact, presence, print_facts, print_phases, properties
 from .opening import opened
 from .options import Db, Rule, Topology
-from .single import Shown, TableOrJson
+from .single import ANY_PATTERN, Shown, TableOrJson, source_of
 
 _MOST_POPULATIONS = 32
 
 
 def show(
-    pattern: Annotated[str, Argument(metavar="ID_OR_NAME", help="Such as xp2_7e or toad.")],
+    pattern: Annotated[str, Argument(metavar="PATTERN", help=ANY_PATTERN)],
     rule: Rule = None,
     topology: Topology = None,
     rows: Annotated[int | None, Option(metavar="N", help="The torus to wrap it on.")] = None,
@@ -27,13 +26,17 @@ def show(
 ) -> None:
     """Draw one pattern's phases, and list its properties. It need not be catalogued.
 
+    Of a start that is no cycle, it shows the pattern that it settles into.
+
     \b
     Examples:
       lifecat show "figure eight"
       lifecat show glider --topology torus --rows 5 --cols 5
     """
     with opened(db) as catalogue:
-        found = catalogue.show(pattern, rule=rule, topology=topology, rows=rows, cols=cols)
+        found = catalogue.show(
+            source_of(pattern), rule=rule, topology=topology, rows=rows, cols=cols
+        )
     if format is TableOrJson.JSON:
         print(json.dumps(found.record(), indent=2))
     else:
@@ -53,10 +56,14 @@ def _facts(found: Description) -> list[Fact]:
         ("period", p.period),
         ("moves", movement(p.displacement)),
         *properties(p, details.parts),
-        *list(measured_facts(details).items()) * (p.topology is not grid.Topology.PLANE),
+        *list(measured_facts(details).items()) * (not p.spaceship),
         (
             "cells by phase",
             populations + ", ..." * (p.period > _MOST_POPULATIONS) if varies else None,
+        ),
+        (
+            "on the plane",
+            found.spaceship and f"the spaceship {found.spaceship.name or found.spaceship.id}",
         ),
         ("occurs on", found.occurs_on),
         ("catalogued", presence(found.catalogued)),

@@ -9,6 +9,8 @@ from typer import Option
 from ..api.sources import Source
 from ..errors import BadInputError
 
+ANY_PATTERN = "A file, - for standard input, an id or a name."
+
 
 class TableOrJson(StrEnum):
     TABLE = "table"
@@ -33,3 +35,8 @@ def source_of(argument: str) -> Source:
     if sys.stdin is None:
         raise BadInputError("standard input is closed; name a file instead of -")
     return sys.stdin.buffer
+
+
+def check_binary(format: str | None) -> None:
+    if str(format).lower() == "gif" and sys.stdout.isatty():
+        raise BadInputError("a gif would garble the terminal; redirect it, or give `file`")

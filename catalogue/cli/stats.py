@@ -1,14 +1,22 @@
 """`lifecat stats`."""
 
 import json
+import re
 import sys
-from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
 
+from typer import BadParameter, Option
+
+import lifecat
+
+from ..api.questions import grids_of
 from ..census.filter import parse_filter
-from ..census.scope import EVERYTHING, FIRST_CENSUS, Census
-from ..census.tally import Counts
+from ..census.scope import EVERYTHING, FIRST_CENSUS, Census, lengths_text
+from ..census.tally import Counts, Tally
+from ..errors import BadInputError, IncompleteError
 from ..formats.records import write_csv, write_json
+from ..life.grid import Grid
+from ..patterns.wording import counted
 from .messages import note, plain
 from .opening import opened
 from .options import Db, Format, Formatted, with_filter
@@ -16,35 +24,130 @@ from .output import print_table, print_tally, summary
 
 
 @with_filter
-def stats(criteria: dict[str, Any], format: Formatted = Format.TABLE, db: Db = None) -> None:
-    """List the censuses of every rule, or count what repeats on one grid.
+def stats(
+    criteria: dict[str, Any],
+    rows: Annotated[
+        str | None, Option(metavar="RANGE", help="A number, or a range such as 2-6.")
+    ] = None,
+    cols: Annotated[
+        str | None, Option(metavar="RANGE", help="A number, or a range such as 2-6.")
+    ] = None,
+    square: Annotated[bool, Option("--square", help="Only the square grids of the range.")] = False,
+    by: Annotated[str, Option(metavar="period|population", help="What to count by.")] = "period",
+    format: Formatted = Format.TABLE,
+    db: Db = None,
+) -> None:
+    """List the censuses of every rule, or count what repeats on some grids.
 
-    With --rows and --cols it fails unless the counts are proved complete.
+    For one grid it fails unless the counts are proved complete. A range has a row for each grid.
 
     \b
     Examples:
       lifecat stats
       lifecat stats --rows 4 --cols 4 --format json
+      lifecat stats --rows 1-6 --square --period 1 --by population
     """
+    sides = [rows or cols if square else rows, cols or rows if square else cols]
+    if not all(re.fullmatch(r"[-–+.\d\s]+", side) for side in sides if side):
+        raise BadParameter("--rows and --cols must be numbers, or ranges such as 2-6")
     with opened(db) as catalogue:
-        if criteria.keys() <= {"rule", "topology"}:
+        if not any(sides) and criteria.keys() <= {"rule", "topology", "spaceships"} and not square:
             _print_censuses(catalogue.censuses(**criteria), format)
             return
-        grid: dict[str, Any] = {"rows": None, "cols": None} | criteria
-        tally = catalogue.stats(**grid)
-        where, digest = parse_filter(**criteria), catalogue.digest(**grid)
-        if format is Format.JSON:
-            print(json.dumps(tally.as_dict() | {"filter": where.record(), "digest": digest}))
-        elif format is Format.CSV:
-            write_csv((row._asdict() for row in tally.by_period()), sys.stdout, Counts._fields)
+        if not (sides[0] and sides[1]):
+            raise BadInputError("counts belong to a grid; give `rows` and `cols`")
+        grids = grids_of(sides[0], sides[1], criteria.get("rule"), criteria.get("topology"))
+        if square or any(re.search("[-–]", str(side)) for side in sides):
+            chosen = sorted(grid for grid in grids if grid.rows == grid.cols or not square)
+            _print_sequence([_counts(catalogue, grid, by, criteria) for grid in chosen], by, format)
         else:
-            print(plain(f"{', '.join([str(tally.grid), *where.terms()])}: {summary(tally)}"))
-            print_tally(tally)
-            print(f"\ndigest {digest}")
-        sys.stdout.flush()
-        coverage = catalogue.coverage(**criteria)
-        if format is Format.TABLE or any(census.imported for census in coverage.censuses):
-            note(coverage)
+            _print_grid(
+                catalogue, criteria | {"rows": grids[0].rows, "cols": grids[0].cols}, by, format
+            )
+
+
+def _counted(
+    catalogue: "lifecat.Catalogue", criteria: dict[str, Any], by: str
+) -> tuple[Tally, dict[str, Any]]:
+    """The counts on one grid, and their JSON."""
+    tally, digest = catalogue.stats(by=by, **criteria), catalogue.digest(**criteria)
+    more = {"filter": parse_filter(**criteria).record(), "digest": digest}
+    return tally, tally.as_dict() | more | ({} if by == "period" else {"by": by})
+
+
+def _print_grid(
+    catalogue: "lifecat.Catalogue", criteria: dict[str, Any], by: str, format: Format
+) -> None:
+    (tally, record), where = _counted(catalogue, criteria, by), parse_filter(**criteria)
+    if format is Format.JSON:
+        print(json.dumps(record))
+    elif format is Format.CSV:
+        fields = (by, *Counts._fields[1:])
+        write_csv(
+            (dict(zip(fields, row, strict=True)) for row in tally.by_period()), sys.stdout, fields
+        )
+    else:
+        what = ", ".join([str(tally.grid), *where.terms()])
+        print(plain(f"{what}: {summary(tally, where.spaceships)}"))
+        print_tally(tally, where.spaceships)
+        print(f"\ndigest {record['digest']}")
+    sys.stdout.flush()
+    coverage = catalogue.coverage(**criteria)
+    if format is Format.TABLE or any(census.imported for census in coverage.censuses):
+        note(coverage)
+
+
+def _counts(
+    catalogue: "lifecat.Catalogue", grid: Grid, by: str, criteria: dict[str, Any]
+) -> dict[str, Any]:
+    criteria = criteria | {"rows": grid.rows, "cols": grid.cols}
+    try:
+        imported = any(census.imported for census in catalogue.coverage(**criteria).censuses)
+        return _counted(catalogue, criteria, by)[1] | {"proved": True, "imported": imported}
+    except IncompleteError:
+        return grid.record() | {"filter": parse_filter(**criteria).record(), "proved": False}
+
+
+def _print_sequence(records: list[dict[str, Any]], by: str, format: Format) -> None:
+    """A row for each grid: its totals, and then its patterns of each period or population."""
+    keys = sorted({int(key) for record in records for key in record.get("patterns", ())})
+    rows = [
+        {key: record[key] for key in ("rule", "topology", "rows", "cols", "proved")}
+        | {
+            key: sum(record[key].values()) if key in record else None
+            for key in ("patterns", "free", "cycles")
+        }
+        | {"boards": record.get("boards")}
+        | {
+            f"{by}_{n}": record["patterns"].get(str(n), 0) if record["proved"] else None
+            for n in keys
+        }
+        for record in records
+    ]
+    if format is Format.JSON:
+        write_json(records, sys.stdout)
+    elif format is Format.CSV:
+        write_csv(rows, sys.stdout, ("rule", "topology", "rows", "cols", "proved"))
+    elif rows:
+        headings = (
+            "grid",
+            "proved",
+            "patterns",
+            "free",
+            "cycles",
+            "boards",
+            *(f"{'p' * (by == 'period')}{n}" for n in keys),
+        )
+        print_table(
+            headings,
+            (
+                (f"{r['rows']}×{r['cols']}", "yes" if r["proved"] else "no", *list(r.values())[5:])
+                for r in rows
+            ),
+        )
+    sys.stdout.flush()
+    if imported := sum(record.get("imported", False) for record in records):
+        note(f"The counts of {counted(imported, 'grid')} rest on an imported census.")
 
 
 def _print_censuses(censuses: list[Census], format: Format) -> None:
@@ -75,11 +178,17 @@ def _print_censuses(censuses: list[Census], format: Format) -> None:
 def _record(census: Census) -> dict[str, object]:
     return {
         **census.grid.record(),
-        **asdict(census.scope),
+        "topology": str(census.question.world.topology),
+        **{
+            key: getattr(census.scope, key)
+            for key in ("period", "free", "max_population", "symmetry")
+        },
         "complete": census.complete,
         "progress": census.progress,
         "patterns": census.patterns,
         "digest": census.digest,
         "imported": census.imported,
         "damaged": census.damaged,
+        "spaceships": census.scope.spaceships,
+        "displacement": lengths_text(census.scope.displacement) or None,
     }

@@ -14,7 +14,7 @@ from .lines import damaged
 
 TEXT_GRID = "text grid"
 
-_GRID = re.compile(r"([pt])([0-9]{1,9})(?:,([0-9]{1,9}))?")
+_GRID = re.compile(r"([pt])([0-9]{1,9})(?:,([0-9]{1,9})?)?")
 _UNSUPPORTED = {
     r"k.*": "Klein bottle",
     r"c.*": "cross-surface",
@@ -30,7 +30,7 @@ class Setting:
 
     rule: Rule = LIFE
     grid: Grid | None = None
-    history: bool = False
+    history: bool = False  # it has more states, of which the odd ones are alive
 
 
 @dataclass(frozen=True)
@@ -45,11 +45,11 @@ class Drawing:
 
 def parse_setting(text: str) -> Setting:
     spelled, colon, suffix = (part.strip() for part in text.partition(":"))
-    history = spelled.lower().endswith("history")
-    rule = Rule(spelled[: -len("history")] if history else spelled)
+    spelled, history = re.subn("(?i)[-_ ]?(history|super)$", "", spelled)
+    rule = Rule(spelled)
     suffix = "".join(suffix.lower().split())
-    if not colon or suffix in ("p0,0", "t0,0"):
-        return Setting(rule, None, history)
+    if not colon or re.fullmatch("[pt](0(,0?)?)?", suffix):
+        return Setting(rule, None, bool(history))
     for spelling, name in _UNSUPPORTED.items():
         if re.fullmatch(spelling, suffix):
             raise BadInputError(
@@ -59,7 +59,9 @@ def parse_setting(text: str) -> Setting:
     if not (match := _GRID.fullmatch(suffix)):
         raise BadInputError(f"unreadable grid in {quoted(text)}; write :Pw,h or :Tw,h")
     topology = Topology.TORUS if match[1] == "t" else Topology.BOUNDED
-    return Setting(rule, Grid(int(match[3] or match[2]), int(match[2]), topology, rule), history)
+    return Setting(
+        rule, Grid(int(match[3] or match[2]), int(match[2]), topology, rule), bool(history)
+    )
 
 
 def check_extent(number: int, *sides: int) -> None:

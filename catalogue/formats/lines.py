@@ -1,7 +1,13 @@
 """From the bytes of a file to the lines that hold its pattern."""
 
-import codecs
+import bz2
+import gzip
+import io
+import json
+import logging
+import lzma
 import re
+import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -10,31 +16,23 @@ from ..errors import BadInputError
 MAX_BYTES = 16 << 20
 MAX_LINES = 1_000_000
 
+log = logging.getLogger("lifecat")
+
 Lines = list[str]
 """Every line of a file. Those that are to be ignored are blank, so the rest keep their numbers."""
 
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",  # before UTF-16, whose mark it begins with
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-}
-_UNMARKED = {
-    rb"[^\0]\0\0\0": "utf-32-le",
-    rb"\0\0\0[^\0]": "utf-32-be",
-    rb"[^\0]\0": "utf-16-le",
-    rb"\0[^\0]": "utf-16-be",
-}
+_PACKED = {b"\x1f\x8b": gzip, b"\xfd7zXZ\0": lzma, b"BZh": bz2}
 _OPENING = re.compile(r"\[code\]|^\s*```\w*$", re.IGNORECASE)
 _CLOSING = re.compile(r"\[/code\]|```", re.IGNORECASE)
 
 
 def lines_of(data: bytes) -> Lines:
-    if len(data) > MAX_BYTES:
-        raise BadInputError(f"the file is too large; the limit is {MAX_BYTES >> 20} MiB")
-    if data.startswith((b"\x1f\x8b", b"PK\3\4")):
-        raise BadInputError("the file is compressed; unpack it first")
-    text = _decoded(data).rstrip("\x1a").replace("\ufeff", "").replace("\u200b", "")
+    text = (
+        text_of(unpacked(data, MAX_BYTES))
+        .rstrip("\x1a")
+        .replace("\ufeff", "")
+        .replace("\u200b", "")
+    )
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         number = text.count("\n", 0, text.index("\0")) + 1
@@ -44,15 +42,35 @@ def lines_of(data: bytes) -> Lines:
     return _unwrapped(text.split("\n"))
 
 
-def _decoded(data: bytes) -> str:
-    marked = (name for mark, name in _MARKS.items() if data.startswith(mark))
-    unmarked = (name for start, name in _UNMARKED.items() if re.match(start, data))
-    if wide := next(marked, None) or next(unmarked, None):
-        return data.decode(wide, "replace")
-    try:
-        return data.decode()
-    except UnicodeDecodeError:
-        return data.removeprefix(codecs.BOM_UTF8).decode("cp1252", "replace")
+def unpacked(data: bytes, most: int) -> bytes:
+    """A file's contents, compressed or not. No more than the limit is ever unpacked."""
+    if data.startswith(b"PK\3\4"):
+        raise BadInputError("the file is a zip archive; unpack it first")
+    for mark, library in _PACKED.items():
+        if data.startswith(mark) and len(data) <= most:
+            try:
+                data = library.open(io.BytesIO(data)).read(most + 1)
+            except (OSError, EOFError, zlib.error, lzma.LZMAError):
+                raise BadInputError(
+                    "the compressed file is damaged or cut short; copy it again"
+                ) from None
+    if len(data) > most:
+        raise BadInputError(f"the file is too large; the limit is {most >> 20} MiB")
+    return data
+
+
+def is_packed(data: bytes) -> bool:
+    return data.startswith(tuple(_PACKED))
+
+
+def text_of(data: bytes) -> str:
+    from bs4 import UnicodeDammit  # slow to import
+
+    return UnicodeDammit(data, [json.detect_encoding(data), "cp1252"]).unicode_markup or ""
+
+
+def warn_of_more(number: int) -> None:
+    log.warning("The file holds another pattern from line %d on; only the first was read.", number)
 
 
 def _unwrapped(lines: Lines) -> Lines:
@@ -64,7 +82,11 @@ def _unwrapped(lines: Lines) -> Lines:
             continue
         if opening := _OPENING.search(line):
             block = "\n".join([line[opening.end() :], *lines[number:]])
-            return [""] * (number - 1) + _CLOSING.split(block, maxsplit=1)[0].split("\n")
+            inside, *rest = _CLOSING.split(block, maxsplit=1)
+            after = enumerate("".join(rest).split("\n"), number + inside.count("\n"))
+            if more := next((n for n, text in after if _OPENING.search(text)), None):
+                warn_of_more(more)
+            return [""] * (number - 1) + inside.split("\n")
         if re.match(
             r"(?i)x\s*=|[\dbo$]+!|[.O*@x01]+$|-?\d+ -?\d+$", line
         ):  # the pattern has begun without one

@@ -40,7 +40,6 @@ def read_plaintext(lines: Lines) -> Drawing:
         elif label:
             with on_line(where := number):
                 setting = parse_setting(label[2])
-    _check_indentation(lines)
     board = stacked(rows)
     x, y = -(board.shape[1] // 2), -(board.shape[0] // 2)
     return Drawing("plaintext", on_grid(board, setting.grid, x, y, where), setting, title)
@@ -55,13 +54,3 @@ def picture_row(number: int, line: str) -> bytes:
         )
     check_extent(number, len(line))
     return line.encode().translate(_STATES)
-
-
-def _check_indentation(lines: Lines) -> None:
-    """Without a single dot, uneven indentation may well stand for dead cells."""
-    rows = [(n, line) for n, line in enumerate(lines, 1) if line.lstrip()[:1] not in "!#"]
-    if not any("." in line for _, line in rows):
-        indents = [(number, len(line) - len(line.lstrip())) for number, line in rows]
-        for number, indent in indents:
-            if indent != indents[0][1]:
-                raise damaged(number, "spaces seem to stand for dead cells; write them as dots")

@@ -6,18 +6,18 @@ from ..errors import BadInputError
 from .drawing import Drawing
 from .lif import read_lif
 from .lines import Lines, damaged, is_comment, lines_of, numbered
+from .macrocell import read_macrocell
 from .plaintext import read_plaintext
 from .rle import has_header, read_rle
-from .textgrid import bare, read_text_grid
+from .textgrid import bare, read_text_grid, symbols_in
 
-_FORMATS = "RLE, plaintext, Life 1.05 or 1.06, or a grid of @ and x or of 1 and 0"
-_REFUSED = {"[M2]": "macrocell", "#MCell": "MCell"}
+_FORMATS = "RLE, plaintext, Life 1.05 or 1.06, macrocell, or a grid of two symbols"
 _SAMPLE = 4096
 _ALPHABETS = (
     ("01,;|", read_text_grid),
     ("@xX,;|", read_text_grid),
     (".Oo*", read_plaintext),
-    ("0123456789bo$!", read_rle),
+    ("0123456789boxy$!", read_rle),
     ("0123456789BO$!", read_rle),
     ("0123456789.A$!", read_rle),
 )
@@ -28,6 +28,8 @@ def read(data: bytes) -> Drawing:
     lines = lines_of(data)
     if not any(numbered(lines)):
         raise BadInputError(f"the file is empty; give a pattern as {_FORMATS}")
+    if next(numbered(lines))[1].startswith("[M2]"):
+        return read_macrocell(lines)
     version, blocks = _declared(lines)
     if has_header(lines):
         return read_rle(lines)
@@ -41,6 +43,11 @@ def read(data: bytes) -> Drawing:
     runs = re.search("[boBOA]", cells) and (len(sample) == 1 or re.search("[$!]", cells))
     possible = (entry for entry in _ALPHABETS if runs or entry[1] is not read_rle)
     alphabet, reader = max(possible, key=lambda entry: sum(map(cells.count, entry[0])))
+    if not blocks and not (reader is read_rle and set(cells) <= set(alphabet)):
+        symbols = symbols_in(lines)
+        on_dots = symbols <= set(".Oo*") and not re.search("[,;| ]", "".join(sample))
+        if symbols and len({symbol.lower() for symbol in symbols}) <= 2 and not on_dots:
+            return read_text_grid(lines)
     if 2 * sum(map(cells.count, alphabet)) <= len(cells):
         raise damaged(first, f"no pattern found; give one as {_FORMATS}")
     return read_lif(lines, "1.05") if blocks and reader is read_plaintext else reader(lines)
@@ -50,9 +57,8 @@ def _declared(lines: Lines) -> tuple[str | None, bool]:
     """The Life 1.0x version that the opening comments declare, and whether they begin a block."""
     version, blocks = None, False
     for number, line in numbered(lines):
-        for mark, name in _REFUSED.items():
-            if line.startswith(mark):
-                raise damaged(number, f"{name} files are not supported; save it as RLE in Golly")
+        if line.startswith("#MCell"):
+            raise damaged(number, "MCell files are not supported; save it as RLE in Golly")
         if not is_comment(line):
             break
         if match := re.match(r"(?i)#\s*Life\s*(1\.0[56])", line):

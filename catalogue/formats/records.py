@@ -23,6 +23,7 @@ _VALUES: dict[str, Callable[[Pattern], object]] = {
     "kind": lambda p: str(p.kind),
     "displacement": lambda p: p.displacement and p.displacement._asdict(),
     "rle": attrgetter("rle"),
+    "speed": attrgetter("speed"),
 }
 FIELDS = tuple(_VALUES)
 Record = Mapping[str, Any]

@@ -10,14 +10,14 @@ from ..life.grid import MAX_SIDE
 from ..patterns.pattern import Pattern
 from ..patterns.wording import share_text
 from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, stacked
-from .lines import Lines, damaged, numbered, on_line, printable
+from .lines import Lines, damaged, log, numbered, on_line, printable, warn_of_more
 
 HEADER = re.compile(r"(?:x|y|rule)\s*=", re.IGNORECASE)
 
 _FIELD = re.compile(r"\b([a-z]+) ?=", re.IGNORECASE)
 _POSITION = re.compile(r"Pos ?= ?([-+]?[0-9]{1,18}) ?, ?([-+]?[0-9]{1,18})(?!\S)", re.IGNORECASE)
 _BAD_POSITION = "unreadable position; write #CXRLE Pos=x,y"
-_DATA = re.compile(r"[0-9bo.$]*[bo$][0-9bo.$]*!?|[.O*]{2,}|-?\d+ -?\d+|.*CXRLE.*")
+_DATA = re.compile(r"[0-9boxy.$]*[bo$][0-9boxy.$]*!?|[.O*]{2,}|-?\d+ -?\d+|.*CXRLE.*")
 _TOKEN = re.compile(r"([0-9]*)(\$|[^0-9$]+|\Z)")
 
 Field = tuple[int, str]
@@ -81,8 +81,16 @@ def _sections(lines: Lines) -> tuple[dict[str, Field], list[Field]]:
         if data or end:
             body.append((number, "".join(data.split()) + end))
         if end:
+            _look_for_more(lines, number)
             break
     return fields, body
+
+
+def _look_for_more(lines: Lines, last: int) -> None:
+    for number, line in enumerate(lines[last:], last + 1):
+        if re.match(r"(?i)\s*(x\s*=\s*\d|[\dbo$]*o[\dbo$]*!)", line[:1000]):
+            warn_of_more(number)
+            return
 
 
 def has_header(lines: Lines) -> bool:
@@ -116,7 +124,10 @@ def _header(number: int, line: str) -> tuple[dict[str, str], str]:
     _, *pairs = _FIELD.split(" ".join(words[:first]))
     values = {k.lower(): v.strip(" ,;") for k, v in zip(pairs[::2], pairs[1::2], strict=True)}
     for key in values.keys() - {"x", "y", "rule"}:
-        raise damaged(number, f"unknown {quoted(key)} in the header; give x, y and rule")
+        if (
+            re.search(r"\d/|/\w*\d", values.pop(key)) or not {"x", "y"} <= values.keys()
+        ):  # a misspelling
+            raise damaged(number, f"unknown {quoted(key)} in the header; give x, y and rule")
     return values, " ".join(words[first:])
 
 
@@ -134,13 +145,20 @@ def _position(field: Field) -> tuple[int, int]:
 
 
 def _board(body: list[Field], history: bool) -> Board:
-    data = "".join(text for _, text in body).removesuffix("!")
+    data = "".join(text for _, text in body)
+    data = data[:-1].rstrip("0123456789") if data.endswith("!") else data
     ends = list(accumulate(len(text) for _, text in body))
 
     def line_at(offset: int) -> int:
         return body[min(bisect_right(ends, offset), len(body) - 1)][0]
 
-    dead, alive = ("b.BDF", "oACE") if history else ("b.", "oA")
+    dead, alive = ("b.BDFHJLNPRTVX", "oACEGIKMOQSUW") if history else ("b.", "oA")
+    if history:
+        data = re.sub("pA", "A", data)  # the last state of LifeSuper
+    if not re.search("[p-y][A-X]", data):  # which would be a state beyond the first 24
+        alive += "pqrstuvwxy"
+    if history and "F" in data:
+        log.warning("State F kills the cells beside it, but is read as dead; Golly may differ.")
     if not history and "O" in data and data.isupper():
         dead, alive = "B", "O"
     if stray := re.search(f"[^0-9${dead}{alive}]", data):

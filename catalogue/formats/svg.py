@@ -13,37 +13,41 @@ import numpy as np
 from ..life.board import drawn, unpack
 from ..life.walls import wall_names
 from ..patterns.pattern import Pattern
-from .frames import FRAME_MS, INK, PAPER, WALL, caption, frames_of
+from .scenes import INK, PAPER, WALL, Scene
 
 _LEAST_VIEW = 7  # in cells, so that a block on a page is not drawn as large as a pulsar
 _STYLE = (
-    f"path{{fill:none;stroke:{WALL}}}"
-    f".cells{{stroke:{INK};stroke-width:.9;stroke-dasharray:.9 .1}}"
-    ".wall{stroke-width:.26;stroke-linecap:square}"
-    ".seam{stroke-width:.08;stroke-dasharray:.3 .2}"
+    f".lifecat path{{fill:none;stroke:{WALL}}}"
+    f".lifecat .cells{{stroke:{INK};stroke-width:.9;stroke-dasharray:.9 .1}}"
+    ".lifecat .wall{stroke-width:.26;stroke-linecap:square}"
+    ".lifecat .seam{stroke-width:.08;stroke-dasharray:.3 .2}"
 )
 
 
-def svg_file(p: Pattern) -> str:
-    """One path, redrawn for each phase. Viewers that do not animate show the first."""
-    paths = [_strokes("".join(drawn(frame, "0", "1")), *frame.shape) for frame in frames_of(p)]
-    width, height = p.width + 2, p.height + 2
-    scale = max(1, min(24, 960 // max(width, height)))
+def svg_file(scene: Scene) -> str:
+    """One path, redrawn for each frame. Viewers that do not animate show the first."""
+    _, rows, cols = scene.frames.shape
+    paths = [_strokes("".join(drawn(frame, "0", "1")), rows, cols) for frame in scene.frames]
+    width, height, scale = cols + 2, rows + 2, scene.pixels_a_cell(24, 960)
     animation = (
-        f'<animate attributeName="d" calcMode="discrete" dur="{len(paths) * FRAME_MS}ms" '
+        f'<animate attributeName="d" calcMode="discrete" dur="{len(paths) * scene.frame_ms}ms" '
         f'repeatCount="indefinite" values="{";".join(paths)}"/>'
     )
     elements = [
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="-1.05 -1.5 {width} {height}" '
-        f'width="{width * scale}" height="{height * scale}" role="img">',
-        f"<title>{escape(caption(p, len(paths)))}</title>",
+        f'width="{width * scale}" height="{height * scale}" role="img" class="lifecat">',
+        f"<title>{escape(scene.caption)}</title>",
         f"<style>{_STYLE}</style>",
         f'<rect x="-1.05" y="-1.5" width="{width}" height="{height}" fill="{PAPER}"/>',
         f'<path class="cells" d="{paths[0]}">{animation * (len(paths) > 1)}</path>',
-        _edges(p.height, p.width, p.walls, p.torus),
+        *(
+            f'<g transform="translate({o.left} {o.top})">{edges}</g>'
+            for o in scene.outlines
+            if (edges := _edges(o.rows, o.cols, o.walls, o.torus))
+        ),
         "</svg>\n",
     ]
-    return "\n".join(filter(None, elements))
+    return "\n".join(elements)
 
 
 def inline_svg(p: Pattern, cells: bytes, stator: bytes, attributes: str = "") -> str:

@@ -27,6 +27,11 @@ class Displacement(NamedTuple):
     cols: int
     generations: int
 
+    @property
+    def lengths(self) -> tuple[int, int]:
+        """How far along each axis, whatever the direction, the larger part first."""
+        return max(abs(self.rows), abs(self.cols)), min(abs(self.rows), abs(self.cols))
+
 
 @dataclass(frozen=True, eq=False)
 class Ending:
@@ -46,10 +51,14 @@ def until_repeat(
     """Each state after its time and the time when its form was first seen, up to a repeat."""
     seen: dict[bytes, int] = {}
     for now, state in enumerate(states):
-        then = seen.setdefault(blake2b(form(state).tobytes(), digest_size=16).digest(), now)
+        then = seen.setdefault(digest_of(form(state)), now)
         yield now, then, state
         if then < now:
             return
+
+
+def digest_of(state: NDArray[Any]) -> bytes:
+    return blake2b(state.tobytes(), digest_size=16).digest()
 
 
 def cycle_through(board: Board, rule: Rule, torus: bool, longest: int) -> Board | None:
@@ -58,13 +67,23 @@ def cycle_through(board: Board, rule: Rule, torus: bool, longest: int) -> Board 
     return np.array([phase for *_, phase in run]) if then == 0 < now else None
 
 
-def settle(start: Start, max_generations: int) -> Ending:
-    """Run until a generation repeats an earlier one: on the plane, in any position."""
+def settle(
+    start: Start,
+    max_generations: int,
+    enough: Callable[[int, Cells], bool] = lambda *_: False,
+    first: Cells | None = None,
+) -> Ending:
+    """Run until a generation repeats an earlier one: on the plane, in any position.
+
+    `enough` is shown each new generation after its number, and can stop the run. `first` can
+    stand in for the start's own.
+    """
     plane = start.topology is Topology.PLANE
-    most, leaders = max(MAX_POPULATION, 2 * int(start.board.sum())), []
-    for now, then, cells in until_repeat(history(start), lambda x: x - x[:1] * plane):
+    first = start.cells if first is None else first
+    most, leaders = max(MAX_POPULATION, 2 * len(first)), []
+    for now, then, cells in until_repeat(history(start, first), lambda x: x - x[:1] * plane):
         leaders.append(cells[:1].sum())
-        if then == now and (now >= max_generations or len(cells) > most):
+        if then == now and (enough(now, cells) or now >= max_generations or len(cells) > most):
             return Ending(now, cells, exploded=len(cells) > most)
     down, across = map(int, places(leaders[now] - leaders[then]))
     moved = Displacement(down, across, now - then) if down or across else None

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,6 +43,26 @@ def places(cells: Cells) -> tuple[Cells, Cells]:
     """The rows and the columns of the cells."""
     rows = (cells + _ROW // 2) >> 29
     return rows, cells - rows * _ROW
+
+
+def cell_at(row: int, col: int) -> int:
+    return row * _ROW + col
+
+
+def clusters(cells: Cells, reach: int) -> NDArray[np.intp]:
+    """A label for each cell, shared by those that chains of steps of at most `reach` join."""
+    steps = [
+        cell_at(i, j) for i in range(reach + 1) for j in range(-reach, reach + 1) if (i, j) > (0, 0)
+    ]
+    wanted = cells + np.array(steps)[:, None]
+    found = cells.searchsorted(wanted).clip(max=len(cells) - 1)
+    there = cells[found] == wanted
+    ends, labels = np.array([there.nonzero()[1], found[there]]), np.arange(len(cells))
+    while (ends := labels[ends][:, labels[ends[0]] != labels[ends[1]]]).size:
+        np.minimum.at(labels, ends.max(axis=0), ends.min(axis=0))
+        while (labels != labels[labels]).any():
+            labels = labels[labels]
+    return labels
 
 
 def history(start: Start, cells: Cells | None = None) -> Iterator[Cells]:
@@ -89,3 +110,9 @@ def bounds(generations: Iterator[Cells]) -> tuple[int, int, tuple[int, int]]:
     top, left = corners[:, :2].min(axis=0).tolist()
     bottom, right = corners[:, 2:].max(axis=0).tolist()
     return top, left, (bottom - top + 1, right - left + 1)
+
+
+def grouped(cells: Cells, labels: NDArray[Any]) -> list[Cells]:
+    """The cells of each label, still in reading order."""
+    order = labels.argsort(kind="stable")
+    return np.split(cells[order], np.flatnonzero(np.diff(labels[order])) + 1)

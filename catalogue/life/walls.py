@@ -7,7 +7,7 @@ import numpy as np
 
 from .board import Board, framed, step
 from .rule import Rule
-from .symmetry import Group, centred_axes, groups_on
+from .symmetry import Group, centred_axes, groups_on, parse_symmetry
 
 Walls = int
 """Where births would spill out of an envelope: bit n stands for `COMPASS[n]`."""
@@ -89,7 +89,7 @@ class Footprint(NamedTuple):
 @lru_cache(maxsize=1 << 16)
 def placements(footprint: Footprint, rows: int, cols: int, symmetry: str | None = None) -> int:
     """A pattern's number of cycles on a bounded grid: orientations × positions."""
-    positions = 0
+    positions, symmetry = 0, symmetry and parse_symmetry(symmetry)
     for down, across in ((rows, cols), (cols, rows)):
         held = tuple(g for g in groups_on(symmetry, down, across) if g & footprint.group == g)
         spare = down - footprint.height, across - footprint.width

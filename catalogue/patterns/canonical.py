@@ -5,6 +5,7 @@ prefixes of ids and the names, so that each can check the other.
 """
 
 from collections.abc import Iterator
+from functools import lru_cache
 
 import numpy as np
 
@@ -17,6 +18,7 @@ from ..life.walls import walls_of
 from .ids import encode, least_code, pattern_id
 from .parts import kind_of
 from .pattern import Pattern
+from .ships import boxes_of, ship_parts
 
 Shift = tuple[int, int]
 
@@ -79,7 +81,8 @@ def spaceship_of(track: Board, rule: Rule) -> Pattern:
         heat=int((track[1:] != phases).sum()) / period,
         volatility=1.0,
         mod=mod,
-        kind=kind_of(track, rule, 0, False),
+        kind=ship_parts(track, rule)[1],
+        boxes=boxes_of(track),
         displacement=Displacement(
             last[0].start - first[0].start, last[1].start - first[1].start, period
         ),
@@ -148,3 +151,20 @@ def _group(board: Board) -> int:
 def _volatility(phases: Board) -> float:
     ever, always = int(phases.any(axis=0).sum()), int(phases.all(axis=0).sum())
     return (ever - always) / ever
+
+
+@lru_cache(maxsize=1 << 17)
+def rotor_of(p: Pattern) -> tuple[object, ...]:
+    """A value that is the same for rotors that differ only in position, orientation and phase."""
+    phases = p.phases
+    rotor = phases & ~phases.all(axis=0)
+    if not p.torus:
+        rotor = rotor[:, *extent(np.logical_or.reduce(rotor))]
+    # One phase does not decide the next without the stator, so every phase is compared.
+    forms = []
+    for turned in (oriented(rotor, way) for way in range(8)):
+        for shift in least_shifts(np.logical_or.reduce(turned)) if p.torus else [(0, 0)]:
+            steps = [phase.tobytes() for phase in np.roll(turned, shift, (1, 2))]
+            firsts = np.flatnonzero(np.array(steps, object) == np.array([min(steps)], object))
+            forms += [(turned.shape, b"".join(steps[time:] + steps[:time])) for time in firsts]
+    return p.rule, p.topology, *min(forms)

@@ -3,19 +3,20 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import product
+from typing import Any
 
 import numpy as np
 
-from ..life.board import Board, extent, first_generations
-from ..life.grid import Topology
+from ..life.board import Board, first_generations, step
 from ..life.rule import Rule
-from ..life.settle import settle
-from ..life.start import Start
+from ..life.start import Start, grouped, places
 from .canonical import pattern_of
 from .names import named
-from .parts import part_masks
+from .parts import part_cells
 from .pattern import Kind, Pattern
-from .reached import pattern_reached
+from .reached import object_of
+from .ships import ship_parts
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,7 @@ class Details:
 
 
 def details_of(pattern: Pattern) -> Details:
-    moves = pattern.topology is Topology.PLANE
+    moves = pattern.spaceship
     phases = first_generations(pattern.board, pattern.rule, pattern.torus, pattern.period + moves)
     active = int(phases.any(axis=0).sum())
     stator = 0 if moves else int(phases.all(axis=0).sum())
@@ -62,15 +63,20 @@ def parts_of(p: Pattern) -> tuple[Pattern, ...]:
     """Its parts, each as a pattern of its own. A single object is its only part."""
     if p.kind is Kind.SINGLE:
         return (named(p),)
-    moves = p.topology is Topology.PLANE
-    phases = first_generations(p.board, p.rule, p.torus, p.period + moves)
-    masks = part_masks(phases, p.rule, p.walls, p.torus)
-    if moves:
-        starts = (Start(phases[0] & mask, rule=p.rule) for mask in masks)
-        parts = [pattern_reached(start, settle(start, p.period)) for start in starts]
-        return tuple(filter(None, parts)) if all(parts) else (named(p),)
-    stacks = (phases & mask if p.torus else (phases & mask)[:, *extent(mask)] for mask in masks)
-    return tuple(_part(stack.tobytes(), stack.shape, p.rule, p.torus) for stack in stacks)
+    phases = first_generations(p.board, p.rule, p.torus, p.period + p.spaceship)
+    if p.spaceship:
+        labels = ship_parts(phases, p.rule)[0]
+        each = grouped(Start(p.board).cells, labels[p.board])
+        ships = (object_of(cells, p.rule, p.period) for cells in each)
+        return tuple(ship.pattern for ship in ships if ship and ship.pattern)
+    parts = []
+    for rows, cols in part_cells(phases, p.rule, p.walls, p.torus):
+        top, left = (0, 0) if p.torus else (rows.min(), cols.min())
+        shape = phases.shape[1:] if p.torus else (rows.max() - top + 1, cols.max() - left + 1)
+        part = np.zeros((p.period, *shape), bool)
+        part[:, rows - top, cols - left] = phases[:, rows, cols]
+        parts.append(_part(part.tobytes(), part.shape, p.rule, p.torus))
+    return tuple(parts)
 
 
 @lru_cache(maxsize=1 << 15)  # the same few shapes recur in pattern after pattern
@@ -78,3 +84,25 @@ def _part(cells: bytes, shape: tuple[int, ...], rule: Rule, torus: bool) -> Patt
     phases = np.frombuffer(cells, bool).reshape(shape)
     period = next(time for time, repeating in _repeats(phases) if repeating.all())
     return named(pattern_of(phases[:period], rule, torus))
+
+
+def on_the_plane(p: Pattern) -> Pattern | None:
+    """The spaceship that a torus pattern is, if it can be cut out to fly on the plane alike."""
+    if not (p.torus and p.displacement):
+        return None
+    for row, col in product(*(_seams(p.board.any(axis=axis)) for axis in (1, 0))):
+        board = np.roll(p.board, (-row, -col), (0, 1))
+        ship = object_of(Start(board).cells, p.rule, p.displacement.generations)
+        if ship and any(ship.move):
+            wrapped = np.zeros((len(ship.phases) + 1, *board.shape), int)
+            for time, cells in enumerate([*ship.phases, ship.ending.cells]):
+                rows, cols = places(cells)
+                np.add.at(wrapped[time], (rows % p.height, cols % p.width), 1)
+            if np.array_equal(step(wrapped[:-1] > 0, p.rule, True), wrapped[1:]):
+                return ship.pattern
+    return None
+
+
+def _seams(used: Any) -> list[int]:
+    """Where a torus may be cut along one axis: before each live line that follows a dead one."""
+    return np.flatnonzero(used & ~np.roll(used, 1)).tolist() or list(range(len(used)))

@@ -1,5 +1,6 @@
 """Pattern ids: Catagolue's apgcodes, and ids in their spirit for walled and torus patterns."""
 
+import hashlib
 import re
 from collections.abc import Iterable
 
@@ -75,3 +76,12 @@ def decode(text: str) -> tuple[Board, Topology]:
     for cell in cells:
         board[cell] = True
     return board, {"w": Topology.BOUNDED, "t": Topology.TORUS, None: Topology.PLANE}[match["on"]]
+
+
+def digest_of_ids(ids: Iterable[str]) -> tuple[int, str]:
+    """How many there are, and the SHA-256 of them, a line each."""
+    total, hashed = 0, hashlib.sha256()
+    for id in ids:
+        total += 1
+        hashed.update(f"{id}\n".encode(errors="replace"))
+    return total, hashed.hexdigest()

@@ -7,7 +7,7 @@ a birth.
 """
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,26 +20,32 @@ from .pattern import Kind
 Junction = tuple[tuple[int, int], ...]
 """Pairs of an island and its share of the neighbourhood."""
 
-_AROUND = {1 << 3 * i + j + 4: (i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j}
+_SQUARE = {1 << 3 * i + j + 4: (i, j) for i in (-1, 0, 1) for j in (-1, 0, 1)}
 
 
 def kind_of(phases: Board, rule: Rule, walls: Walls, torus: bool) -> Kind:
     labels, junctions = _islands_and_junctions(phases, rule, walls, torus)
     islands = list(range(1, int(labels.max()) + 1))
-    if len(_linked(islands, junctions)) > 1:
+    if len(linked(islands, junctions)) > 1:
         return Kind.CONSTELLATION
     return Kind.PSEUDO if len(_split(islands, junctions, rule)) > 1 else Kind.SINGLE
 
 
-def part_masks(phases: Board, rule: Rule, walls: Walls, torus: bool) -> Iterable[Board]:
-    """The cells of each part, in a split of the islands that cannot be made finer."""
+def part_cells(phases: Board, rule: Rule, walls: Walls, torus: bool) -> Iterator[NDArray[np.intp]]:
+    """The rows and columns of each part's cells, in a split of the islands that cannot be finer."""
     labels, junctions = _islands_and_junctions(phases, rule, walls, torus)
-    waiting = [list(range(1, int(labels.max()) + 1))]
+    cells, met = defaultdict[int, list[list[int]]](list), defaultdict[int, list[Junction]](list)
+    for cell, island in zip(np.argwhere(labels).tolist(), labels[labels > 0].tolist(), strict=True):
+        cells[island].append(cell)
+    for junction in junctions:
+        for island, _ in junction:
+            met[island].append(junction)
+    waiting = [sorted(cells)]
     while waiting:
         islands = waiting.pop()
-        groups = _split(islands, junctions, rule)
+        groups = _split(islands, sorted({j for island in islands for j in met[island]}), rule)
         if len(groups) == 1:
-            yield np.isin(labels, islands)
+            yield np.array([cell for island in islands for cell in cells[island]]).T
         else:
             waiting += reversed(groups)
 
@@ -48,7 +54,7 @@ def _islands_and_junctions(
     phases: Board, rule: Rule, walls: Walls, torus: bool
 ) -> tuple[NDArray[np.int32], list[Junction]]:
     """Each cell's island, numbered from 1, and the junctions."""
-    labels = _islands(phases.max(axis=0), torus)
+    labels = islands_of(phases.max(axis=0), torus)
     if labels.max() == 1:
         return labels, []
     wide, open_cells = labels, labels == 0
@@ -56,20 +62,24 @@ def _islands_and_junctions(
         wide, phases = np.pad(labels, 1), framed(phases)
         open_cells = (wide == 0) & ~beyond_walls(walls, labels.shape)
     crowded = rule.crowded[neighbourhoods(phases, torus)]
-    rows, cols = wide.shape
     junctions = set()
     for time, row, col in np.argwhere(open_cells & crowded).tolist():
-        shares = Counter[int]()
-        for bit, (i, j) in _AROUND.items():
-            cell = (row + i) % rows, (col + j) % cols  # without a torus, the frame is dead
-            if phases[time][cell]:
-                shares[int(wide[cell])] += bit
+        shares = shares_around(wide, phases[time], row, col)
         if len(shares) > 1:
             junctions.add(tuple(sorted(shares.items())))
     return labels, sorted(junctions)
 
 
-def _islands(ever: Board, torus: bool) -> NDArray[np.int32]:
+def shares_around(labels: NDArray[np.int32], phase: Board, row: int, col: int) -> Counter[int]:
+    """What each label has of a cell's neighbourhood. It wraps, so only a torus may lack a frame."""
+    shares, (rows, cols) = Counter[int](), labels.shape
+    for bit, (i, j) in _SQUARE.items():
+        if phase[cell := ((row + i) % rows, (col + j) % cols)]:
+            shares[int(labels[cell])] += bit
+    return shares
+
+
+def islands_of(ever: Board, torus: bool) -> NDArray[np.int32]:
     labels, count = np.zeros(ever.shape, np.int32), 0
     rows, cols = ever.shape
     seeds = [(row, col) for row, col in np.argwhere(ever).tolist()]
@@ -81,7 +91,7 @@ def _islands(ever: Board, torus: bool) -> NDArray[np.int32]:
         unseen.remove(seed)
         for row, col in island:
             labels[row, col] = count
-            for i, j in _AROUND.values():
+            for i, j in _SQUARE.values():
                 cell = ((row + i) % rows, (col + j) % cols) if torus else (row + i, col + j)
                 if cell in unseen:
                     unseen.remove(cell)
@@ -89,7 +99,7 @@ def _islands(ever: Board, torus: bool) -> NDArray[np.int32]:
     return labels
 
 
-def _linked(islands: list[int], junctions: Iterable[Junction]) -> list[list[int]]:
+def linked(islands: list[int], junctions: Iterable[Junction]) -> list[list[int]]:
     """The islands in the clusters that the junctions make, each in breadth-first order."""
     beside = defaultdict[int, list[int]](list)
     for junction in junctions:
@@ -113,7 +123,7 @@ def _split(islands: list[int], junctions: list[Junction], rule: Rule) -> list[li
     present = set(islands)
     own = (tuple(share for share in junction if share[0] in present) for junction in junctions)
     risky = [junction for junction in own if rule.table[_subset_sums(junction)].any()]
-    clusters = _linked(islands, risky)
+    clusters = linked(islands, risky)
     return clusters if len(clusters) > 1 else _coloured(clusters[0], risky, rule)
 
 

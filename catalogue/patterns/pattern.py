@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from fractions import Fraction
+from typing import Any, NamedTuple
 
-from ..life.board import Board, first_generations, unpack
+from ..errors import BadInputError, quoted
+from ..life.board import Board, drawn, first_generations, unpack
 from ..life.grid import Grid, Topology
 from ..life.rule import Rule
 from ..life.run_lengths import rle_of, setting_on
@@ -58,6 +60,7 @@ class Pattern:
     displacement: Displacement | None = None
     name: str | None = None
     basin: Basin | None = field(default=None, compare=False, repr=False)
+    boxes: str | None = field(default=None, repr=False)  # that a spaceship fits; see `ships.py`
 
     def __post_init__(self) -> None:
         if type(self.rule) is not Rule:
@@ -66,6 +69,22 @@ class Pattern:
     @property
     def torus(self) -> bool:
         return self.topology is Topology.TORUS
+
+    @property
+    def spaceship(self) -> bool:
+        return self.topology is Topology.PLANE
+
+    @property
+    def speed(self) -> str | None:
+        """As people write it, such as "c/4 diagonal"; None if it does not travel."""
+        if not self.displacement:
+            return None
+        (far, near), time = self.displacement.lengths, self.displacement.generations
+        if 0 < near < far:
+            return f"({far},{near})c/{time}"
+        far, time = Fraction(far, time).as_integer_ratio()
+        way = "diagonal" if near else "orthogonal"
+        return f"{str(far) * (far > 1)}c{f'/{time}' * (time > 1)} {way}"
 
     @property
     def free(self) -> bool | None:
@@ -106,9 +125,28 @@ class Pattern:
 
     def cycles_on(self, grid: Grid, symmetry: str | None = None) -> int:
         """How many of the grid's cycles it accounts for: 0 if it does not occur there."""
+        if not isinstance(grid, Grid):
+            raise BadInputError(f"{quoted(grid)} is no grid; make one with Grid(rows, cols)")
         if (grid.rule, grid.topology) != (self.rule, self.topology):
             return 0
         if self.torus:
             return self.images * (sorted((grid.rows, grid.cols)) == [self.height, self.width])
         footprint = Footprint(self.height, self.width, self.walls, self.group, self.images)
         return placements(footprint, grid.rows, grid.cols, symmetry)
+
+    def record(self) -> dict[str, Any]:
+        """Its properties as plain values, fit for JSON."""
+        from ..formats.records import record_of
+
+        return record_of(self)
+
+    def __str__(self) -> str:
+        label = f"{self.name} ({self.id})" if self.name else self.id
+        return "\n".join([f"{label}, period {self.period}", *drawn(self.board, ".", "O")])
+
+    def _repr_svg_(self) -> str:
+        """The animated picture that Jupyter shows."""
+        from ..formats.scenes import scene_of
+        from ..formats.svg import svg_file
+
+        return svg_file(scene_of(self))

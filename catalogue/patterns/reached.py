@@ -1,5 +1,7 @@
 """The pattern that a single board has settled into."""
 
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import islice, product
 
 import numpy as np
@@ -7,7 +9,7 @@ import numpy as np
 from ..life.board import Board
 from ..life.grid import MAX_SIDE, Topology
 from ..life.rule import Rule
-from ..life.settle import Displacement, Ending
+from ..life.settle import Displacement, Ending, settle
 from ..life.start import Cells, Start, bounds, history, window
 from .canonical import pattern_of, spaceship_of
 from .ids import decode
@@ -19,6 +21,8 @@ MAX_VOLUME = 1 << 25
 
 MAX_TORUS_WORK = 1 << 31
 """The same on a torus, where each live cell is a translation to try: volume × population."""
+
+_NOTHING = np.zeros((0, 0), bool)
 
 
 def pattern_reached(start: Start, ending: Ending) -> Pattern | None:
@@ -68,3 +72,34 @@ def _spaceship(track: Board, rule: Rule) -> Pattern:
     start = Start(decode(pattern.id)[0], rule=rule)
     drawn = _track(start, start.cells, pattern.period)
     return named(pattern if drawn is None else spaceship_of(drawn, rule))
+
+
+@dataclass(frozen=True, eq=False)
+class Recurring:
+    """Cells that come back when they are alone on the plane, with the first of them at 0."""
+
+    rule: Rule
+    ending: Ending
+    phases: list[Cells]
+    move: tuple[int, int]  # down and across, in a period
+
+    @cached_property
+    def pattern(self) -> Pattern | None:
+        return pattern_reached(Start(_NOTHING, rule=self.rule), self.ending)
+
+
+def object_of(cells: Cells, rule: Rule, longest: int) -> Recurring | None:
+    """None unless the cells come back, anywhere, within so many generations."""
+    return _object_of((cells - cells[0]).tobytes(), rule, longest)
+
+
+@lru_cache(maxsize=1 << 12)
+def _object_of(data: bytes, rule: Rule, longest: int) -> Recurring | None:
+    cells, start = np.frombuffer(data, np.int64), Start(_NOTHING, rule=rule)
+    ending = settle(start, longest, first=cells)
+    if ending.transient != 0:
+        return None
+    down, across, _ = ending.displacement or (0, 0, 0)
+    return Recurring(
+        rule, ending, list(islice(history(start, cells), ending.period)), (down, across)
+    )

@@ -4,10 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import miscompiled
+from ..jit.stopping import raise_if_stopped
 from ..life.board import Board
 from ..life.grid import Grid
+from ..life.start import Start
 from .names import pattern_through
 from .pattern import Pattern
+from .reached import object_of
 
 FEW = 10_000
 """Plain NumPy describes so many phases in less time than it takes to compile `batch/`."""
@@ -44,3 +47,17 @@ def patterns_in(
             raise miscompiled("the code that describes patterns")
         _checked.update([grid] * (len(short) >= _CHECKED))
     return patterns
+
+
+def ships_in(
+    cycles: tuple[Board, NDArray[np.int64]], grid: Grid, to_come: float = 0
+) -> list[Pattern]:
+    """The same for spaceships. One that comes back sooner than its period says is left out."""
+    ships = []
+    for board, period in zip(cycles[0], cycles[1].tolist(), strict=True):
+        raise_if_stopped()
+        ship = object_of(Start(board).cells, grid.rule, period)
+        if not (ship and ship.pattern and ship.pattern.spaceship):
+            raise miscompiled("the search for spaceships")
+        ships += [ship.pattern] * (ship.pattern.period == period)
+    return ships

@@ -3,10 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from decimal import Decimal
 
-from ..life.grid import Topology
 from ..life.rule import LIFE
 from ..life.settle import Displacement
 from ..life.walls import offsets, wall_names
@@ -20,12 +19,13 @@ def counted(number: int, noun: str, plural: str = "") -> str:
 
 def facts_of(p: Pattern) -> dict[str, str]:
     """The stored properties, by their labels. Those that do not apply are left out."""
-    stays = p.topology is not Topology.PLANE
+    stays = not p.spaceship
     varies = p.greatest_population > p.population
     facts = {
         "rule": str(p.rule),
         "period": str(p.period),
         "moves": movement(p.displacement),
+        "speed": p.speed,
         "size": stays and f"{p.height}×{p.width}",
         "walls": stays and not p.torus and (", ".join(wall_names(p.walls)) or "none"),
         "population": f"{p.population}{f' to {p.greatest_population}' * varies}",
@@ -50,7 +50,7 @@ def measured_facts(details: Details) -> dict[str, str]:
 
 def type_of(p: Pattern) -> str:
     """Such as "free still life" or "spaceship"."""
-    if p.topology is Topology.PLANE:
+    if p.spaceship:
         return "spaceship"
     if p.displacement:
         return "travelling torus pattern"
@@ -80,7 +80,7 @@ def movement(displacement: Displacement | None) -> str | None:
 def occurrence(pattern: Pattern) -> str:
     """Where it occurs. One spare row or column is as good as any number of them."""
     height, width = pattern.height, pattern.width
-    if pattern.topology is Topology.PLANE:
+    if pattern.spaceship:
         return "the plane; it travels, so no bounded grid holds it"
     if pattern.torus:
         return f"the {height}×{width} torus"
@@ -91,19 +91,21 @@ def occurrence(pattern: Pattern) -> str:
     return " and ".join(filter(None, (wider, taller))) or f"{height}×{width} only"
 
 
-def parts_text(parts: Iterable[Pattern]) -> str:
+def parts_text(parts: Iterable[Pattern] | Mapping[Pattern, int], between: str = " + ") -> str:
     """The parts as a sum, the commonest first: "2 blocks + blinker"."""
-    counts = Counter(part.name or part.id for part in parts)
+    counts = Counter[str]()
+    for part, number in Counter(parts).items():
+        counts[part.name or part.id] += number
     ranked = sorted(counts, key=lambda label: (-counts[label], "_" in label, label))
-    return " + ".join(_several(counts[label], label) for label in ranked)
+    return between.join(_several(counts[label], label) for label in ranked)
 
 
 def _several(count: int, label: str) -> str:
     if count == 1:
         return label
     if re.search(r"[_\d]|[sxyS]$| (and|on|with|siamese|tie|bridge|for) ", label):  # no easy plural
-        return f"{count} × {label}"
-    return f"{count} {re.sub('loaf$', 'loave', label)}s"
+        return f"{count:,} × {label}"
+    return f"{count:,} {re.sub('loaf$', 'loave', label)}s"
 
 
 def _decimal(number: float) -> str:

@@ -14,10 +14,10 @@ from sqlalchemy import Connection, Row, delete, insert, select, update
 
 from ..census.coverage import Coverage, coverage_of
 from ..census.filter import Filter, filter_of
-from ..census.scope import Census, Question, Scope
+from ..census.scope import Census, Question, Scope, lengths_text, parse_displacement
 from ..census.spans import Begun, Span, spans_in, spans_text
 from ..errors import StoreError
-from ..life.grid import Grid, whole_number
+from ..life.grid import Grid, Topology, whole_number
 from ..life.symmetry import parse_symmetry
 from ..patterns.pattern import Pattern
 from . import patterns
@@ -140,13 +140,14 @@ def _key(question: Question) -> dict[str, object]:
     grid, scope = question.grid, question.scope
     return {
         "rule": str(grid.rule),
-        "topology": str(grid.topology),
+        "topology": str(question.world.topology),
         "rows": grid.rows,
         "cols": grid.cols,
         "symmetry": scope.symmetry or "",
         "period": scope.period or 0,
         "free": scope.free,
         "max_population": scope.max_population or 0,
+        "displacement": lengths_text(scope.displacement),
     }
 
 
@@ -157,8 +158,11 @@ def _census(row: Row[Any]) -> Census:
             free=row.free,
             max_population=whole_number("max_population", row.max_population, 0) or None,
             symmetry=parse_symmetry(row.symmetry) if row.symmetry else None,
+            spaceships=row.topology == Topology.PLANE,
+            displacement=parse_displacement(row.displacement) if row.displacement else None,
         )
-        question = Question(Grid(row.rows, row.cols, row.topology, row.rule), scope)
+        topology = Topology.BOUNDED if scope.spaceships else row.topology
+        question = Question(Grid(row.rows, row.cols, topology, row.rule), scope)
         if any(getattr(row, name) != value for name, value in _key(question.standard()).items()):
             raise ValueError("it is not in its standard form")
         spans_in(row.finished)

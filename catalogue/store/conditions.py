@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator
-from itertools import product
+from itertools import permutations, product
 from typing import Any
 
 from sqlalchemy import ColumnElement, and_, false, func, or_, true
@@ -12,6 +12,8 @@ from ..census.ranges import Range
 from ..life.grid import Grid, Topology
 from ..life.symmetry import CLASSES, groups_on
 from ..life.walls import BOTTOM, LEFT, RIGHT, TOP, hidden_at, offsets
+from ..patterns.finding import names_like
+from ..patterns.ships import box_terms
 from .schema import PATTERNS
 
 Condition = ColumnElement[bool]
@@ -37,15 +39,23 @@ def _terms(where: Filter) -> Iterator[Condition]:
     if where.max_population:
         yield COLUMNS.population <= where.max_population
     if where.free is not None:
-        yield COLUMNS.topology == str(Topology.BOUNDED)
+        yield COLUMNS.topology != str(Topology.TORUS)
         yield COLUMNS.walls == 0 if where.free else COLUMNS.walls != 0
     if where.named or where.name is not None:
         yield COLUMNS.name.is_not(None)
     if where.name is not None:
-        yield func.lower(COLUMNS.name).contains(where.name, autoescape=True)
-    if where.grid:
+        yield COLUMNS.name.in_(names_like(where.name)) | func.lower(COLUMNS.name).contains(
+            where.name, autoescape=True
+        )
+    if where.displacement:
+        moves = func.abs(COLUMNS.moves_rows), func.abs(COLUMNS.moves_cols)
+        yield or_(*((moves[0] == a) & (moves[1] == b) for a, b in permutations(where.displacement)))
+    if where.grid and where.spaceships:
+        place, most = box_terms(where.grid.rows, where.grid.cols)
+        yield func.substr(COLUMNS.boxes, place, 1) <= most
+    if where.grid and not where.spaceships:
         yield _occurs(where.grid, where.symmetry)
-    elif where.symmetry:
+    elif where.symmetry and not (where.grid and where.symmetry == "C1"):
         names = [name for name, family in CLASSES.items() if where.symmetry in (name, family)]
         yield COLUMNS.symmetry.in_(names)
 

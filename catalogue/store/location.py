@@ -9,7 +9,7 @@ from urllib.parse import unquote, urlencode
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from ..errors import BadInputError
+from ..errors import BadInputError, path_of
 from .passwords import without_passwords
 
 DEFAULT = "lifecat.db"
@@ -32,6 +32,8 @@ class Location:
 
 def locate(target: Target | None) -> Location:
     """The place that a path or URL names; for None, `LIFECAT_DB` or else `lifecat.db`."""
+    if target is not None:
+        path_of("a catalogue", target)
     text = (os.environ.get("LIFECAT_DB") or DEFAULT) if target is None else os.fspath(target)
     scheme = re.match(r"([a-z][\w+]*)://|(postgres\w*):", text.strip(), re.IGNORECASE)
     if not scheme:

@@ -1,6 +1,5 @@
 """Saving and finding patterns."""
 
-import hashlib
 from collections import Counter, namedtuple
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -8,8 +7,8 @@ from itertools import chain
 from operator import attrgetter
 from typing import Any
 
-from more_itertools import chunked
-from sqlalchemy import Connection, Select, and_, func, select
+from more_itertools import chunked, unique_everseen
+from sqlalchemy import Connection, Select, and_, bindparam, func, select
 
 from ..census.fates import FatesQuestion
 from ..census.filter import Filter, Order
@@ -21,9 +20,11 @@ from ..life.rule import Rule
 from ..life.settle import Displacement
 from ..life.symmetry import FAMILY
 from ..life.walls import Footprint, placements
+from ..patterns.canonical import rotor_of
+from ..patterns.ids import digest_of_ids
 from ..patterns.pattern import Basin, Kind, Pattern
 from . import fates
-from .conditions import COLUMNS, condition
+from .conditions import COLUMNS, Condition, condition
 from .schema import BASINS, PATTERNS
 
 Row = namedtuple("Row", COLUMNS.keys())  # type: ignore[misc]
@@ -59,6 +60,7 @@ def row_of(p: Pattern) -> Any:
         moves_rows=moves and moves.rows,
         moves_cols=moves and moves.cols,
         moves_generations=moves and moves.generations,
+        boxes=p.boxes,
     )
 
 
@@ -86,6 +88,7 @@ def pattern_in(row: Any, basin: Basin | None = None) -> Pattern:
         displacement=Displacement(*moves) if row.moves_generations else None,
         name=row.name,
         basin=basin,
+        boxes=row.boxes,
     )
 
 
@@ -134,19 +137,36 @@ def save(db: Connection, patterns: Iterable[Pattern]) -> int:
     )
 
 
+def passing(db: Connection, where: Filter) -> Condition:
+    """A filter as SQL. Rotors are not stored, so those patterns are chosen here and then named."""
+    if not where.distinct_rotors:
+        return condition(where)
+    moving = (COLUMNS.period > 1) & (COLUMNS.topology != str(Topology.PLANE))
+    query = (
+        select(*COLUMNS).where(condition(where), moving).order_by(COLUMNS.population, COLUMNS.id)
+    )
+    kept = unique_everseen(map(pattern_in, streamed(db, query)), rotor_of)
+    keys: Any = bindparam(
+        "kept", [p.rule + p.id for p in kept], expanding=True, literal_execute=True
+    )
+    return condition(where) & COLUMNS.rule.concat(COLUMNS.id).in_(keys)
+
+
 def rows(
     db: Connection, where: Filter, order: Order = (), limit: int | None = None
 ) -> Iterator[Any]:
-    return map(Row._make, streamed(db, _ordered(select(*COLUMNS), where, order, limit)))
+    return map(Row._make, streamed(db, _ordered(db, select(*COLUMNS), where, order, limit)))
 
 
-def _ordered(query: Select[Any], where: Filter, order: Order, limit: int | None) -> Select[Any]:
+def _ordered(
+    db: Connection, query: Select[Any], where: Filter, order: Order, limit: int | None
+) -> Select[Any]:
     keys = []
     for key, down in order:
         column = query.selected_columns[key]
         way = column.desc() if down else column.asc()
         keys.append(way.nulls_last() if getattr(column, "nullable", False) else way)
-    return query.where(condition(where)).order_by(*keys, *_KEY).limit(limit)
+    return query.where(passing(db, where)).order_by(*keys, *_KEY).limit(limit)
 
 
 def find(
@@ -162,16 +182,20 @@ def find(
     same = [BASINS.c[name] == value for name, value in fates.key_of(question).items()]
     same += [BASINS.c[name] == COLUMNS[name] for name in ("period", "population", "id")]
     query = select(*COLUMNS, func.coalesce(BASINS.c.boards, 0).label("basin"))
-    query = _ordered(query.outerjoin(BASINS, and_(*same)), where, order, limit)
+    query = _ordered(db, query.outerjoin(BASINS, and_(*same)), where, order, limit)
     return (pattern_in(row, Basin(grid, row.basin, question.sample)) for row in streamed(db, query))
 
 
 def fates_to_use(db: Connection, where: Filter, order: Order) -> FatesQuestion | None:
     """The best fates of the filter's grid. Sorting by basin needs some."""
-    question = where.grid and fates.best(db, where.grid.world).get(where.grid.lying())
+    question = (
+        where.grid
+        and not where.spaceships
+        and fates.best(db, where.grid.world).get(where.grid.lying())
+    )
     if not question and any(key == "basin" for key, _ in order):
-        if not where.grid:
-            raise BadInputError("a basin belongs to a grid; give `rows` and `cols`")
+        if not where.grid or where.spaceships:
+            raise BadInputError("a basin belongs to a cycle on a grid; give `rows` and `cols`")
         wanted = FatesQuestion(where.grid, sample=10**6 if where.grid.cells > 36 else None)
         cure = f"run: {wanted.command()}" if where.grid.cells <= FULL_CELLS else "it is too large"
         raise IncompleteError(f"{where.grid} has no fates to sort by; {cure}")
@@ -179,7 +203,7 @@ def fates_to_use(db: Connection, where: Filter, order: Order) -> FatesQuestion |
 
 
 def get(db: Connection, where: Filter, id: str) -> Pattern | None:
-    row = db.execute(select(*COLUMNS).where(condition(where), COLUMNS.id == id)).first()
+    row = db.execute(select(*COLUMNS).where(passing(db, where), COLUMNS.id == id)).first()
     return pattern_in(row) if row else None
 
 
@@ -189,48 +213,55 @@ def has(db: Connection, pattern: Pattern) -> bool:
 
 
 def count(db: Connection, where: Filter) -> int:
-    return db.execute(select(func.count(COLUMNS.id)).where(condition(where))).scalar_one()
+    return db.execute(select(func.count(COLUMNS.id)).where(passing(db, where))).scalar_one()
+
+
+def ids(db: Connection, where: Filter) -> Iterator[str]:
+    """In the default order."""
+    return (
+        id for (id,) in streamed(db, select(COLUMNS.id).where(passing(db, where)).order_by(*_KEY))
+    )
 
 
 def digest(db: Connection, where: Filter) -> tuple[int, str]:
-    """How many patterns pass, and the SHA-256 of their ids, a line each, in the default order."""
-    total, hashed = 0, hashlib.sha256()
-    for (id,) in streamed(db, select(COLUMNS.id).where(condition(where)).order_by(*_KEY)):
-        total += 1
-        hashed.update(f"{id}\n".encode())
-    return total, hashed.hexdigest()
+    return digest_of_ids(ids(db, where))
 
 
-def tally(db: Connection, where: Filter) -> Tally:
+def tally(db: Connection, where: Filter, by: str = "period") -> Tally:
     """The counts on the filter's grid, derived from where each stored pattern can stand."""
-    grid = where.grid
+    grid, boards = where.grid, int(where.admits_empty_board())
     assert grid
-    shape = [COLUMNS[key] for key in ("height", "width", "walls", "symmetry_group", "images")]
-    groups = select(COLUMNS.period, func.count().label("number"), *shape).where(condition(where))
-    cycles, patterns, free = (
-        Counter({1: int(where.admits_empty_board())}),
-        Counter[int](),
-        Counter[int](),
-    )
-    for row in db.execute(groups.group_by(COLUMNS.period, *shape)):
+    keys = [
+        COLUMNS[key]
+        for key in dict.fromkeys(
+            (by, "period", "height", "width", "walls", "symmetry_group", "images")
+        )
+    ]
+    groups = select(*keys, func.count().label("number")).where(passing(db, where)).group_by(*keys)
+    cycles, patterns, free = Counter({int(by == "period"): boards}), Counter[int](), Counter[int]()
+    bounded = not (grid.torus or where.spaceships)
+    for row in db.execute(groups):
         if not all(type(value) is int for value in row):
             raise _damaged("a stored pattern")
-        period, number = row.period, row.number
         footprint = Footprint(row.height, row.width, row.walls, row.symmetry_group, row.images)
         each = (
-            footprint.images
-            if grid.torus
-            else placements(footprint, grid.rows, grid.cols, where.symmetry)
+            placements(footprint, grid.rows, grid.cols, where.symmetry) if bounded else row.images
         )
-        cycles[period] += number * each
-        patterns[period] += number
-        free[period] += number * (not footprint.walls)
+        key, boards = getattr(row, by), boards + row.period * row.number * each
+        cycles[key] += row.number * each
+        patterns[key] += row.number
+        free[key] += row.number * (not row.walls)
     return Tally(
-        grid, _by_period(cycles), _by_period(patterns), None if grid.torus else _by_period(free)
+        grid,
+        _in_order(cycles),
+        _in_order(patterns),
+        _in_order(free) if bounded else None,
+        by,
+        boards,
     )
 
 
-def _by_period(counts: Counter[int]) -> dict[int, int]:
+def _in_order(counts: Counter[int]) -> dict[int, int]:
     return dict(sorted((+counts).items()))
 
 

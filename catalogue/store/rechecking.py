@@ -11,17 +11,20 @@ from sqlalchemy import Connection
 from ..census.filter import Filter
 from ..errors import BadInputError, quoted
 from ..life.board import unpack
-from ..life.grid import Grid
+from ..life.grid import Grid, Topology
 from ..life.settle import cycle_through
+from ..life.start import Start
 from ..patterns.canonical import pattern_of
 from ..patterns.names import named
+from ..patterns.reached import object_of
 from . import patterns
 
 
 def pattern_fault(row: Any) -> str | None:
     """What is wrong with a stored row, if anything."""
     try:
-        grid = Grid(row.height, row.width, row.topology, row.rule)
+        ship = row.topology == Topology.PLANE
+        grid = Grid(row.height, row.width, Topology.BOUNDED if ship else row.topology, row.rule)
     except BadInputError as error:
         return f"it has no valid grid: {error}"
     cells, period = row.cells, row.period
@@ -30,14 +33,16 @@ def pattern_fault(row: Any) -> str | None:
     board = unpack(cells, grid.rows, grid.cols)
     if not board.any():
         return "it has no live cell"
-    phases = (
-        cycle_through(board, grid.rule, grid.torus, period)
-        if isinstance(period, int) and period > 0
-        else None
-    )
-    if phases is None:
+    pattern = None
+    if isinstance(period, int) and period > 0 and ship:
+        found = object_of(Start(board).cells, grid.rule, period)
+        pattern = found and found.pattern
+    elif isinstance(period, int) and period > 0:
+        phases = cycle_through(board, grid.rule, grid.torus, period)
+        pattern = None if phases is None else named(pattern_of(phases, grid.rule, grid.torus))
+    if not pattern:
         return f"its cells do not recur with period {quoted(period)}"
-    right = patterns.row_of(named(pattern_of(phases, grid.rule, grid.torus)))
+    right = patterns.row_of(pattern)
     wrong = [
         f"{name} is {stored!r:.80} but should be {value!r:.80}"
         for name, stored, value in zip(row._fields, row, right, strict=True)

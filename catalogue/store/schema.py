@@ -46,6 +46,7 @@ PATTERNS = Table(
     *_required(volatility=Double, mod=BigInteger, kind=BYTEWISE),
     *_optional(symmetry=BYTEWISE, name=BYTEWISE),
     *_optional(moves_rows=Integer, moves_cols=Integer, moves_generations=BigInteger),
+    *_optional(boxes=BYTEWISE),
     PrimaryKeyConstraint("rule", "topology", "period", "population", "id"),
     Index(
         "ix_patterns_named",
@@ -56,7 +57,8 @@ PATTERNS = Table(
     sqlite_with_rowid=False,
 )
 
-# A census has rows ≤ cols. In its scope, 0 or the empty text means no limit.
+# A census has rows ≤ cols. In its scope, 0 or the empty text means no limit. One of spaceships
+# has the topology `plane`.
 CENSUSES = Table(
     "censuses",
     METADATA,
@@ -67,9 +69,17 @@ CENSUSES = Table(
     *_required(progress=Double),
     *_optional(patterns=BigInteger),  # how many are stored within its scope, finished or not
     *_optional(digest=BYTEWISE),  # once it has finished
-    *_required(imported=Boolean),
+    *_required(imported=Boolean, displacement=BYTEWISE),
     PrimaryKeyConstraint(
-        "rule", "topology", "rows", "cols", "symmetry", "period", "free", "max_population"
+        "rule",
+        "topology",
+        "rows",
+        "cols",
+        "symmetry",
+        "period",
+        "free",
+        "max_population",
+        "displacement",
     ),
 )
 

@@ -1,8 +1,6 @@
 """Exported files, with Golly's own engine as the judge."""
 
 import io
-import re
-import subprocess
 from pathlib import Path
 
 import numpy as np
@@ -16,10 +14,9 @@ from lifecat.formats.drawing import start_of
 from lifecat.life.grid import Topology
 from lifecat.life.rule import Rule
 from lifecat.life.start import Start
-from support import catalogue_of, program, settled
+from support import catalogue_of, in_golly, settled
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
-REACH = 60
 
 
 @pytest.fixture(scope="module")
@@ -27,19 +24,6 @@ def catalogue(tmp_path_factory):
     options = "--rows 5 --cols 5", "--rows 5 --cols 5 --topology torus"
     with Catalogue(catalogue_of(tmp_path_factory, "five", *options)) as catalogue:
         yield catalogue
-
-
-def in_golly(path, steps):
-    """Generations 0 to `steps` as sets of (row, column), with Golly's origin."""
-    look = f"copy {-REACH} {-REACH} {REACH} {REACH}\nshowcut\n"
-    script = path.with_suffix(".script")
-    script.write_text(f"load {path.name}\n{look}" + f"step 1\n{look}" * steps + "quit\n")
-    run = [program("bgolly"), "--exec", script.name]
-    done = subprocess.run(run, cwd=path.parent, capture_output=True, text=True, timeout=60)
-    output = done.stdout  # its `quit` always ends with a failing status
-    cuts = [re.findall(r"^(\d+) (\d+)$", cut, re.M) for cut in output.split("pixels copied.")[1:]]
-    assert len(cuts) == steps + 1
-    return [frozenset((int(y) - REACH, int(x) - REACH) for x, y in cut) for cut in cuts]
 
 
 def check_periods(patterns, folder, format):

@@ -84,8 +84,8 @@ def test_displacement_is_for_the_file_as_drawn(grid, down, across):
 
 @pytest.mark.parametrize("source", [GUN, b"b2o$2o$bo!"], ids=["gun", "R-pentomino"])
 def test_what_has_not_repeated_is_reported_as_that(source):
-    found = identify(source, max_generations=1500)
-    assert (found.outcome, found.generations) == ("not repeated", 1500)
+    found = identify(source, max_generations=1000)
+    assert (found.outcome, found.generations) == ("not repeated", 1000)
     assert (found.period, found.pattern, found.apgcode) == (None, None, None)
 
 

@@ -21,7 +21,7 @@ def test_the_three_commands_of_the_readme(tmp_path):
     assert "already complete" in lifecat("populate", "--rows", 4, "--cols", 4, cwd=tmp_path).stdout
     found = lifecat("query", "--period", 2, cwd=tmp_path)
     assert all(name in found.stdout for name in ("blinker", "toad", "beacon", "clock"))
-    assert "censuses of 4×4" in found.stderr
+    assert "census of 4×4" in found.stderr
     assert "omplete" not in found.stderr
     assert lifecat("gallery", "--out", "site", cwd=tmp_path).returncode == 0
     assert sorted(path.name for path in tmp_path.iterdir()) == ["lifecat.db", "site"]

@@ -11,13 +11,12 @@ from PIL import Image, ImageSequence
 import naive
 from lifecat.api.lookup import lookup
 from lifecat.formats.drawing import start_of
-from lifecat.formats.frames import MAX_FRAMES
-from lifecat.formats.gif import gif_file
 from lifecat.formats.lif import life106_file
 from lifecat.formats.plaintext import cells_file
 from lifecat.formats.reading import read
 from lifecat.formats.rle import rle_file
-from lifecat.formats.svg import svg_file
+from lifecat.formats.scenes import MAX_FRAMES
+from lifecat.formats.writing import file_of
 from lifecat.life.board import drawn
 from lifecat.life.grid import Topology
 from lifecat.life.rule import Rule
@@ -78,7 +77,7 @@ def test_long_rle_breaks_between_runs_within_seventy_columns():
 @pytest.mark.parametrize("name", ["block", "pulsar", "glider"])
 def test_a_gif_shows_each_phase(name):
     pattern = lookup(name)
-    image = Image.open(BytesIO(gif_file(pattern)))
+    image = Image.open(BytesIO(file_of(pattern, "gif")))
     cell = image.width // (pattern.width + 2)
     seen = [
         np.array(frame.convert("L"))[cell + 1 : -cell : cell, cell + 1 : -cell : cell] < 80
@@ -89,7 +88,7 @@ def test_a_gif_shows_each_phase(name):
 
 def test_an_svg_draws_each_phase():
     pattern = lookup("pulsar")
-    root = ElementTree.fromstring(svg_file(pattern))
+    root = ElementTree.fromstring(file_of(pattern, "svg"))
     frames = root.find(f".//{SVG}animate").get("values").split(";")
     assert list(map(cells_in_path, frames)) == list(map(naive.cells_of, pattern.phases))
     assert root.find(f"{SVG}title").text == "pulsar (B3/S23)"
@@ -97,7 +96,10 @@ def test_an_svg_draws_each_phase():
 
 def test_pictures_of_a_long_cycle_are_cut_short_and_say_so():
     pattern = lookup("glider", topology="torus", rows=9, cols=10)
-    root, image = ElementTree.fromstring(svg_file(pattern)), Image.open(BytesIO(gif_file(pattern)))
+    root, image = (
+        ElementTree.fromstring(file_of(pattern, "svg")),
+        Image.open(BytesIO(file_of(pattern, "gif"))),
+    )
     assert len(root.find(f".//{SVG}animate").get("values").split(";")) == MAX_FRAMES
     assert image.n_frames == MAX_FRAMES
     assert f"first {MAX_FRAMES} of 360 phases" in root.find(f"{SVG}title").text

@@ -11,7 +11,7 @@ from lifecat.patterns.batch.reduce import patterns_of
 from lifecat.patterns.canonical import pattern_of
 from lifecat.patterns.ids import decode
 from lifecat.patterns.names import named
-from lifecat.patterns.parts import part_masks
+from lifecat.patterns.parts import part_cells
 from support import DATA, seeded_rule
 
 quick = settings(derandomize=True, deadline=None, max_examples=150, database=None)
@@ -106,7 +106,10 @@ def test_the_simulator_runs_a_glider_into_the_corner(capsys):
 @given(cycles())
 def test_each_part_evolves_alone_as_it_does_in_the_whole(cycle):
     p = pattern_of(*cycle)
-    masks = list(part_masks(p.phases, p.rule, p.walls, p.torus))
+    masks = [
+        naive.board_of(set(zip(*cells, strict=True)), p.height, p.width)
+        for cells in part_cells(p.phases, p.rule, p.walls, p.torus)
+    ]
     assert (len(masks) == 1) == (p.kind == "single")
     for mask in masks:
         part = [naive.cells_of(phase & mask) for phase in p.phases]

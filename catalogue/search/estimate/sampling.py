@@ -21,7 +21,8 @@ from ...census.spans import Span
 from ...jit import clock
 from ...jit.stopping import StoppedError, stopping_when
 from ...patterns.pattern import Pattern
-from ...patterns.reduce import FEW, patterns_in
+from ...patterns.reduce import FEW
+from ..running.tasks import describer_for
 from ..running.units import Cycles, Plan
 from .profile import Harvest, Profile
 
@@ -129,10 +130,10 @@ def _harvest(question: Question, probes: list[_Probe], chance: random.Random) ->
         for first in (0, *range(0, count, _AT_ONCE)):  # the first call may compile, and is repeated
             some = Cycles(examples.boards[first:][:_AT_ONCE], examples.periods[first:][:_AT_ONCE])
             found, seconds, began = found[:first], seconds * bool(first), time.thread_time()
-            found += patterns_in(some, question.grid, to_come)
+            found += describer_for(question)(some, question.grid, to_come)
             seconds += time.thread_time() - began
     if not found:
-        return Harvest(_HARVEST_SECONDS / _AT_ONCE, 0.0, 0.0, True)
+        return Harvest(seconds / count or _HARVEST_SECONDS / _AT_ONCE, 0.0, 0.0, True)
     each = (max(cycles - 2 * error, seen) if vague else cycles) / len(found)
     new = [each / _times_found(pattern, question) for pattern in found]
     sizes = (share * (len(p.id) + len(p.cells)) for share, p in zip(new, found, strict=True))

@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...life.symmetry import Group, centred_axes, oriented
-from .variables import ALWAYS, FIRST, NEVER, Variables
+from .variables import ALWAYS, FIRST, NEVER, STAYS, Move, Variables
 
 Comparison = NDArray[np.intp]
 
@@ -23,13 +23,16 @@ _MOST_PAIRS = 1 << 20
 """Images beyond this are left out, which only lets duplicates through."""
 
 
-def comparisons_of(variables: Variables, group: Group, torus: bool, free: bool) -> list[Comparison]:
+def comparisons_of(
+    variables: Variables, group: Group, torus: bool, free: bool, move: Move
+) -> list[Comparison]:
     mine, spots = np.unique(variables, return_index=True)
     period = len(variables)
     # A cycle of a shorter period ties with itself shifted by a divisor of this one.
     shifts = [np.roll(variables, -n, axis=0) for n in range(1, period) if period % n == 0]
+    shifts *= move == STAYS  # a box may fit a ship from one of its phases only
     strict = {shifted.take(spots).tobytes() for shifted in shifts}
-    moved = islice(_moved(variables, spots, torus), _MOST_PAIRS // len(mine))
+    moved = islice(_moved(variables, spots, torus, move), _MOST_PAIRS // len(mine))
     images = {image.tobytes(): image for image in (x.take(spots) for x in (*shifts, *moved))}
     del images[mine.tobytes()]
     return [
@@ -43,15 +46,20 @@ def _above(mine: NDArray[np.intp], theirs: NDArray[np.intp] | int, strict: bool)
     return np.vstack([pairs[mine != theirs], (NEVER, ALWAYS) if strict else (ALWAYS, NEVER)])
 
 
-def _moved(variables: Variables, spots: NDArray[np.intp], torus: bool) -> Iterator[Variables]:
+def _moved(
+    variables: Variables, spots: NDArray[np.intp], torus: bool, move: Move
+) -> Iterator[Variables]:
     """The variables under each move in space and time that takes solutions to solutions."""
     period, rows, cols = variables.shape
-    turns = [oriented(variables, way) for way in range(8 if rows == cols else 4)]
+    ways = range(8 if rows == cols else 4)
+    flight = np.zeros((3, 3), int)  # what a turn must leave as it is
+    flight[:2, 1], flight[1, :2] = (move[0], 0), (move[1], 0)
+    turns = [oriented(variables, way) for way in ways if (oriented(flight, way) == flight).all()]
     # A quarter turn takes one mirror axis to the other: keep the turns that take orbits to orbits.
     turns = [turn for turn in turns if np.array_equal(turn.take(spots)[variables - FIRST], turn)]
     slides = product(range(rows), range(cols)) if torus else [(0, 0)]
     tiles = [np.tile(turn, (2, 2, 2)) for turn in turns]
-    for (down, across), time, tile in product(slides, range(period), tiles):
+    for (down, across), time, tile in product(slides, range(period if move == STAYS else 1), tiles):
         yield tile[time : time + period, down : down + rows, across : across + cols]
 
 

@@ -9,7 +9,7 @@ from ...census.scope import Scope
 from ...life.grid import Grid
 from ...life.symmetry import Group, oriented
 from .comparisons import comparisons_of
-from .variables import NEVER, Variables, variables_of
+from .variables import NEVER, STAYS, Move, Variables, depth_of, variables_of
 from .verdicts import DEAD, PLACES, SLOTS, needs, verdicts
 
 Indices = NDArray[np.uint32]
@@ -34,21 +34,22 @@ class Puzzle(NamedTuple):
     depth: int  # no solution takes more choices
 
 
-def puzzle_of(grid: Grid, scope: Scope, period: int, group: Group) -> Puzzle:
-    """The puzzle of a standing grid's cycles that have this group about its centre."""
+def puzzle_of(grid: Grid, scope: Scope, period: int, group: Group, move: Move = STAYS) -> Puzzle:
+    """The puzzle of a standing grid's cycles, or ships, with this group about its centre."""
     limit = scope.max_population if (scope.max_population or grid.cells) < grid.cells else None
-    variables = variables_of(grid, period, group)
+    variables = variables_of(grid, period, group, move)
+    free, still = scope.free or scope.spaceships, period == 1 and move == STAYS
     thin = grid.torus and min(grid.rows, grid.cols) < 3
     sizes = np.bincount(variables.ravel())
     phases = np.zeros(len(sizes), np.uint32)
     phases[variables] = np.arange(period)[:, None, None]
-    slots = _slots(variables, grid, scope.free)
+    slots = _slots(variables, grid, free, move)
     constraints, places = _constraints_on(slots, len(sizes))
-    comparisons = comparisons_of(variables, group, grid.torus, scope.free)
+    comparisons = comparisons_of(variables, group, grid.torus, free, move)
     return Puzzle(
-        verdicts=verdicts(grid.rule, still=period == 1),
+        verdicts=verdicts(grid.rule, still),
         # On a thin torus one cell fills several slots, so needs would be overstated.
-        needs=needs(grid.rule, still=period == 1) * (not thin),
+        needs=needs(grid.rule, still) * (not thin),
         codes=((slots == NEVER) @ (DEAD * PLACES)).astype(np.uint16),
         slots=slots.astype(np.uint32, order="C"),
         constraints=constraints,
@@ -60,24 +61,27 @@ def puzzle_of(grid: Grid, scope: Scope, period: int, group: Group) -> Puzzle:
         board=variables[0].T.ravel().astype(np.uint32),
         period=period,
         max_population=limit or 0,
-        depth=int(variables[0].max()) - 1,  # once the first phase is known, the rest is forced
+        depth=depth_of(variables),
     )
 
 
-def _slots(variables: Variables, grid: Grid, free: bool) -> NDArray[np.intp]:
+def _slots(variables: Variables, grid: Grid, free: bool, move: Move) -> NDArray[np.intp]:
     """The ten slots of each constraint. A free pattern also keeps the ring around the grid dead."""
     ring = ((0, 0), (1, 1), (1, 1))
     inside = np.pad(variables, ring, constant_values=NEVER) if free else variables
+    inside = np.pad(inside, ((0, 0), (move[0], 0), (move[1], 0)), constant_values=NEVER)
+    later = np.concatenate([inside[1:], np.roll(inside[:1], (-move[0], -move[1]), (1, 2))])
     wider = (
         np.pad(inside, ring, "wrap") if grid.torus else np.pad(inside, ring, constant_values=NEVER)
     )
     period, rows, cols = inside.shape
     around = np.array([wider[:, i : i + rows, j : j + cols] for i, j in _AROUND])
     around = np.sort(around, axis=0) if grid.rule.counts else _least_turn(around)
-    slots = np.stack([*around, inside, np.roll(inside, -1, axis=0)], axis=-1)
+    slots = np.stack([*around, inside, later], axis=-1)
     slots = slots.reshape(period, -1, SLOTS)
     # With their neighbours in a standard order, the cells of an orbit have the same constraint.
-    distinct = np.unique(slots[0], axis=0, return_index=True)[1]
+    alike = slots[0] if move == STAYS else np.hstack([slots[0], slots[-1]])
+    distinct = np.unique(alike, axis=0, return_index=True)[1]
     return slots[:, distinct].reshape(-1, SLOTS)
 
 

@@ -14,13 +14,20 @@ NEVER, ALWAYS = 0, 1
 
 FIRST = 2
 
+Move = tuple[int, int]
+"""How far up and left a spaceship flies in a period."""
 
-def variables_of(grid: Grid, period: int, group: Group) -> Variables:
+STAYS = (0, 0)
+
+
+def variables_of(grid: Grid, period: int, group: Group, move: Move = STAYS) -> Variables:
     """The variables of a standing grid's cycles that have this group about its centre.
 
     Cells are taken diagonal by diagonal from a corner, which keeps the unsettled front short for
     longest. Rows do better on a torus, which has no corner.
     """
+    if move != STAYS:
+        return _from_the_front(grid, period, group, move)
     row, col = np.indices((grid.rows, grid.cols))
     turns = (row if grid.torus else row + col) * grid.cells + row * grid.cols + col
     earliest = np.min([oriented(turns, way) for way in members(group)], axis=0)
@@ -31,6 +38,17 @@ def variables_of(grid: Grid, period: int, group: Group) -> Variables:
     return FIRST + orbits * period + time
 
 
+def _from_the_front(grid: Grid, period: int, group: Group, move: Move) -> Variables:
+    """For a spaceship, as seen by one who flies with it: from its front, which fails soonest."""
+    time, row, col = np.indices((period, grid.rows, grid.cols))
+    down, across = row * period + time * move[0], col * period + time * move[1]
+    depth = 2 * down + across  # leaning to the rows, which are short, whichever way it flies
+    keys = (time, across, down, depth, time * _phase_by_phase(grid, period, group))
+    turns = np.lexsort([key.ravel() for key in keys]).argsort().reshape(time.shape)
+    earliest = np.min([oriented(turns, way) for way in members(group)], axis=0)
+    return FIRST + np.unique(earliest, return_inverse=True)[1].reshape(time.shape)
+
+
 def _phase_by_phase(grid: Grid, period: int, group: Group) -> bool:
     """Whether to choose one whole phase and let the rest follow, or each cell in every phase.
 
@@ -39,3 +57,8 @@ def _phase_by_phase(grid: Grid, period: int, group: Group) -> bool:
     """
     rows = (grid.rows + 1) // 2 if centred_axes(group)[0] else grid.rows
     return 2 * period > rows if grid.torus else period > rows + 1
+
+
+def depth_of(variables: Variables) -> int:
+    """No solution takes more choices: once the first phase is known, the rest is forced."""
+    return int(variables[0].max()) - 1

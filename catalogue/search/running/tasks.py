@@ -11,6 +11,8 @@ from ...census.scope import EVERYTHING, Question
 from ...census.spans import Span
 from ...errors import LifecatError
 from ...life.grid import Grid
+from ...patterns.pattern import Pattern
+from ...patterns.reduce import patterns_in, ships_in
 from .units import Plan
 
 Found = TypeVar("Found")
@@ -47,6 +49,11 @@ def plan_for(question: Question, version: str | None = None) -> Plan:
 
 def forget_plan() -> None:
     _plans.clear()
+
+
+def describer_for(question: Question) -> Callable[..., list[Pattern]]:
+    """What makes patterns of the cycles that a census finds."""
+    return ships_in if question.scope.spaceships else patterns_in
 
 
 def _plan(question: Question, small: bool) -> Plan:

@@ -1,0 +1,113 @@
+"""Censuses as files: writing one, and working its patterns out again from their ids."""
+
+import os
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+from more_itertools import chunked
+from sqlalchemy import Connection
+
+from ..census.filter import Filter, filter_of
+from ..census.scope import Census, Question
+from ..errors import BadInputError, IncompleteError, quoted
+from ..formats import census as census_format
+from ..formats.census import census_head, is_census, read_census
+from ..life.board import Board, generations
+from ..life.grid import Grid, Topology
+from ..patterns.ids import decode
+from ..patterns.pattern import Pattern
+from ..patterns.reached import MAX_VOLUME
+from ..patterns.reduce import patterns_in
+from ..store import censuses, patterns
+from ..store.database import Database
+from .lookup import lookup
+from .sources import bytes_at
+from .verify import Checked, digest_fault
+
+_BATCH = 20_000
+
+
+def write_census(db: Connection, where: Filter, out: BinaryIO) -> int:
+    period = int(where.period.low) if where.period else None
+    question = where.grid and Question(where.grid, where.scope(period)).standard()
+    if (
+        not (where.grid and question)
+        or filter_of(question).terms() != replace(where, symmetry=question.scope.symmetry).terms()
+    ):
+        raise BadInputError(
+            "a census is of `rows` and `cols`, and of only such a scope as populate takes"
+        )
+    if not (coverage := censuses.coverage(db, where)).complete:
+        raise IncompleteError(str(coverage))
+    count, digest = patterns.digest(db, where)
+    out.write(census_head(Census(question.grid, question.scope, 1.0, count, digest)).encode())
+    for some in chunked(patterns.ids(db, where), _BATCH):
+        out.write("".join(f"{id}\n" for id in some).encode())
+    return count
+
+
+def is_census_file(path: Path) -> bool:
+    return os.path.isfile(path) and is_census(bytes_at(path, 256))  # noqa: PTH113
+
+
+def load_census(path: Path, into: Database, checked: Checked) -> None:
+    """Fill an empty catalogue from a file, or refuse the file whole."""
+    try:
+        census, ids = read_census(bytes_at(path, census_format.MAX_BYTES))
+        with into.writing() as db:
+            for done, some in enumerate(chunked(ids, _BATCH)):
+                checked(done * _BATCH, len(ids))
+                patterns.save(db, _patterns(some, census.question, len(ids)))
+            if digest_fault(db, census):
+                raise BadInputError("its ids are out of order, or some are there twice")
+            censuses.complete(db, census.question, len(ids), census.digest or "")
+    except BadInputError as error:
+        raise BadInputError(
+            f"{quoted(path)} is no sound census, so nothing was merged: {error}"
+        ) from None
+
+
+def _patterns(ids: list[str], question: Question, total: int) -> Iterator[Pattern]:
+    """Each id draws a board, which must recur as the id says and lead back to it."""
+    grid, alike = question.grid, defaultdict[tuple[int, ...], dict[str, Board]](dict)
+    for id in ids:
+        board, topology = decode(id)
+        period = 1 if id[1] == "s" else int(id[2:].partition("_")[0][:12])
+        if max(board.shape) > grid.cols or not (
+            board.any() and 0 < period * board.size <= MAX_VOLUME
+        ):
+            raise _foreign(id)
+        if (
+            topology is Topology.PLANE and period > 1 and not question.scope.spaceships
+        ):  # its other phases need room
+            board = np.pad(board, grid.cols - min(board.shape))
+        board = board.T if len(board) > board.shape[1] else board
+        alike[period, *board.shape][id] = board
+    for (period, rows, cols), boards in alike.items():
+        stack, frame = np.array(list(boards.values())), replace(grid, rows=rows, cols=cols)
+        if question.scope.spaceships:
+            found = [lookup(id, rule=grid.rule) for id in boards]
+        else:
+            _check_periods(list(boards), stack, period, frame)
+            found = patterns_in((stack, np.full(len(stack), period)), frame, to_come=total)
+        for id, pattern in zip(boards, found, strict=True):
+            if pattern.id != id or not question.includes(pattern):
+                raise _foreign(id)
+            yield pattern
+
+
+def _check_periods(ids: list[str], first: Board, period: int, grid: Grid) -> None:
+    for time, later in enumerate(
+        islice(generations(first, grid.rule, grid.torus), 1, period + 1), 1
+    ):
+        if (wrong := (later == first).all(axis=(1, 2)) != (time == period)).any():
+            raise _foreign(ids[int(np.argmax(wrong))])
+
+
+def _foreign(id: str) -> BadInputError:
+    return BadInputError(f"{quoted(id)} is not the id of one of its patterns")

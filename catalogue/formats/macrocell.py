@@ -1,0 +1,105 @@
+"""Golly's macrocell files: a quadtree, with a line for each distinct node and the root last."""
+
+import re
+from collections.abc import Iterator
+from itertools import islice, product
+from typing import NamedTuple
+
+import numpy as np
+
+from ..errors import quoted
+from ..life.board import Board, extent
+from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, stacked
+from .lines import Lines, damaged, numbered, on_line, printable
+from .plaintext import picture_row
+
+_DEEPEST, _TILE = 256, 6  # levels; a node of level n is 2ⁿ cells wide
+_LEAF = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
+_NODE = re.compile(r"[0-9]{1,4}(?:\s+[0-9]{1,9}){4}")
+
+Box = tuple[int, int, int, int]
+"""Top, left, bottom and right."""
+
+
+class _Node(NamedTuple):
+    level: int
+    box: Box | None  # of its live cells
+    cells: Board | None = None  # of a leaf
+    quarters: tuple[int, ...] = ()
+
+
+def read_macrocell(lines: Lines) -> Drawing:
+    setting, title, where, nodes = Setting(), None, 0, [_Node(0, None)]
+    for number, line in islice(numbered(lines), 1, None):
+        if line.startswith("#R"):
+            with on_line(where := number):
+                setting = parse_setting(line[2:])
+        elif line.startswith("#N"):
+            title = printable(line[2:]) or None
+        elif not line.startswith("#"):
+            nodes.append(_node(number, line, nodes, setting))
+    root, last = nodes[-1], len(lines)
+    if len(nodes) == 1:
+        raise damaged(last, "no cells follow the header; copy the whole pattern")
+    if unused := set(range(1, len(nodes) - 1)).difference(*(node.quarters for node in nodes)):
+        raise damaged(last, f"node {min(unused)} is part of nothing; copy the whole pattern")
+    top, left, bottom, right = root.box or (0, 0, 0, 0)
+    check_extent(last, bottom - top, right - left)
+    board, half = _painted(nodes, len(nodes) - 1), 1 << root.level - 1
+    return Drawing(
+        "macrocell",
+        on_grid(board, setting.grid, left - half, top - half + 1, where),
+        setting,
+        title,
+    )
+
+
+def _node(number: int, line: str, nodes: list[_Node], setting: Setting) -> _Node:
+    if _LEAF.fullmatch(line):
+        return _leaf(3, stacked([picture_row(number, row) for row in line.split("$")]))
+    if not _NODE.fullmatch(line):
+        raise damaged(number, f"{quoted(line)} is not a node of a macrocell file")
+    level, *quarters = map(int, line.split())
+    if level == 1 and (setting.history or max(quarters) <= 1):
+        return _leaf(1, np.reshape(quarters, (2, 2)) % 2 == 1)
+    if not 1 < level <= _DEEPEST or any(
+        n and (n >= len(nodes) or nodes[n].level != level - 1) for n in quarters
+    ):
+        raise damaged(number, "the node does not fit those before it, or has more than two states")
+    boxes = [
+        (box[0] + down, box[1] + across, box[2] + down, box[3] + across)
+        for n, (down, across) in zip(quarters, _corners(level), strict=True)
+        if (box := nodes[n].box)
+    ]
+    tops, lefts, bottoms, rights = zip(*boxes or [(0, 0, 0, 0)], strict=True)
+    box = (min(tops), min(lefts), max(bottoms), max(rights)) if boxes else None
+    return _Node(level, box, quarters=tuple(quarters))
+
+
+def _leaf(level: int, cells: Board) -> _Node:
+    rows, cols = extent(cells)
+    box = (rows.start, cols.start, rows.stop, cols.stop) if cells.any() else None
+    return _Node(level, box, cells[rows, cols])
+
+
+def _corners(level: int) -> Iterator[tuple[int, ...]]:
+    return product((0, 1 << level - 1), repeat=2)
+
+
+def _painted(nodes: list[_Node], root: int) -> Board:
+    """A node's live cells, cropped. Only small nodes are kept, as large ones are seldom reused."""
+    tiles: dict[int, Board] = {}
+
+    def paint(n: int) -> Board:
+        level, box, cells, quarters = nodes[n]
+        if cells is not None or n in tiles:
+            return tiles[n] if cells is None else cells
+        top, left, bottom, right = box or (0, 0, 0, 0)
+        board = np.zeros((bottom - top, right - left), bool)
+        for quarter, (down, across) in zip(quarters, _corners(level), strict=True):
+            if its := nodes[quarter].box:
+                row, col, part = down + its[0] - top, across + its[1] - left, paint(quarter)
+                board[row : row + len(part), col : col + part.shape[1]] = part
+        return tiles.setdefault(n, board) if level <= _TILE else board
+
+    return paint(root)

@@ -1,0 +1,94 @@
+"""One way to name a pattern, and what a notebook gets back."""
+
+import io
+from functools import partial
+
+import numpy as np
+import pytest
+
+from lifecat import Catalogue, Life, bruteforce, evolve, identify, lookup
+from lifecat.errors import LifecatError
+from lifecat.life.grid import Grid
+from support import lifecat, refused
+
+TOAD = [[0, 1, 1, 1], [1, 1, 1, 0]]
+
+
+@pytest.mark.parametrize("command", ["identify", "show", "evolve", "export"])
+def test_each_command_takes_a_file_standard_input_an_id_or_a_name(tmp_path, command):
+    (tmp_path / "it.rle").write_text(rle := lookup("toad").rle)
+    outputs = [
+        lifecat(command, x, cwd=tmp_path, input=rle.encode())
+        for x in ("it.rle", "-", "xp2_7e", "toad")
+    ]
+    assert [result.returncode for result in outputs] == [0] * 4
+    assert all(
+        x.stdout.count("@") == 6 if command == "evolve" else "xp2_7e" in x.stdout for x in outputs
+    )
+
+
+def test_python_takes_arrays_rows_simulators_patterns_and_rle(small_grids):
+    life = Life(4, 4)
+    life.board[1:3] = TOAD
+    sources = [
+        TOAD,
+        np.array(TOAD, bool),
+        [".OOO", "OOO."],
+        life,
+        lookup("toad"),
+        "b3o$3o!",
+        "xp2_7e",
+    ]
+    with Catalogue(small_grids) as catalogue:
+        for source in sources:
+            assert identify(source).pattern == catalogue.show(source).pattern == lookup("toad")
+            assert source in catalogue and len(list(evolve(source, 2))) == 2
+        assert not any(source in catalogue for source in ("pulsar", "no such thing", "3o$bo!"))
+
+
+def test_a_string_means_what_it_did(tmp_path):
+    (tmp_path / "block").write_text("3o!")
+    assert "blinker" in lifecat("identify", "block", cwd=tmp_path).stdout
+    assert "xs4_33" in lifecat("show", "block", cwd=tmp_path).stdout
+
+
+def test_a_start_that_is_no_cycle_is_said_to_settle_or_points_to_identify():
+    result = lifecat("export", "-", input=b"4o!")
+    assert "beehive" in result.stdout and "settles into beehive at generation 2" in result.stderr
+    for name in ("r-pentomino", "diehard"):
+        assert "lifecat identify" in refused(lifecat("show", name))
+
+
+def test_a_notebook_gets_records_and_pictures(small_grids):
+    blinker = lookup("blinker")
+    assert str(blinker) == "blinker (xp2_7), period 2\n...\nOOO\n..."
+    assert "<animate" in blinker._repr_svg_() and str(Life(1, 2)) == "xx"
+    assert len(list(bruteforce(3, columns=4))) == 46
+    with Catalogue(small_grids) as catalogue:
+        first = next(catalogue.records(period=2))
+    assert first == blinker.record() and first["rle"] == blinker.rle
+    assert lifecat("query", "--format", "csv", "--db", small_grids).stdout.split()[0] == ",".join(
+        first
+    )
+
+
+@pytest.mark.parametrize(
+    "call",
+    [
+        *(
+            partial(identify, x)
+            for x in (None, 5, [], [[1], [1, 1]], [[2]], np.ones((2, 2, 2)), {})
+        ),
+        lambda: Catalogue(5),
+        lambda: bruteforce(3),
+        lambda: lookup("block").cycles_on((4, 4)),
+        lambda: lookup("block").cycles_on(Grid(4, 4), "Z9"),
+        lambda: Catalogue("none.db").export("block", out=io.StringIO()),
+        lambda: Catalogue("none.db").export("block"),
+        lambda: Catalogue("none.db").export("block", file="no/such/folder.rle"),
+        lambda: Catalogue("none.db").query(sort=5),
+    ],
+)
+def test_every_error_is_a_lifecat_error(call):
+    with pytest.raises(LifecatError):
+        call()

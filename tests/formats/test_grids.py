@@ -1,0 +1,109 @@
+"""Any grid of two symbols, and the other files that Golly reads."""
+
+import gzip
+import json
+import subprocess
+
+import numpy as np
+import pytest
+
+import naive
+from lifecat.errors import BadInputError
+from lifecat.formats.drawing import start_of
+from lifecat.formats.lines import MAX_BYTES
+from lifecat.formats.reading import read
+from lifecat.life.board import cropped, pack
+from lifecat.life.run_lengths import rle_of
+from support import lifecat, program
+
+PICTURE = ["..O..", "O.O..", ".....", ".OO.O"]
+CELLS = naive.cells_of([[mark == "O" for mark in row] for row in PICTURE])
+
+
+def cells_in(text):
+    return naive.cells_of(cropped(read(text.encode() if isinstance(text, str) else text).board))
+
+
+@pytest.mark.parametrize(
+    "symbols", ["01", "x@", ".X", ".x", ".#", "-+", "_█", "□■", "·●", ".1", "bo", "0*"]
+)
+@pytest.mark.parametrize("separator", ["", " ", ",", "\t", "; "])
+def test_two_symbols_are_read_however_they_are_separated(symbols, separator):
+    rows = [separator.join(symbols[mark == "O"] for mark in row) for row in PICTURE]
+    assert cells_in("\n".join(rows)) == CELLS
+
+
+@pytest.mark.parametrize("alive", "1Xx@#O*█")
+@pytest.mark.parametrize(("dead", "separator"), [(" ", ""), ("", "\t"), ("", ",")])
+@pytest.mark.parametrize("trimmed", [False, True])
+def test_a_blank_is_dead_where_no_symbol_is(alive, dead, separator, trimmed):
+    rows = [separator.join(alive if mark == "O" else dead for mark in row) for row in PICTURE]
+    assert cells_in("\r\n".join(row.rstrip(" ") if trimmed else row for row in rows)) == CELLS
+
+
+@pytest.mark.parametrize(
+    "written", [str, repr, lambda x: json.dumps(x.tolist(), indent=1), lambda x: str(x.tolist())]
+)
+@pytest.mark.parametrize("kind", [int, bool, float])
+def test_an_array_is_read_as_programs_print_it(written, kind):
+    assert cells_in(written(np.array(naive.board_of(CELLS, 4, 5), kind))) == CELLS
+
+
+def test_a_lone_symbol_is_alive_unless_lifecat_prints_it_for_the_dead():
+    assert [len(cells_in(text)) for text in ("xx\nxx", "XX\nXX", "1 1\n1 1", "@@ @@\n@@ @@")] == [
+        0,
+        4,
+        4,
+        8,
+    ]
+    assert cells_in("@@ @@\n@@ @@") == cells_in("2ob2o$2ob2o!")
+
+
+@pytest.mark.parametrize("text", ["AB\nBA", "12\n21", ".0\n0.", "xo\nox", "#@\n@#", "zz\nzz"])
+def test_symbols_that_could_be_either_are_refused_by_name(text):
+    with pytest.raises(BadInputError, match=f"cannot tell from '{text[0]}'"):
+        read(text.encode())
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B36/S23:T150,140", "LifeHistory"])
+def test_a_macrocell_file_from_golly_is_the_board_that_went_in(tmp_path, rule):
+    board = np.random.default_rng(0).random((90, 130)) < 0.1
+    (tmp_path / "in.rle").write_text(rle_of(pack(board), 90, 130, rule))
+    algorithm = "RuleLoader" if "History" in rule else "HashLife"
+    command = [
+        program("bgolly"),
+        "-a",
+        algorithm,
+        "-s",
+        "/usr/share/golly/Rules/",
+        "-m",
+        "0",
+        "-o",
+        "out.mc",
+        "in.rle",
+    ]
+    subprocess.run(command, cwd=tmp_path, capture_output=True, check=True)
+    given, written = (read((tmp_path / name).read_bytes()) for name in ("in.rle", "out.mc"))
+    assert np.array_equal(start_of(given).board, start_of(written).board)
+
+
+def test_what_would_unpack_to_too_much_is_refused_first():
+    vast = "[M2]\n*$\n" + "".join(f"{n + 3} {n} {n} {n} {n}\n" for n in range(1, 60))
+    for data in (vast.encode(), gzip.compress(bytes(MAX_BYTES + 9), 1)):
+        with pytest.raises(BadInputError, match="too large"):
+            read(data)
+    with pytest.raises(BadInputError, match="cut short"):
+        read(gzip.compress(b"2o$2o!")[:-6])
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("x = 3, y = 1\n3o!\n#N next\nx = 2, y = 2\n2o$2o!", "another pattern from line 4"),
+        ("[code]3o![/code] or\n[code]2o$2o![/code]", "another pattern from line 2"),
+        ("x = 3, y = 9, rule = LifeHistory\n3A8$F!", "State F"),
+    ],
+)
+def test_what_is_passed_over_is_warned_of(text, words):
+    result = lifecat("identify", "-", input=text.encode())
+    assert "blinker" in result.stdout and words in result.stderr
