@@ -12,6 +12,7 @@ from .lines import Lines, damaged, is_comment, numbered, on_line, printable
 from .plaintext import picture_row
 
 _PAIR = re.compile(r"([-+]?[0-9]{1,18})(?:\s*,\s*|\s+)([-+]?[0-9]{1,18})")
+_POSITION_OR_RULE = re.compile(rf"(?i){_PAIR.pattern}|(b\d|s\d|\d*/\d)\S*")
 
 
 def life106_file(pattern: Pattern) -> str:
@@ -38,8 +39,8 @@ def read_lif(lines: Lines, version: str) -> Drawing:
             x, y = _pair(number, text or "0 0")
         elif tag == "#N":
             title = printable(text) or title
-        elif tag[0] == "#" and tag not in ("#C", "#D") and _PAIR.fullmatch(text):
-            raise damaged(number, f"unknown tag {quoted(tag)}; a block begins with #P x y")
+        elif tag[0] == "#" and tag not in ("#C", "#D") and _POSITION_OR_RULE.fullmatch(text):
+            raise damaged(number, f"unknown tag {quoted(tag)}; a block takes #P, and a rule #R")
         elif not line.startswith("#") or not (is_comment(line) or set(line) == {"#"}):
             x, y = _pair(number, line) if version == "1.06" else (x, y)
             run = b"\1" if version == "1.06" else picture_row(number, line)

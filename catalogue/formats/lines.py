@@ -27,12 +27,8 @@ _CLOSING = re.compile(r"\[/code\]|```", re.IGNORECASE)
 
 
 def lines_of(data: bytes) -> Lines:
-    text = (
-        text_of(unpacked(data, MAX_BYTES))
-        .rstrip("\x1a")
-        .replace("\ufeff", "")
-        .replace("\u200b", "")
-    )
+    text = text_of(unpacked(data, MAX_BYTES)).rstrip("\x1a")
+    text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
         number = text.count("\n", 0, text.index("\0")) + 1
@@ -66,7 +62,8 @@ def is_packed(data: bytes) -> bool:
 def text_of(data: bytes) -> str:
     from bs4 import UnicodeDammit  # slow to import
 
-    return UnicodeDammit(data, [json.detect_encoding(data), "cp1252"]).unicode_markup or ""
+    guesses = [json.detect_encoding(data), "cp1252"]  # tried after any byte order mark
+    return UnicodeDammit(data, user_encodings=guesses).unicode_markup or ""
 
 
 def warn_of_more(number: int) -> None:
@@ -76,7 +73,7 @@ def warn_of_more(number: int) -> None:
 def _unwrapped(lines: Lines) -> Lines:
     """Only the first code block of a forum post or of Markdown, and no marks of quotation."""
     if all(line.lstrip()[:1] in ">" for line in lines):
-        lines = [line.lstrip("> \t") for line in lines]
+        lines = [re.sub(r"^[\s>]*>", "", line) for line in lines]
     for number, line in numbered(lines):
         if is_comment(line):
             continue

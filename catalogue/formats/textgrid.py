@@ -65,6 +65,8 @@ def _rows(lines: Lines) -> Rows:
     rows = [(number, line) for number, line in enumerate(lines, 1) if line.strip(" ")]
     text = "\n".join(line for _, line in rows)
     if re.match(r"\s*(\w*\()?\[\s*\[", text):  # an array, as JSON, Python or NumPy writes it
+        if text.count("[") != text.count("]"):
+            raise damaged(rows[0][0], "the brackets of the array do not match; copy all of it")
         arrays = (row.replace(",", " ").split() for row in re.findall(r"\[([^][]*)\]", text))
         cells = (",".join(re.sub(r"(?<=[01])\.$", "", x.strip("'")) for x in row) for row in arrays)
         return [(rows[0][0], bare(f"{row},")) for row in cells]
@@ -82,7 +84,8 @@ def _layout(rows: Rows) -> tuple[Callable[[str], list[str]], bool]:
     """
     lines = [line.rstrip(" ") for _, line in rows]
     text = "\n".join(lines)[:_SAMPLE].lower()
-    words = set(re.split(r"[,;|\s]+", text)[: -1 if len(text) == _SAMPLE else None]) - {""}
+    pieces = re.split(r"[,;|\s]+", text)
+    words = set(pieces[: -1 if len(text) == _SAMPLE else None] or pieces) - {""}
     marks = set("".join(words))
     spelled = words <= marks or words <= _DEAD | _ALIVE  # each word is one cell
     blanks = len(words if spelled else marks) == 1 and not words <= _DEAD
@@ -105,6 +108,8 @@ def _layout(rows: Rows) -> tuple[Callable[[str], list[str]], bool]:
 def _alive_among(seen: dict[str, int]) -> set[str]:
     """Which of the symbols, each given with its first line, stand for live cells."""
     dead = {symbol for symbol in seen if symbol.lower() in _DEAD}
+    if not seen.keys() & {"o", "O"}:  # b is dead only as in RLE
+        dead -= {"b", "B"}
     if seen.keys() == {"x"} or any(symbol.lower() in _ALIVE for symbol in seen):
         dead |= seen.keys() & {"x", "X"}  # as lifecat prints boards
     marks = [symbol for symbol in seen if symbol not in dead]

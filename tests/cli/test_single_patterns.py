@@ -3,6 +3,7 @@
 import json
 import os
 import pty
+import re
 import subprocess
 from contextlib import suppress
 from pathlib import Path
@@ -26,7 +27,7 @@ def lifecat(tmp_path):
 
 
 def facts(text):
-    pairs = (line.split("  ", 1) for line in text.splitlines() if line[:1].isalpha())
+    pairs = (line.split("  ", 1) for line in text.splitlines() if re.match(r"\w.*  ", line))
     return {label: value.strip() for label, value in pairs}
 
 
