@@ -10,10 +10,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from census import baseline
 from lifecat import Catalogue
 from lifecat.life.grid import Grid
-from measuring import conclude, lifecat, run
+from measuring import baseline_seconds, conclude, lifecat
 
 TARGETS = {Grid(6, 6): 1, Grid(6, 6, "torus"): 0.1}
 PUBLISHED = {
@@ -29,11 +28,8 @@ def main(kept: str | None = None) -> None:
         for grid, most in TARGETS.items():
             options = "fates", "--rows", 6, "--topology", grid.topology, "--jobs", 1
             lifecat(*options, "--cols", 5, "--db", Path(folder, "compiling.db"))
-            program, stride = baseline(grid, Path(folder))
-            theirs, ours = (
-                stride * run(program, stride).cpu_seconds,
-                lifecat(*options, "--cols", 6, "--db", db),
-            )
+            theirs = baseline_seconds(6, 6, grid.topology)
+            ours = lifecat(*options, "--cols", 6, "--db", db)
             ratio = ours.cpu_seconds / theirs
             print(
                 f"{grid}: {ours.cpu_seconds:.0f} s, {ratio:.3f} of {theirs:.0f} s;",

@@ -6,7 +6,10 @@ import re
 import shutil
 import subprocess
 import sys
+import tempfile
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
@@ -14,6 +17,9 @@ MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss
 ROOT = Path(__file__).parent.parent
 RELEASE = "7be0627"
 """The commit that start-up and search are compared with."""
+
+_BLOCK = 65536  # boards, as in baseline.c
+_BLOCKS_TIMED = 4000.618  # not round, so that the stride has no pattern in its bits
 
 
 class Run(NamedTuple):
@@ -52,6 +58,21 @@ def installed(folder: Path, commit: str | None = None) -> Path:
         shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build"))
     run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", target, source)
     return target
+
+
+@contextmanager
+def baseline(rows: int, cols: int, topology: str = "bounded") -> Iterator[tuple[Path, int]]:
+    """`baseline.c` compiled for a grid under Life, and a stride at which it takes a few seconds."""
+    flags = [f"-DROWS={rows}", f"-DCOLS={cols}", *["-DTORUS"] * (topology == "torus")]
+    with tempfile.TemporaryDirectory() as folder:
+        source, program = Path(__file__).with_name("baseline.c"), Path(folder, "baseline")
+        run("cc", "-O3", "-march=native", *flags, source, "-o", program)
+        yield program, int(2 ** (rows * cols) / _BLOCK / _BLOCKS_TIMED) | 1
+
+
+def baseline_seconds(rows: int, cols: int, topology: str = "bounded") -> float:
+    with baseline(rows, cols, topology) as (program, stride):
+        return stride * run(program, stride).cpu_seconds
 
 
 def machine() -> str:

@@ -13,7 +13,6 @@ from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
 
-from census import alone, whole
 from lifecat import Catalogue
 from lifecat.census.scope import Question, Scope
 from lifecat.life.grid import Grid
@@ -21,7 +20,7 @@ from lifecat.life.hensel import LETTERS
 from lifecat.life.rule import LIFE, Rule
 from lifecat.search.period.plan import plan
 from lifecat.search.running.tasks import EFFORT
-from measuring import conclude
+from measuring import conclude, lifecat
 
 NAMED = ("tlife", "LeapLife")
 MOST_PATTERNS = 1_000_000
@@ -36,9 +35,17 @@ def random_rules(count: int) -> Iterator[str]:
                 "".join(x for x in c if chance.random() < 0.5) for c in (classes[1:], classes)
             )
             rule = Rule(f"B{birth}/S{survival}")
-            if catalogue.estimate(6, 6, rule=rule)[0].patterns < MOST_PATTERNS:
+            (estimate,) = catalogue.estimate(6, 6, rule=rule)
+            if estimate.patterns < MOST_PATTERNS and not estimate.huge:
                 count -= 1
                 yield str(rule)
+
+
+def seconds_in_full(rule: str) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        options = "populate", "--rows", 6, "--rule", rule, "--jobs", 1, "--db", Path(folder, "c.db")
+        lifecat(*options, "--cols", 5)  # compile
+        return lifecat(*options, "--cols", 6).cpu_seconds
 
 
 def seconds_a_choice(rule: str) -> float:
@@ -51,10 +58,10 @@ def seconds_a_choice(rule: str) -> float:
 
 def main() -> None:
     targets, rules = {}, dict.fromkeys(NAMED, 3) | dict.fromkeys(random_rules(2), 10)
-    highlife, life = alone(whole, Grid(6, 6, rule="HighLife")).cpu_seconds, seconds_a_choice(LIFE)
+    highlife, life = seconds_in_full("HighLife"), seconds_a_choice(LIFE)
     print(f"HighLife's 6×6 takes {highlife:.2f} s, and a choice under Life {life * 1e9:.0f} ns")
     for rule, most in rules.items():
-        full = alone(whole, Grid(6, 6, rule=rule)).cpu_seconds / highlife
+        full = seconds_in_full(rule) / highlife
         by_period = seconds_a_choice(rule) / life
         print(f"{full:5.2f}× in full, {by_period:5.2f}× by period: {rule}", flush=True)
         targets[f"{rule} at {most}× and 1.5×"] = full <= most and by_period <= 1.5

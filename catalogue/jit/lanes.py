@@ -268,3 +268,14 @@ for _name, _sign in {"eq": "==", "ne": "!=", "gt": ">", "ge": ">="}.items():
     _define(getattr(operator, _name), _comparison(_sign))
 type_callable(operator.invert)(lambda _: lambda a: _LANES if a == _LANES else None)
 lower_builtin(operator.invert, _Lanes)(lambda _, builder, __, args: builder.not_(args[0]))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def prefetch(_: Any, table: Any, place: Any) -> Any:
+    """Begin to bring an entry into the cache."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = _address(context, builder, table, *args, _BYTE)
+        call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
+
+    return types.void(table, types.uint64), emit

@@ -168,6 +168,7 @@ def test_a_merge_carries_fates_and_damage_is_found_and_repaired(db, postgres):
 def test_a_unit_that_runs_twice_counts_once(empty, long_fates):
     """A run is killed, and then two writers resume it at once."""
     command, whole = long_fates
+    lifecat("populate", *command[1:5], "--db", empty)
     killed = started(*command, "--jobs", 1, "--db", empty, slowly=True)
     wait_for(lambda: fates_progress(empty))
     killed.kill()

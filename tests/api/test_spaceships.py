@@ -61,7 +61,7 @@ def naive_ships(rows, cols, rule, longest):
         first, later = first[inside], later[inside]
 
 
-@pytest.mark.parametrize("rule", ["B2/S", "B2-a/S12", "B2ac3i/S1e", "B2ae3/S2", "B2ce3ai/S23"])
+@pytest.mark.parametrize("rule", ["B2/S", "B2-a/S12", "B2ae/S", "B2ak3i/S3a", "B2ce3ai/S23"])
 def test_every_scope_finds_what_trying_every_board_does(tmp_path, rule):
     every = set(naive_ships(4, 4, Rule(rule), 6))
     assert every

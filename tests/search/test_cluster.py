@@ -123,6 +123,7 @@ def test_a_task_that_kills_its_workers_is_not_tried_for_ever(cluster, db):
 
 def test_fates_count_a_task_once_though_dask_runs_it_again(cluster, db, long_fates):
     command, whole = long_fates
+    lifecat("populate", *command[1:5], "--db", db)
     first = cluster.worker("--preload", SLOWLY)
     coordinator = started(*command, "--scheduler", cluster.address, "--db", db, slowly=True)
     wait_for(lambda: fates_progress(db))

@@ -11,7 +11,7 @@ from lifecat.life.rule import LIFE
 from lifecat.search import plain
 from lifecat.search.boards import recurring_words
 from lifecat.search.full import bitboard, windows
-from lifecat.search.full.bands import band_table, level
+from lifecat.search.full.bands import band_table, level, ring_table
 from lifecat.search.full.plan import plan
 from support import seeded_rule
 
@@ -114,3 +114,13 @@ def test_no_table_rules_out_a_board_that_recurs(rule):
     assert np.array_equal(table[boards & np.uint64(0xFFF)], lowest)
     possible = windows.window_table(grid.world, 4, 3)
     assert possible[boards >> np.uint64(3) & np.uint64(0xFFF)].all()
+
+
+@pytest.mark.parametrize("rule", [LIFE, *RULES[:3]])
+def test_a_band_of_a_torus_is_as_low_as_its_three_strips_and_the_one_that_they_decide(rule):
+    world, shape = Grid(4, 5, "torus", rule).world, bitboard.shape_of(4, 5)
+    ranks, bands = np.random.default_rng(0).permutation(1 << 10), np.arange(1 << 20, dtype="u8")
+    strips = [bands >> np.uint64(shift) for shift in (0, 5, 10)]
+    strips.append(bitboard.step(world, shape, bands) >> np.uint64(5))
+    lowest = np.min([level(ranks[strip & np.uint64(1023)]) for strip in strips], axis=0)
+    assert np.array_equal(ring_table(world, 5, ranks.astype(np.int32))[: 1 << 20], lowest)

@@ -8,6 +8,7 @@ lowest rank that its strip takes in the generations that the band alone decides,
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, kernel, u64
@@ -21,6 +22,7 @@ Words = NDArray[np.uint64]
 
 SPARE = 64  # the kernel reads whole vectors
 _PASSES = 3
+_PIECE = 4096  # bands that stay in the cache together
 
 
 @inlined
@@ -40,13 +42,30 @@ def band_table(world: World, length: int, depth: int, reach: int, ranks: Ranks) 
         decided = stepped(world, shape_of(rows, length), shorter) & u64(
             (1 << (rows - 2) * length) - 1
         )
-        pasts = np.full((len(shorter), max(1, (1 << length) // 64)), ~u64(0))
+        pasts = np.full(
+            (len(shorter), max(1, (1 << length) // 64)), u64((1 << min(1 << length, 64)) - 1)
+        )
         for _ in range(_PASSES if rows == reach else 0):
             pasts = _successors(pasts, decided, middles, length, rows)
         deeper = np.zeros((1 << rows * length) + SPARE, np.uint8)  # NumPy asks for huge pages
         _deepen(deeper, levels, own, pasts, decided, middles, length, rows)
         levels = deeper
     return levels
+
+
+def ring_table(world: World, length: int, ranks: Ranks) -> Bytes:
+    """The same for bands of four rows of a torus: their three strips, and the one that follows."""
+    count = 1 << length
+    own = level(ranks).astype(np.uint8).reshape(count, count)
+    middles = _middle_rows(world, length)[: count**3].reshape(count, count, count)
+    under = np.minimum(own[:, :, None], own)
+    table = np.zeros(count**4 + SPARE, np.uint8)
+    for top, bands in enumerate(table[:-SPARE].reshape(count, *under.shape)):
+        later = middles[top, :, :, None].astype(np.uint16) << length | middles
+        own.take(later, out=bands, mode="clip")
+        np.minimum(bands, under, out=bands)
+        np.minimum(bands, own[top, :, None, None], out=bands)
+    return table
 
 
 def _middle_rows(world: World, length: int) -> Bytes:
@@ -93,10 +112,12 @@ def _follow(
     for outer in range(len(bands)):
         pair = (outer << length) >> shift  # its two inner rows, dead beyond the wall
         for word in range(bands.shape[1]):
-            for row in range(u64(row_count)):
-                is_present = u64(0) - (bands[outer, row >> u64(6)] >> (row & u64(63)) & u64(1))
-                nexts = next_rows[word, pair >> length, row]
-                after[decided[outer], word, by_pair[pair, row]] |= nexts & is_present
+            nexts, into = next_rows[word, pair >> length], after[decided[outer], word]
+            for part in range(bands.shape[1]):
+                rows = bands[outer, part]
+                while rows:
+                    row, rows = u64(64 * part) + trailing_zeros(rows), rows & rows - u64(1)
+                    into[by_pair[pair, row]] |= nexts[row]
 
 
 @kernel("the tables of the full search")
@@ -111,13 +132,15 @@ def _deepen(
     rows: int,
 ) -> None:
     """A band's level is the lower of its strip's and that of what it decides next."""
-    count = len(decided)
-    for row in range(1 << length):
-        for outer in range(count):
-            middle = middles[row << 2 * length | (outer << length) >> (rows - 2) * length]
-            later = levels[decided[outer] | u64(middle) << u64((rows - 2) * length)]
-            has_past = pasts[outer, row >> 6] >> u64(row & 63) & u64(1)
-            deeper[row * count + outer] = min(later, own[outer & len(own) - 1]) * has_past
+    count, shift = len(decided), u64((rows - 2) * length)
+    for first in range(0, count, _PIECE):
+        for row in range(u64(1 << length)):
+            for outer in range(u64(first), u64(min(first + _PIECE, count))):
+                middle = middles[row << u64(2 * length) | (outer << u64(length)) >> shift]
+                later = levels[decided[outer] | u64(middle) << shift]
+                has_past = pasts[outer, row >> u64(6)] >> (row & u64(63)) & u64(1)
+                lowest = min(later, own[outer & u64(len(own) - 1)])
+                deeper[row * u64(count) + outer] = lowest * has_past
 
 
 def flank_table(levels: Bytes, length: int, reach: int) -> Bytes:
@@ -130,17 +153,18 @@ def flank_table(levels: Bytes, length: int, reach: int) -> Bytes:
     return table
 
 
-def flank_pieces(cols: int, reach: int) -> Bytes:
-    """Each row's piece of the left band and of the right one, the outermost cell lowest."""
+def flank_pieces(cols: int, reach: int, torus: bool) -> Bytes:
+    """Each row's piece of each band of columns: on a torus all, or else the left and the right."""
     rows = np.arange(1 << cols)
     left = sum((rows >> cols - 1 - n & 1) << n for n in range(reach))
-    return np.array([left, rows & (1 << reach) - 1], np.uint8)
+    rolled = [(rows << cols | rows) >> n & (1 << reach) - 1 for n in range(cols)]
+    return np.array(rolled if torus else [left, rolled[0]], np.uint8)
 
 
 def rows_with_pieces(pieces: Bytes) -> Words:
     """From a set of pieces to the set of rows that have one: [side, byte, its value, word]."""
-    chosen = np.zeros((2, 2, 256, 256), bool)
-    for side, byte in np.ndindex(2, 2):
+    chosen = np.zeros((len(pieces), 2, 256, 256), bool)
+    for side, byte in np.ndindex(len(pieces), 2):
         sets = np.arange(256)[:, None] << 8 * byte
         chosen[side, byte, :, : pieces.shape[1]] = sets >> pieces[side] & 1
     return np.packbits(chosen, axis=-1, bitorder="little").view(np.uint64)

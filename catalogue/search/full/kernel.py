@@ -6,7 +6,7 @@ is dropped as soon as any later board, under any symmetry, is shown to be lower.
 ever dropped except starts that are shown not to recur. Four stages apply that, cheapest first:
 
 1. `extend` chooses rows from the top and drops whole subtrees.
-2. `complete` adds only those last rows that the other three sides allow.
+2. `keep_by_flanks` and `complete` add only those last rows that the other strips allow.
 3. `sift` steps the rest in flat batches, with vector instructions.
 4. `period_if_least` decides the very few that remain, exactly.
 """
@@ -16,7 +16,6 @@ from functools import cache
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...jit.circuits import Constant
 from ...jit.compiling import i64, inlined, is_set, kernel, u64
@@ -24,26 +23,19 @@ from ...jit.lanes import (
     WIDTH,
     aligned,
     append,
-    append_numbers,
-    at_least_16,
-    at_least_64,
     counting,
     gather,
     holding,
-    load,
-    splat,
-    store,
 )
 from ...jit.stopping import Flag
 from ...life.grid import World
 from .bands import Words, level
-from .bitboard import Word, below, flipped, mirrored, step
+from .bitboard import Shape, Word, below, flipped, mirrored, rolled_right, step
+from .last_rows import complete, keep_by_flanks
 from .least import period_if_least
-from .sides import lowest_level
-from .tables import GROUP, Tables
+from .sifting import sift
+from .tables import BATCH, GROUP, Tables
 
-BATCH = 1024  # starts and their current boards together stay in the first-level cache
-ROUNDS = 24  # of `sift`
 ROOM = 16 * GROUP + 64  # for a batch, or for the deepest stack; not a multiple of a page
 
 
@@ -83,123 +75,17 @@ def extend(world: World, tables: Tables, rank: int, prefix: Word, depth: int, st
 
 
 @inlined
-def flank_index(tables: Tables, side: int, prefix: Word, rows: int) -> Word:
-    """Where the left or right band of the top `rows` rows leads in the table of levels."""
-    index, row_cells = u64(0), u64(tables.pieces.shape[1] - 1)
-    for row in range(1, rows + 1):
-        piece = tables.pieces[side, prefix >> below(tables.shape, row) & row_cells]
-        index = (index | u64(piece)) << tables.flank_reach
-    return index
+def is_lower_sideways(world: World, shape: Shape, prefix: Word) -> bool:
+    """Whether these rows are lower when mirrored or, on a torus, when rolled sideways.
 
-
-@inlined
-def complete(
-    tables: Tables,
-    rank: int,
-    prefixes: Words,
-    first: int,
-    count: int,
-    starts: Words,
-    size: int,
-    endings: NDArray[np.uint16],
-) -> tuple[int, int]:
-    """Append the ways to finish sibling prefixes until the batch is full: the next one, the size.
-
-    A side can be turned to the top, so a band whose level is below the start's rank rules it out.
+    The strip is the least of its images, so only one that leaves it as it is can be lower.
     """
-    shape, reach, rows_with, needed = (
-        tables.shape,
-        tables.flank_reach,
-        tables.rows_with_pieces,
-        np.uint8(level(rank)),
-    )
-    choices = u64(1) << below(shape, tables.cuts[-2])
-    possible = ~u64(0) >> u64(64) - min(choices, u64(64))
-    above_left = above_right = left = right = u64(0)
-    if reach:
-        above_left = flank_index(tables, 0, prefixes[first], tables.cuts[-2] - 1)
-        above_right = flank_index(tables, 1, prefixes[first], tables.cuts[-2] - 1)
-    shared, ended = prefixes[first] >> u64(16) << u64(16), 0  # siblings differ in the low 16 bits
-    while first < count and size + ended < BATCH:
-        prefix, first = prefixes[u64(first)], first + 1
-        if reach:
-            row = prefix >> shape.cols & choices - u64(1)
-            left, right = above_left | tables.pieces[0, row], above_right | tables.pieces[1, row]
-            left = at_least_16(tables.flank_levels, left << reach, needed)
-            right = at_least_16(tables.flank_levels, right << reach, needed)
-        for word in range(u64(0), (choices + u64(63)) >> u64(6)):
-            base = prefix | u64(word) << u64(6)
-            allowed = possible & at_least_64(tables.band_levels, base & tables.band, needed)
-            if reach:
-                allowed &= (
-                    rows_with[0, 0, left & u64(255), word] | rows_with[0, 1, left >> u64(8), word]
-                )
-                allowed &= (
-                    rows_with[1, 0, right & u64(255), word] | rows_with[1, 1, right >> u64(8), word]
-                )
-            ended = append_numbers(endings, ended, base, allowed)
-            ended = append_numbers(endings, ended, base + u64(32), allowed >> u64(32))
-    for i in range(0, ended, WIDTH):
-        store(starts, size + i, load(endings, i) | shared)
-    return first, size + ended
-
-
-@inlined
-def keep_unbeaten(
-    tables: Tables, rank: int, starts: Words, boards: Words, levels: Words, count: int
-) -> int:
-    """Keep the starts whose boards are not known to have a side of lower rank: how many."""
-    for n in range(u64(count)):
-        levels[n] = lowest_level(tables.sides, boards[n])
-    store(levels, count, splat(0))
-    size, needed = 0, u64(level(rank))
-    for i in range(0, count, WIDTH):
-        start, unbeaten = load(starts, i), holding(load(levels, i) >= needed)
-        append(boards, size, load(boards, i), unbeaten)
-        size = append(starts, size, start, unbeaten)
-    return size
-
-
-@inlined
-def sift(
-    world: World, tables: Tables, rank: int, starts: Words, boards: Words, later: Words, size: int
-) -> int:
-    """Step a batch a few generations a round, and keep the starts still in doubt: how many.
-
-    Empty strips rank lowest and need no table, so only boards without one are looked up. A board
-    that a round leaves unchanged has reached its cycle, and if it is not the start, the start is
-    not on it.
-    """
-    shape, one = tables.shape, u64(1)
-    bottom = u64(len(tables.ranks) - 1)
-    left, right = shape.left | shape.left >> one, shape.right | shape.right << one
-    if rank <= tables.ranks[0]:
-        bottom = shape.everything
-    if not len(tables.flank_ranks) or rank <= tables.flank_ranks[0]:
-        left = right = shape.everything
-    least_with_top = one << below(shape, tables.cuts[0])
-    current, none = starts, u64(0)
-    for _ in range(ROUNDS):
-        count, size = size, 0
-        store(current, count, splat(0))  # the last pair of vectors is filled with empty boards
-        store(current, count + WIDTH, splat(0))
-        for i in range(0, count, 2 * WIDTH):  # two at a time, so that neither waits for itself
-            x, y = load(current, i), load(current, i + WIDTH)
-            for _ in range(2 if world.torus else 4):  # bounded, the bands have seen two
-                x, y = step(world, shape, x), step(world, shape, y)
-            store(later, i, x)
-            store(later, i + WIDTH, y)
-        for i in range(0, count, WIDTH):
-            start, x = load(starts, i), load(later, i)
-            lower = (x & bottom == none) | (x & left == none) | (x & right == none)
-            lower |= (least_with_top > x) & (start > x)
-            in_doubt = holding(~lower & ((x != load(current, i)) | (x == start)))
-            append(boards, size, x, in_doubt)
-            size = append(starts, size, start, in_doubt)
-        current, size = boards, keep_unbeaten(tables, rank, starts, boards, later, size)
-        if not size:
-            break
-    return size
+    x, image = prefix, mirrored(shape, prefix)
+    for _ in range(shape.cols if world.torus else u64(1)):
+        if min(x, image) < prefix:
+            return True
+        x, image = rolled_right(shape, x), rolled_right(shape, image)
+    return False
 
 
 @inlined
@@ -222,10 +108,10 @@ def search(
     """
     shape, cuts = tables.shape, tables.cuts
     root, unit_bits = u64(strip) << below(shape, cuts[0]), below(shape, cuts[tables.unit_level])
-    symmetric, leaves = mirrored(shape, root) == root, len(cuts) - 2
+    symmetric, leaves = world.torus or mirrored(shape, root) == root, len(cuts) - 2
     starts, boards, later = work[0], work[1], work[2]
     children, stack, depths = work[3], work[4], work[5]
-    endings = work[6].view(np.uint16)
+    endings, sets = work[6].view(np.uint16), work[7]
     stack[0], depths[0], height = root, 0, 1
     size = count = survivors = taken = total = 0
     while True:
@@ -240,7 +126,9 @@ def search(
         if finished or is_set(stop):
             return end, total, survivors
         if taken < count:
-            taken, size = complete(tables, rank, children, taken, count, starts, size, endings)
+            taken, size = complete(
+                world, tables, rank, children, sets, taken, count, starts, size, endings
+            )
             continue
         height -= 1
         prefix, depth = stack[height], i64(depths[height])
@@ -251,25 +139,22 @@ def search(
                 continue
             if unit + (1 << i64(below(shape, cuts[depth]) - unit_bits)) <= first:
                 continue
-        if symmetric and mirrored(shape, prefix) < prefix:
+        if symmetric and is_lower_sideways(world, shape, prefix):
             continue  # the same strip, with lower rows under it
         if cuts[depth] == tables.reach and tables.band_levels[
             flipped(shape, prefix) & tables.band
-        ] < np.uint8(level(rank)):
+        ] < level(rank):
             continue  # the top band cannot recur
         if depth == leaves:  # a grid so small that the strip is followed by the last rows
-            children[0], taken, count = prefix, 0, 1
-            continue
-        kept, effort = extend(world, tables, rank, prefix, depth + 1, children), effort - 128
-        if depth + 1 == leaves:
-            taken, count = 0, kept
+            children[0], kept = prefix, 1
         else:
+            kept, effort = extend(world, tables, rank, prefix, depth + 1, children), effort - 128
+        if depth + 1 < leaves:
             for i in range(kept):
-                stack[height], depths[height], height = (
-                    children[kept - 1 - i],
-                    depth + 1,
-                    height + 1,
-                )
+                stack[height + i], depths[height + i] = children[kept - 1 - i], depth + 1
+            height += kept
+        elif kept:
+            taken, count = 0, keep_by_flanks(world, tables, rank, children, kept, sets, later)
 
 
 @cache
@@ -291,7 +176,7 @@ def compiled_for(
         found: Words,
         stop: Flag,
     ) -> tuple[int, int, int]:
-        work = aligned(7 * ROOM).reshape(7, ROOM)
+        work = aligned(8 * ROOM).reshape(8, ROOM)
         return search(constant, tables, rank, strip, first, end, effort, found, work, stop)
 
     return search_world

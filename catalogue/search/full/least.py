@@ -20,7 +20,9 @@ from .tables import Tables
 
 @inner
 def period_if_least(world: World, tables: Tables, rank: int, start: Word, stop: Flag) -> int:
-    """The period of the cycle whose least board is `start`; 0 if there is none."""
+    """The period of the cycle whose least board is `start`; 0 if there is none, or it is empty."""
+    if not start:
+        return 0
     shape, shift = tables.shape, below(tables.shape, tables.cuts[0])
     x, mark, period = step(world, shape, start), start, 1
     while x != start:  # Brent's method: the mark moves on at each power of two

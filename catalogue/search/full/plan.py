@@ -7,9 +7,9 @@ import numpy as np
 from ...jit.stopping import stop_flag
 from ...life.grid import Grid, World
 from ..running.units import Cycles, Part, Plan, Progress
-from .kernel import BATCH, compiled_for
+from .kernel import compiled_for
 from .ranking import rank_strips
-from .tables import GROUP, Tables, tables_of
+from .tables import BATCH, GROUP, Tables, tables_of
 
 
 def plan(grid: Grid, as_for_cells: int | None = None) -> Plan:

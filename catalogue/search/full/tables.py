@@ -7,7 +7,16 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import u64
 from ...life.grid import World
-from .bands import SPARE, Bytes, Words, band_table, flank_pieces, flank_table, rows_with_pieces
+from .bands import (
+    SPARE,
+    Bytes,
+    Words,
+    band_table,
+    flank_pieces,
+    flank_table,
+    ring_table,
+    rows_with_pieces,
+)
 from .bitboard import Shape, Word, shape_of
 from .ranking import Ranks, strip_depth
 from .sides import Sides, sides_of
@@ -15,6 +24,9 @@ from .windows import window_rows, window_table
 
 GROUP = 256
 """The most ways to choose one group of rows."""
+
+BATCH = 1024
+"""Starts to a batch. With their current boards they stay in the first-level cache."""
 
 _NO_RANKS = np.zeros(0, np.int32)
 _NO_BANDS = np.full(GROUP + SPARE, 255, np.uint8)
@@ -25,6 +37,7 @@ class Tables(NamedTuple):
     cuts: NDArray[np.int64]  # the rows known at each level of the tree: the strip first, all last
     unit_level: int  # the level whose nodes are the work units
     ranks: Ranks  # of top strips
+    last_empty: int  # the highest rank of an empty strip
     band_levels: Bytes  # of bands along the bottom
     reach: int  # the rows in such a band; 0 when there is no table
     band: Word  # and its cells
@@ -42,22 +55,23 @@ def tables_of(
     world: World, sizes: list[tuple[int, int]], ranks: list[Ranks], flanked: bool, cells: int
 ) -> list[Tables]:
     """The tables for each size. If `flanked`, the left and right sides are ranked too."""
-    reaches = [0 if world.torus else _reach(*size, cells) for size in sizes]
-    band_levels = [
-        band_table(world, cols, strip_depth(rows, cols), reach, table) if reach else _NO_BANDS
-        for (rows, cols), reach, table in zip(sizes, reaches, ranks, strict=True)
-    ]
+    reaches = [_reach(*size, cells, world.torus) for size in sizes]
+    band_levels = [_bands(world, *each) for each in zip(sizes, reaches, ranks, strict=True)]
     ways = []
     for n, (rows, cols) in enumerate(sizes):
         cuts, other = _cuts(rows, cols), len(sizes) - 1 - n
         flank_reach = reaches[other] * flanked
-        pieces, window = flank_pieces(cols, max(flank_reach, 1)), window_rows(cols, cells)
+        pieces, window = (
+            flank_pieces(cols, max(flank_reach, 1), world.torus),
+            window_rows(cols, cells),
+        )
         flank_ranks = ranks[other] if flanked else _NO_RANKS
         tables = Tables(
             shape=shape_of(rows, cols),
             cuts=np.array(cuts),
             unit_level=max(0, len(cuts) - 3),
             ranks=ranks[n],
+            last_empty=len(sizes) - 1,
             band_levels=band_levels[n],
             reach=reaches[n],
             band=u64(len(band_levels[n]) - SPARE - 1),
@@ -76,10 +90,19 @@ def tables_of(
     return ways
 
 
-def _reach(rows: int, cols: int, cells: int) -> int:
+def _bands(world: World, size: tuple[int, int], reach: int, ranks: Ranks) -> Bytes:
+    if not reach:
+        return _NO_BANDS
+    if world.torus:
+        return ring_table(world, size[1], ranks)
+    return band_table(world, size[1], strip_depth(*size), reach, ranks)
+
+
+def _reach(rows: int, cols: int, cells: int, torus: bool) -> int:
     """Rows to a band: as many as cost far less to tabulate than the census, up to 256 MB."""
     cells = min(cells - 12, 28 if cols > 4 else 20)
-    return max(strip_depth(rows, cols), min(cells // cols, 4 if cols > 4 else rows))
+    reach = max(strip_depth(rows, cols), min(cells // cols, 4 if cols > 4 else rows))
+    return reach * (not torus or (reach == 4 and cols > 4))
 
 
 def _cuts(rows: int, cols: int) -> list[int]:
