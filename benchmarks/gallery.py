@@ -20,7 +20,9 @@ def weight(page: Path, site: Path) -> int:
     """The bytes that a page loads before it shows a pattern, with the largest data file it may."""
     needs = re.findall(r'<(?:link|script) [^>]*(?:href|src)="([^"]+)"', page.read_text("utf-8"))
     total = sum(path.stat().st_size for path in (page, *(page.parent / name for name in needs)))
-    if data := {"search.html": "cards", "view.html": "sheets"}.get(page.name):
+    if data := {"search.html": "cards", "view.html": "portraits", "play.html": "portraits"}.get(
+        page.name
+    ):
         total += (site / "data/index.js").stat().st_size
         total += max(path.stat().st_size for path in site.glob(f"data/{data}-*.js"))
     return total

@@ -12,8 +12,7 @@ import numpy as np
 
 from ..life.board import drawn, unpack
 from ..life.walls import wall_names
-from ..patterns.pattern import Pattern
-from .scenes import INK, PAPER, WALL, Scene
+from .scenes import INK, PAPER, WALL, Outline, Scene
 
 _LEAST_VIEW = 7  # in cells, so that a block on a page is not drawn as large as a pulsar
 _STYLE = (
@@ -50,14 +49,15 @@ def svg_file(scene: Scene) -> str:
     return "\n".join(elements)
 
 
-def inline_svg(p: Pattern, cells: bytes, stator: bytes, attributes: str = "") -> str:
+def inline_svg(outline: Outline, cells: bytes, stator: bytes, attributes: str = "") -> str:
     """One phase, in layers that the page's style sheet colours."""
-    view, ground = _ground(p.height, p.width, p.walls, p.torus)
+    _, _, rows, cols, walls, torus = outline
+    view, ground = _ground(rows, cols, walls, torus)
     fixed, size = int.from_bytes(stator), 8 * len(cells)
     layers = {
-        "stator": _strokes(f"{fixed:0{size}b}", p.height, p.width),
-        "rotor": _strokes(f"{int.from_bytes(cells) & ~fixed:0{size}b}", p.height, p.width),
-        "echo": _echo(cells, p.height, p.width) if p.torus else "",
+        "stator": _strokes(f"{fixed:0{size}b}", rows, cols),
+        "rotor": _strokes(f"{int.from_bytes(cells) & ~fixed:0{size}b}", rows, cols),
+        "echo": _echo(cells, rows, cols) if torus else "",
     }
     paths = "".join(f'<path class="{name}" d="{d}"/>' for name, d in layers.items() if d)
     return f'<svg viewBox="{view}" aria-hidden="true"{attributes}>{ground}{paths}</svg>'

@@ -1,8 +1,9 @@
 """Where everything is, from the top of the site. All names are lower case."""
 
+from functools import lru_cache
 from urllib.parse import quote
 
-from ..life.grid import World
+from ..life.grid import Grid, Topology, World
 from ..life.rule import LIFE, Rule
 from ..patterns.ids import is_id
 from ..patterns.pattern import Pattern
@@ -10,6 +11,8 @@ from ..patterns.pattern import Pattern
 # Other rules get less room because in some of them nearly every board is a pattern.
 _PAGE_CELLS_LIFE, _PAGE_CELLS_OTHER = 36, 16
 _LONGEST_NAME = 200  # file systems allow 255 bytes
+
+_grid = lru_cache(Grid)
 
 
 def slug(rule: Rule) -> str:
@@ -43,3 +46,19 @@ def catagolue_address(pattern: Pattern) -> str | None:
     if not pattern.free:
         return None
     return f"https://catagolue.hatsya.com/object/{quote(pattern.id)}/{slug(pattern.rule)}"
+
+
+def playground_address(grid: Grid, rle: str, margin: int = 0) -> str:
+    """The playground with these cells on its grid, so far from the top and from the left."""
+    runs = "".join(rle.splitlines()[1:]).rstrip("!")
+    size = f"rows={grid.rows}&cols={grid.cols}{f'&margin={margin}' * bool(margin)}"
+    return f"play.html#rule={grid.rule}&topology={grid.topology}&{size}&board={runs}"
+
+
+def playground_with(p: Pattern, rle: str) -> str:
+    """A free pattern gets room to be played with, and a spaceship a torus to fly round."""
+    margin = 6 if p.spaceship else 2 if p.free else 0
+    topology = Topology.TORUS if p.spaceship else p.topology
+    return playground_address(
+        _grid(p.height + 2 * margin, p.width + 2 * margin, topology, p.rule), rle, margin
+    )

@@ -3,44 +3,68 @@
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import NamedTuple
 
+from more_itertools import ilen
 from sqlalchemy import Connection
 
 from ..census.coverage import proof_of
+from ..census.fates import Fates
 from ..census.filter import Filter, filter_of
 from ..census.ranges import Range
-from ..census.scope import EVERYTHING, Census, Question, Scope
+from ..census.scope import Census, Question, Scope
 from ..census.spans import merged
 from ..life.grid import Grid, Topology, World
 from ..life.rule import LIFE
-from ..store import summaries
+from ..patterns.pattern import Pattern
+from ..store import fates, summaries
 from .addresses import list_address, slug
 
 _USUAL_SIDE = 8  # up to here the table of grids shows the gaps between censuses too
+_ORDER = list(Topology)
 
 
 @dataclass(frozen=True)
 class GridList:
-    """One grid: the patterns within the scopes searched there, and how far the searches got."""
+    """One grid, or one box for spaceships: what was searched there, and how far."""
 
+    world: World
     grid: Grid
-    filters: tuple[Filter, ...]
     periods: dict[int, int]
     questions: tuple[Question, ...]  # whose patterns it lists
     state: str  # complete, narrow, partial or unsearched
     claims: tuple[str, ...]
+    fates: Fates | None
+    with_basins: int  # how many of the gallery's patterns its fates have
 
     @property
     def count(self) -> int:
         return sum(self.periods.values())
 
-    @property
+    @cached_property
+    def size(self) -> str:
+        return f"{self.grid.rows}x{self.grid.cols}"
+
+    @cached_property
     def name(self) -> str:
-        return f"grid-{self.grid.rows}x{self.grid.cols}"
+        return f"grid-{self.size}"
 
     @property
     def address(self) -> str:
-        return list_address(self.grid.world, self.name)
+        return list_address(self.world, self.name)
+
+    def holds(self, pattern: Pattern) -> bool:
+        return any(question.includes(pattern) for question in self.questions)
+
+
+class Listing(NamedTuple):
+    """A list of patterns: those of a grid, of a period or of both, or a grid's by their basins."""
+
+    number: int
+    place: GridList | None = None
+    period: int | None = None
+    commonest: bool = False
 
 
 @dataclass(frozen=True)
@@ -51,8 +75,17 @@ class Atlas(World):
     grids: dict[tuple[int, int], GridList]  # by rows and cols, lying down
 
     def __str__(self) -> str:
-        rule = "Conway’s Life" if self.rule == LIFE else self.rule  # noqa: RUF001
-        return f"{rule} on {'tori' if self.topology is Topology.TORUS else 'bounded grids'}"
+        if self.spaceships:
+            return f"Spaceships of {self.rule_name}"
+        return f"{self.rule_name} on {'tori' if self.torus else 'bounded grids'}"
+
+    @property
+    def rule_name(self) -> str:
+        return self.rule.name or self.rule
+
+    @property
+    def spaceships(self) -> bool:
+        return self.topology is Topology.PLANE
 
     @property
     def filter(self) -> Filter:
@@ -65,14 +98,38 @@ class Atlas(World):
     @property
     def complete(self) -> int:
         """How many of its grids have had a full census."""
-        return sum(listing.state == "complete" for listing in self.grids.values())
+        return sum(place.state == "complete" for place in self.grids.values())
 
-    @property
+    @cached_property
     def key(self) -> str:
         return f"{slug(self.rule)}-{self.topology}"
 
+    @cached_property
+    def fates(self) -> dict[str, Fates]:
+        """By size, the largest grid last."""
+        places = sorted(self.grids.values(), key=lambda place: place.grid.cells)
+        return {place.size: place.fates for place in places if place.fates}
+
+    @cached_property
+    def lists(self) -> dict[str, Listing]:
+        """By the names that their addresses have."""
+        lists = {f"period-{p}": Listing(number, period=p) for p, number in self.periods.items()}
+        for place in self.grids.values():
+            lists[place.name] = Listing(place.count, place)
+            for period, number in place.periods.items():
+                lists[f"{place.name}-period-{period}"] = Listing(number, place, period)
+            if place.fates:
+                lists[f"{place.name}-commonest"] = Listing(place.with_basins, place, commonest=True)
+        return lists
+
     def address(self, name: str = "", page: int = 1) -> str:
         return list_address(self, name, page)
+
+    def period_name(self, period: int) -> str:
+        return "Still lifes" if period == 1 and not self.spaceships else f"Period {period}"
+
+    def period_label(self, period: int) -> str:
+        return "still" if period == 1 and not self.spaceships else f"p{period}"
 
     def sides(self, axis: int) -> list[int]:
         """The rows (0) or cols (1) of its table of grids."""
@@ -82,37 +139,53 @@ class Atlas(World):
 
 
 def atlases_of(copy: Connection, where: Filter, censuses: Sequence[Census]) -> list[Atlas]:
-    """Life first, and bounded before torus. Empty worlds come last, or under a filter go."""
-    worlds = summaries.worlds(copy) | {census.grid.world for census in censuses}
+    """Life first; bounded, torus, spaceships. Empty worlds come last, or under a filter go."""
+    worlds = summaries.worlds(copy) | {census.question.world for census in censuses}
     atlases = []
-    for world in sorted(worlds, key=lambda world: (world.rule != LIFE, world)):
-        grids = {census.grid for census in censuses if census.grid.world == world}
+    for world in sorted(worlds, key=lambda w: (w.rule != LIFE, w.rule, _ORDER.index(w.topology))):
+        own = [census for census in censuses if census.question.world == world]
+        ends = {grid: fates.get(copy, q) for grid, q in fates.best(copy, world).items()}
+        grids = {census.grid for census in own} | ends.keys()
         grids |= {where.grid.lying()} if where.grid else set()
-        lists = {(g.rows, g.cols): _list_of(copy, g, censuses) for g in sorted(grids)}
+        lists = {
+            (g.rows, g.cols): _list_of(copy, world, g, own, ends.get(g)) for g in sorted(grids)
+        }
         periods = summaries.by_period(copy, [Filter(world.rule, world.topology)])
         atlases.append(Atlas(world.rule, world.topology, periods, lists))
     filled = [atlas for atlas in atlases if atlas.count]
     return filled + [a for a in atlases if not (a.count or (filled and where != Filter()))]
 
 
-def _list_of(copy: Connection, grid: Grid, censuses: Sequence[Census]) -> GridList:
+def _list_of(
+    copy: Connection, world: World, grid: Grid, censuses: Sequence[Census], ends: Fates | None
+) -> GridList:
     here = [census for census in censuses if census.grid == grid]
     proved = [census.scope for census in here if proof_of(census.question, censuses)]
-    scopes = [census.scope for census in here]
-    scopes = [EVERYTHING] if EVERYTHING in scopes or not here else scopes
-    filters = tuple(
+    scopes, whole = (
+        [census.scope for census in here],
+        Scope(spaceships=world.topology is Topology.PLANE),
+    )
+    scopes = [whole] if whole in scopes or not here else scopes
+    filters = [
         replace(filter_of(Question(grid, scope)), period=periods)
         for scope, periods in _joined(scopes)
-    )
+    ]
     claims = [f"complete for {_described(*joined)}" for joined in _joined(proved)]
     claims += [census.coverage for census in here if census.scope not in proved]
     claims += ["some of it imported"] * any(census.imported for census in here)
     state = "narrow" if proved else "partial" if here else "unsearched"
-    if proof := proof_of(Question(grid), censuses):
+    if proof := proof_of(Question(grid, whole), censuses):
         state, claims = "complete", [proof.status]
-    periods = summaries.by_period(copy, filters)
-    questions = tuple(Question(grid, scope) for scope in scopes)
-    return GridList(grid, filters, periods, questions, state, tuple(claims or ["not searched"]))
+    return GridList(
+        world,
+        grid,
+        periods=summaries.by_period(copy, filters),
+        questions=tuple(Question(grid, scope) for scope in scopes),
+        state=state,
+        claims=tuple(claims or ["not searched"]),
+        fates=ends,
+        with_basins=ilen(summaries.by_basin(copy, grid)) if ends else 0,
+    )
 
 
 def _joined(scopes: Sequence[Scope]) -> Iterator[tuple[Scope, Range | None]]:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice
 
+from more_itertools import unique_everseen
 from sqlalchemy import Connection
 
 from ..census.ranges import Range
@@ -20,69 +21,76 @@ _ROW = 6
 class Highlight:
     heading: str
     reason: str
-    query: str  # the search that shows more of the kind, if there is one
+    more: str  # the address that shows more of the kind
     patterns: list[Pattern]
 
 
 def highlights_of(copy: Connection, world: Atlas) -> list[Highlight]:
-    """Rows of patterns. None repeats one of an earlier row, and so a small world has few rows."""
-    where, enough, shown = world.filter, 10 * _ROW, set[str]()
+    """Rows of patterns. One that would show nothing new is left out, so a small world has few."""
+    rows, shown = [], set[str]()
+    for heading, reason, more, patterns in _candidates(copy, world):
+        row = list(islice(patterns, _ROW))
+        if not shown.issuperset(ids := {pattern.id for pattern in row}):
+            rows.append(Highlight(heading, reason, more, row))
+            shown |= ids
+    return rows
 
-    def best(period: int, symmetry: str | None = None) -> Iterator[Pattern]:
-        alike = replace(where, period=Range(period, period), symmetry=symmetry)
-        return summaries.ranked(copy, [alike], 1)
 
-    def is_new(pattern: Pattern) -> bool:
-        label = pattern.name or pattern.id  # a name recurs on tori of different sizes
-        new = label not in shown
-        shown.add(label)
-        return new
+def _candidates(
+    copy: Connection, world: Atlas
+) -> Iterator[tuple[str, str, str, Iterable[Pattern]]]:
+    where, search = world.filter, f"search.html?world={world.key}&"
 
-    def row(patterns: Iterable[Pattern]) -> list[Pattern]:
-        return list(islice(filter(is_new, patterns), _ROW))
+    def each_name_once(patterns: Iterable[Pattern]) -> Iterator[Pattern]:
+        """A name recurs on tori of different sizes."""
+        return unique_everseen(patterns, lambda p: p.name or p.id)
 
-    slowest = chain.from_iterable(best(period) for period in reversed(world.periods) if period > 1)
-    moving = replace(where, period=Range(2, math.inf))
-    rare = summaries.rarest(copy, where, enough)
-    rows = [
-        Highlight(
-            "The longest periods",
-            "From the slowest down.",
-            "sort=-period",
-            row(chain(slowest, summaries.ranked(copy, [moving], enough))),
-        ),
-        Highlight(
+    periods = (Range(n, n) for n in reversed(world.periods) if n > 1 or world.spaceships)
+    yield (
+        "The longest periods",
+        "One pattern of each, from the slowest down.",
+        f"{search}sort=-period",
+        chain.from_iterable(summaries.ranked(copy, [replace(where, period=n)], 1) for n in periods),
+    )
+    exact = {size: fates.grid for size, fates in world.fates.items() if not fates.sample}
+    for size, grid in list(exact.items())[-1:]:
+        yield (
+            "The commonest",
+            f"The most boards of {grid.size} end as these.",
+            world.address(f"grid-{size}-commonest"),
+            summaries.by_basin(copy, grid),
+        )
+        yield (
+            "The rarest",
+            f"Of the patterns of {grid.size}, the fewest boards end as these.",
+            f"{search}grid={size}&sort=share",
+            summaries.by_basin(copy, grid, rarest_first=True),
+        )
+    if world.torus:
+        yield (
             "Travellers",
             "They leave by one edge and come back by the other.",
-            "kind=travels",
-            row(summaries.ranked(copy, [where], enough, travelling=True)),
-        ),
-        Highlight(
-            "Known by name",
-            "The classics, met again by exhaustive search.",
-            "kind=named",
-            row(summaries.ranked(copy, [replace(where, named=True)])),
-        ),
-        Highlight(
-            "The rarest",
-            "The fewest others share both their period and their symmetry.",
-            "",
-            row(chain.from_iterable(best(period, symmetry) for period, symmetry, _ in rare)),
-        ),
-        Highlight(
-            "The largest",
-            "The most live cells.",
-            "sort=-population",
-            row(find(copy, where, (("population", True), ("kind", True)), enough)),
-        ),
-    ]
-    return [highlight for highlight in rows if highlight.patterns]
+            f"{search}kind=travels",
+            each_name_once(summaries.ranked(copy, [where], 10 * _ROW, travelling=True)),
+        )
+    yield (
+        "Known by name",
+        "The classics, met again by search.",
+        f"{search}kind=named",
+        each_name_once(summaries.ranked(copy, [replace(where, named=True)])),
+    )
+    yield (
+        "The largest",
+        "The most live cells, counted in the smallest phase.",
+        f"{search}sort=-population",
+        find(copy, where, (("population", True), ("kind", True)), _ROW),
+    )
 
 
 def mosaic_of(rows: Iterable[Highlight]) -> list[Pattern]:
     """A square number of the highlights, for show: the moving, the symmetric and the large."""
     shown = sorted(
-        (pattern for row in rows for pattern in row.patterns),
+        unique_everseen(pattern for row in rows for pattern in row.patterns),
         key=lambda p: (p.period == 1, -p.group.bit_count() * p.period * p.width),
     )
     return shown[: min(math.isqrt(len(shown)), 3) ** 2]

@@ -3,44 +3,92 @@
 import math
 from collections.abc import Iterator
 from itertools import islice
+from typing import NamedTuple
 
 import numpy as np
-from markupsafe import Markup, escape
+from markupsafe import Markup
 
+from ..census.fates import Fates
+from ..formats.reading import read
+from ..formats.scenes import Outline
 from ..formats.svg import inline_svg
-from ..life.board import generations, pack
+from ..life.board import Board, first_generations, generations, pack, unpack
+from ..life.rule import Rule
+from ..life.walls import Walls
 from ..patterns.pattern import Pattern
 
+_PHASES_KEPT_WHOLE = 64
+_LINGERING = 12  # generations for which a run shows its end before it starts again
 
-def stator_of(pattern: Pattern) -> bytes:
-    """The cells that are always alive, packed. A long cycle is seldom followed to its end."""
-    if pattern.period == 1:
-        return pattern.cells
-    if pattern.volatility == 1:
-        return bytes(len(pattern.cells))
-    ever = always = pattern.board
-    for phase in islice(generations(ever, pattern.rule, pattern.torus), 1, pattern.period):
+
+class Seed(NamedTuple):
+    """All that a browser needs to draw a board and run it, starting again after each period."""
+
+    rule: Rule
+    rows: int
+    cols: int
+    period: int
+    walls: Walls
+    torus: bool
+    cells: bytes
+    stator: bytes = b""
+    move: tuple[int, ...] = ()  # of a spaceship in a period: down and across
+
+    def __str__(self) -> str:
+        size = f"{self.rows} {self.cols} {self.period} {self.walls} {self.torus:d}"
+        boards = f"{self.cells.hex()} {self.stator.hex().rstrip('0')}"
+        return " ".join([self.rule, size, boards, *map(str, self.move)])
+
+    @property
+    def still(self) -> bool:
+        return self.period == 1 and not self.move
+
+    def picture(self) -> Markup:
+        """The first phase, ready to be animated."""
+        return self._drawn(self.cells, "" if self.still else f' data-seed="{self}"')
+
+    def phase_pictures(self, most: int) -> Iterator[Markup]:
+        board = unpack(self.cells, self.rows, self.cols)
+        phases = first_generations(board, self.rule, self.torus, min(most, self.period))
+        return (self._drawn(pack(phase)) for phase in phases)
+
+    def _drawn(self, cells: bytes, attributes: str = "") -> Markup:
+        outline = Outline(0, 0, self.rows, self.cols, self.walls, self.torus)
+        return Markup(inline_svg(outline, cells, self.stator, attributes))
+
+
+def seed_of(p: Pattern) -> Seed:
+    setting = p.rule, p.height, p.width, p.period, p.walls, p.torus
+    if p.spaceship and p.displacement:
+        return Seed(*setting, p.cells, move=p.displacement[:2])
+    if p.period == 1 and not p.torus:
+        return Seed(*setting, p.cells, p.cells)
+    board = _off_the_seam(p) if p.torus else p.board
+    return Seed(*setting, pack(board), pack(_stator(p, board)))
+
+
+def longest_lived(fates: Fates) -> Seed:
+    grid, board = fates.grid, read(fates.longest_rle.encode()).board
+    length = fates.longest_transient + _LINGERING
+    return Seed(grid.rule, grid.rows, grid.cols, length, 0, grid.torus, pack(board))
+
+
+def _stator(p: Pattern, board: Board) -> Board:
+    """The cells that are always alive. A long cycle is seldom followed to its end."""
+    ever = always = board
+    for phase in islice(generations(board, p.rule, p.torus), 1, p.period):
         ever, always = ever | phase, always & phase
-        if math.isclose(1 - np.count_nonzero(always) / np.count_nonzero(ever), pattern.volatility):
+        if math.isclose(1 - np.count_nonzero(always) / np.count_nonzero(ever), p.volatility):
             break  # any later change to either would raise the volatility
-    return pack(always)
+    return always
 
 
-def seed_of(p: Pattern, stator: bytes) -> str:
-    """All that a browser needs to draw the pattern and run it."""
-    size = f"{p.height} {p.width} {p.period} {p.walls} {int(p.torus)}"
-    return f"{escape(p.rule)} {size} {p.cells.hex()} {stator.hex().rstrip('0')}"
-
-
-def picture(pattern: Pattern) -> Markup:
-    """The first phase, ready to be animated."""
-    stator = stator_of(pattern)
-    seed = f' data-seed="{seed_of(pattern, stator)}"' * (pattern.period > 1)
-    return Markup(inline_svg(pattern, pattern.cells, stator, seed))
-
-
-def phase_pictures(pattern: Pattern, most: int) -> Iterator[Markup]:
-    stator = stator_of(pattern)
-    return (
-        Markup(inline_svg(pattern, pack(phase), stator)) for phase in pattern.first_phases(most)
-    )
+def _off_the_seam(p: Pattern) -> Board:
+    """The first phase of a torus pattern, with the seam in the middle of its widest gaps."""
+    board, phases = p.board, p.first_phases(_PHASES_KEPT_WHOLE)
+    for axis, side in enumerate(board.shape):
+        live = np.unique(phases.nonzero()[1 + axis])
+        live = live if len(live) < side else np.unique(board.nonzero()[axis])
+        gaps = (live - np.roll(live, 1) - 1) % side
+        board = np.roll(board, gaps.max() // 2 - live[gaps.argmax()], axis)
+    return board

@@ -1,66 +1,91 @@
 """A pattern as data: its card for lists and the search, and its portrait for its page."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import lru_cache
 from typing import Any
 
 from sqlalchemy import Connection
 
-from ..patterns.details import parts_of
-from ..patterns.pattern import Kind, Pattern
-from ..patterns.wording import counted, facts_of, introduction, occurrence
+from ..patterns.details import on_the_plane, parts_of
+from ..patterns.pattern import Basin, Kind, Pattern
+from ..patterns.wording import counted, facts_of, introduction, occurrence, percent
 from ..store.summaries import holds
-from .addresses import catagolue_address, has_page
+from .addresses import catagolue_address, has_page, playground_with
 from .atlas import Atlas
-from .pictures import seed_of, stator_of
+from .glosses import glosses_for
+from .pictures import Seed
 
 Portrait = dict[str, Any]
 
 _OF_OSCILLATORS = ("mod", "heat", "volatility")
 
 
-def period_label(period: int) -> str:
-    return "still" if period == 1 else f"p{period}"
-
-
 def caption(p: Pattern) -> str:
     """The line under a card's name."""
-    return f"{period_label(p.period)} · {p.height}×{p.width} · {counted(p.population, 'cell')}"
+    what = "still" if p.period == 1 and not p.spaceship else f"p{p.period}"
+    size = "" if p.spaceship else f"{p.height}×{p.width} · "
+    return f"{what} · {size}{counted(p.population, 'cell')}"
 
 
 def tag(p: Pattern) -> str:
     """What a card's picture does not make plain."""
-    return "travels" if p.displacement else "" if p.kind is Kind.SINGLE else p.kind.value
+    if p.basin:
+        few = p.basin.share < 1e-5 and not p.basin.sample
+        return counted(p.basin.boards, "board") if few else percent(p.basin.share)
+    kind = p.kind.value * (p.kind is not Kind.SINGLE)
+    if p.spaceship:
+        return ", ".join(filter(None, [p.speed, kind]))
+    return "travels" if p.displacement else kind
 
 
-def card_of(p: Pattern) -> list[object]:
+def card_of(p: Pattern, seed: Seed, basins: dict[str, int]) -> list[object]:
     """The values that `cardFrom` in `templates/static/cards.js` names."""
     return [
-        *(p.id, p.name or "", seed_of(p, stator_of(p)), p.population, round(p.heat, 3)),
-        *(p.symmetry or "", p.kind.value, tag(p), int(has_page(p))),
+        *(p.id, p.name or "", str(seed), p.population, round(p.heat, 3)),
+        *(p.symmetry or "", p.kind.value, tag(p), int(has_page(p)), *[basins] * bool(basins)),
     ]
 
 
+def basins_in(world: Atlas, p: Pattern) -> dict[str, int]:
+    """How many boards end as it, by the size of their grid."""
+    return {size: ends.basins[p.id] for size, ends in world.fates.items() if p.id in ends.basins}
+
+
 def portraits_for(copy: Connection, world: Atlas) -> Callable[[Pattern], Portrait]:
-    """The maker of a world's portraits. A part comes with its number and if it is published."""
-    published = lru_cache(maxsize=1 << 14)(lambda part: holds(copy, part))
+    """The maker of a world's portraits. Kin come with a note, and whether they are published."""
+    published = lru_cache(maxsize=1 << 14)(lambda other: holds(copy, other))
+    glossed = lru_cache(lambda text: f"{text} {glosses_for(text)}".strip())
 
     def portrait_of(p: Pattern) -> Portrait:
         parts = Counter(() if p.kind is Kind.SINGLE else parts_of(p)).most_common()
-        facts = facts_of(p).items()
+        facts, ship, rle = facts_of(p) | {"rule": p.rule.label}, on_the_plane(p), p.rle
+        for key in _OF_OSCILLATORS if p.period == 1 and not p.spaceship else ():
+            del facts[key]
         return {
-            "summary": introduction(p),
-            "facts": {key: x for key, x in facts if p.period > 1 or key not in _OF_OSCILLATORS},
+            "summary": glossed(introduction(p)),
+            "facts": facts,
             "habitat": f"It occurs on {occurrence(p)}.",
-            "grids": [
-                (*size, p.cycles_on(listing.grid))
-                for size, listing in world.grids.items()
-                if any(question.includes(p) for question in listing.questions)
-            ],
-            "parts": [(part, number, published(part)) for part, number in parts],
-            "rle": p.rle,
-            "catagolue": catagolue_address(p),
+            "grids": list(_grids(world, p)),
+            "kin": {
+                "parts": [(part, f"× {number}", published(part)) for part, number in parts],
+                "plane": [(ship, tag(ship), published(ship))] if ship else [],
+            },
+            "rle": rle,
+            "catagolue": catagolue_address(ship or p),
+            "playground": playground_with(p, rle),
         }
 
     return portrait_of
+
+
+def _grids(world: Atlas, p: Pattern) -> Iterator[tuple[str, str, str]]:
+    """The lists of grids that hold it: each one's name, its size and what is known there."""
+    for place in world.grids.values():
+        listed, ends = place.holds(p), place.fates
+        notes = [counted(p.cycles_on(place.grid), "cycle")] if listed and not p.spaceship else []
+        if ends and p.id in ends.basins:
+            share = percent(Basin(ends.grid, ends.basins[p.id], ends.sample).share)
+            notes.append(f"{share} of {'a sample' if ends.sample else 'boards'}")
+        if listed or notes:
+            yield place.name + "-commonest" * (not listed), place.grid.size, " · ".join(notes)

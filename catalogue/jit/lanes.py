@@ -275,7 +275,7 @@ def prefetch(_: Any, table: Any, place: Any) -> Any:
     """Begin to bring an entry into the cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = _address(context, builder, table, *args, _BYTE)
+        address = _address(context, builder, table, args[0], args[1], _BYTE)
         call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
 
     return types.void(table, types.uint64), emit

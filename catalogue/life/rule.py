@@ -58,9 +58,14 @@ class Rule(str):
         fewer = (SQUARES[:, None] & SQUARES == SQUARES) & (SQUARES[:, None] > SQUARES)
         return np.asarray((fewer & self.table & ~ALIVE).any(axis=1))
 
-    @property
+    @cached_property
     def name(self) -> str | None:
         return next((names[0] for rule, *names in rule_names() if rule == self), None)
+
+    @property
+    def label(self) -> str:
+        """Such as "HighLife (B36/S23)"."""
+        return f"{self.name} ({self})" if self.name else str(self)
 
 
 @cache

@@ -64,7 +64,7 @@ def introduction(p: Pattern) -> str:
         f"A {type_of(p)}"
         + f" of period {p.period:,}" * (p.period > 1)
         + f" on {p.height}×{p.width}" * p.torus
-        + f" under {p.rule}" * (p.rule != LIFE)
+        + f" under {p.rule.label}" * (p.rule != LIFE)
         + (f": it moves {movement(p.displacement)}." if p.displacement else ".")
     )
 

@@ -9,9 +9,10 @@ from more_itertools import chunked
 from sqlalchemy import Connection, func, or_, select
 
 from ..census.filter import Filter, Order
-from ..life.grid import Topology, World
+from ..life.grid import Grid, Topology, World
 from ..life.rule import Rule
 from ..patterns.pattern import Pattern
+from . import fates
 from .conditions import COLUMNS, condition
 from .engines import file_engine, transaction
 from .patterns import Row, find, pattern_in, save, streamed
@@ -30,7 +31,7 @@ _INTEREST = (
 
 @contextmanager
 def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> Iterator[Connection]:
-    """A temporary store of the chosen patterns alone, which can be filtered further."""
+    """A temporary store of the chosen patterns and the fates of their worlds."""
     with tempfile.TemporaryDirectory() as folder:
         engine = file_engine(Path(folder) / "excerpt.db", "mode=rwc")
         try:
@@ -39,6 +40,9 @@ def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> I
                 chosen = find(db, where, () if limit is None else order, limit)
                 for batch in chunked(chosen, _BATCH):
                     save(copy, batch)
+                for question in fates.finished(db):
+                    if where.admits(question.world):
+                        fates.copy(db, copy, question)
                 yield copy
         finally:
             engine.dispose()
@@ -73,9 +77,7 @@ def ranked(
     return map(pattern_in, map(Row._make, streamed(db, query)))
 
 
-def rarest(db: Connection, where: Filter, limit: int) -> list[tuple[int, str | None, int]]:
-    """The pairs of a period and a symmetry that the fewest patterns share, and how many do."""
-    pair = (COLUMNS.period, COLUMNS.symmetry)
-    query = select(*pair, func.count()).where(condition(where)).group_by(*pair)
-    query = query.order_by(func.count(), COLUMNS.period.desc(), COLUMNS.symmetry.desc())
-    return [(period, symmetry, n) for period, symmetry, n in db.execute(query.limit(limit))]
+def by_basin(db: Connection, grid: Grid, rarest_first: bool = False) -> Iterator[Pattern]:
+    """The patterns that some boards of a grid with fates end as."""
+    patterns = find(db, Filter().on(grid), (("basin", not rarest_first),))
+    return (pattern for pattern in patterns if pattern.basin and pattern.basin.boards)

@@ -3,11 +3,14 @@
 // A board is a Uint8Array of cells in reading order.
 "use strict";
 
+const byId = (id) => document.getElementById(id);
+
 function parseSeed(seed) {
   const [rule, ...words] = seed.split(" ");
   const [rows, cols, period, walls, torus] = words.slice(0, 5).map(Number);
   const [cells, stator] = words.slice(5);
-  return { seed, rule, rows, cols, period, walls, torus, cells, stator };
+  const move = words.length > 7 ? words.slice(7).map(Number) : null; // of a spaceship
+  return { seed, rule, rows, cols, period, walls, torus, cells, stator, move, still: period === 1 && !move };
 }
 
 function unpack(hex, { rows, cols }) {
@@ -58,19 +61,37 @@ function tableOf(rule) {
 /** The function from a board of this pattern to the next. */
 function stepper(pattern) {
   const table = tableOf(pattern.rule);
-  const squares = Array.from({ length: pattern.rows * pattern.cols }, (_, n) => {
+  const squares = Int32Array.from({ length: 9 * pattern.rows * pattern.cols }, (_, place) => {
+    const [n, k] = [Math.floor(place / 9), place % 9];
     const [row, col] = [Math.floor(n / pattern.cols), n % pattern.cols];
-    const at = (_, k) => cellAt(pattern, row + Math.floor(k / 3) - 1, col + (k % 3) - 1);
-    return Array.from({ length: 9 }, at);
+    return cellAt(pattern, row + Math.floor(k / 3) - 1, col + (k % 3) - 1);
   });
-  const look = (board) => (sum, cell, k) => (cell < 0 ? sum : sum | (board[cell] << k));
-  return (board) => board.map((_, n) => table[squares[n].reduce(look(board), 0)]);
+  return (board) =>
+    board.map((_, n) => {
+      let square = 0;
+      for (let k = 0; k < 9; k++) if (squares[9 * n + k] >= 0) square |= board[squares[9 * n + k]] << k;
+      return table[square];
+    });
 }
 
-function* phasesOf(pattern, most = Infinity) {
-  const step = stepper(pattern);
-  let board = unpack(pattern.cells, pattern);
-  for (let time = 0; time < Math.min(pattern.period, most); time++, board = step(board)) yield board;
+/** A number from 0 up to `length`, whatever its sign was. */
+const wrapped = (number, length) => ((number % length) + length) % length;
+
+/** The function from a time to its board. It keeps one board, so a cycle may be of any length. */
+function runner(pattern) {
+  const [step, first] = [stepper(pattern), unpack(pattern.cells, pattern)];
+  let [board, phase] = [first, 0];
+  return (time) => {
+    const wanted = wrapped(time, pattern.period);
+    if (wanted < phase) [board, phase] = [first, 0];
+    for (; phase < wanted; phase++) board = step(board);
+    return board;
+  };
+}
+
+function phasesOf(pattern, most = Infinity) {
+  const at = runner(pattern);
+  return Array.from({ length: Math.min(pattern.period, most) }, (_, time) => at(time));
 }
 
 /** The path of the cells that pass, within `margin` cells of the envelope. */
@@ -94,15 +115,27 @@ function layer(svg, name) {
   return path;
 }
 
-/** The function that shows a board in a picture. */
+/** Keep a spaceship in view, and let marks on the ground go by. */
+function follow(svg, pattern, time) {
+  const { move, period } = pattern;
+  const own = move.map((length) => Math.trunc((length * wrapped(time, period)) / period));
+  const [down, across] = own.map((n, axis) => n + move[axis] * Math.floor(time / period));
+  const marked = (r, c) => (r + down) % 3 === 0 && (c + across) % 3 === 0;
+  layer(svg, "rotor").setAttribute("transform", `translate(${-own[1]} ${-own[0]})`);
+  svg.querySelector(".dead").after(layer(svg, "mark"));
+  layer(svg, "mark").setAttribute("d", strokes(pattern, marked));
+}
+
+/** The function that shows a board, and for a spaceship its time, in a picture. */
 function painter(svg, pattern) {
   const { rows, cols } = pattern;
   const stator = unpack(pattern.stator, pattern);
   const outside = (row, col) => row < 0 || row >= rows || col < 0 || col >= cols;
   layer(svg, "stator").setAttribute("d", strokes(pattern, (r, c) => stator[r * cols + c]));
-  return (board) => {
+  return (board, time) => {
     const rotor = (r, c) => board[r * cols + c] && !stator[r * cols + c];
     layer(svg, "rotor").setAttribute("d", strokes(pattern, rotor));
+    if (pattern.move && time !== undefined) follow(svg, pattern, time);
     if (!pattern.torus) return;
     const echo = (r, c) => outside(r, c) && board[cellAt(pattern, r, c)];
     layer(svg, "echo").setAttribute("d", strokes(pattern, echo, 1));

@@ -8,20 +8,51 @@ function deliver(name, value) {
   delivered.set(name, value);
 }
 
+const PATIENCE = 15; // seconds
 const loading = new Map();
+
+class LoadError extends Error {}
 
 function load(name) {
   if (!loading.has(name)) {
     const arrival = new Promise((resolve, reject) => {
       const script = element("script", { src: `data/${name}.js` });
-      script.onload = () => resolve(delivered.get(name));
-      script.onerror = () => reject(new Error(`cannot load data/${name}.js`));
+      const fail = (why) => reject(new LoadError(`The file data/${name}.js ${why}.`));
+      script.onload = () => (delivered.has(name) ? resolve(delivered.get(name)) : fail("is damaged"));
+      script.onerror = () => fail("is missing, or the connection was lost");
+      setTimeout(fail, 1000 * PATIENCE, `has not arrived in ${PATIENCE} seconds`);
       document.head.append(script);
     });
     loading.set(name, arrival.finally(() => [loading, delivered].forEach((map) => map.delete(name))));
   }
   return loading.get(name);
 }
+
+function showFailure(error) {
+  byId("failure").querySelector("p").textContent = error.message;
+  byId("failure").querySelector("button").onclick = () => location.reload();
+  byId("failure").hidden = false;
+}
+
+/** The world of an id under a rule such as `b3s23`. */
+const worldOf = (rule, id) => `${rule}-${id[0] === "t" ? "torus" : id[1] === "q" ? "plane" : "bounded"}`;
+
+/** A pattern's portrait, or null. The files of each world are in order of id. */
+async function lookUp(index, world, id) {
+  const file = (index.portraits[world] ?? []).findLastIndex((start) => start <= id);
+  const portraits = file < 0 ? {} : await load(`portraits-${world}-${file}`);
+  return Object.hasOwn(portraits, id) ? portraits[id] : null;
+}
+
+/** A page that scripts fill is still empty when the browser would restore its place. */
+function keepScrollPosition() {
+  const place = history.state?.scrollY;
+  history.scrollRestoration = "manual";
+  if (place) scrollTo(0, place);
+  for (const type of ["click", "scrollend"]) addEventListener(type, noteScrollPosition, true);
+}
+
+const noteScrollPosition = () => history.replaceState({ scrollY }, "");
 
 /** A new element. Strings among its children become text, never markup. */
 function element(tag, properties, ...children) {
@@ -32,10 +63,13 @@ function element(tag, properties, ...children) {
 
 const thousands = (number) => number.toLocaleString("en");
 const counted = (number, noun) => `${thousands(number)} ${noun}${number === 1 ? "" : "s"}`;
+const percent = (share) => `${(100 * share).toLocaleString("en", { maximumSignificantDigits: 3 })}%`;
+const plainName = (name) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
+const sizeOf = (rows, cols) => `${Math.min(rows, cols)}x${Math.max(rows, cols)}`;
 
 /** A pattern from its values in `gallery/portraits.py`. A world is such as `b3s23-torus`. */
-function cardFrom([id, name, seed, population, heat, symmetry, kind, tag, ownPage], world) {
-  const card = { id, name, population, heat, symmetry, kind, tag, ownPage, world };
+function cardFrom([id, name, seed, population, heat, symmetry, kind, tag, ownPage, basins = {}], world) {
+  const card = { id, name, population, heat, symmetry, kind, tag, ownPage, basins, world };
   return Object.assign(card, parseSeed(seed));
 }
 
@@ -46,19 +80,27 @@ function addressOf({ id, ownPage, world }) {
 
 function movingPicture(pattern) {
   const svg = picture(pattern);
-  if (pattern.period > 1) svg.dataset.seed = pattern.seed;
+  if (!pattern.still) svg.dataset.seed = pattern.seed;
   return svg;
 }
 
-function cardElement(card, { linked = true, note = card.tag, withRule = false } = {}) {
-  const what = card.period === 1 ? "still" : `p${card.period}`;
+function cardElement(card, { linked = true, note = card.tag, home = "" } = {}) {
+  const what = card.still ? "still" : `p${card.period}`;
+  const size = card.move ? "" : `${card.rows}×${card.cols} · `;
   const body = [
     movingPicture(card),
     element(card.name ? "b" : "code", {}, card.name || card.id),
-    element("span", {}, `${what} · ${card.rows}×${card.cols} · ${counted(card.population, "cell")}`),
-    withRule && element("span", {}, card.rule + (card.torus ? " torus" : "")),
+    element("span", {}, `${what} · ${size}${counted(card.population, "cell")}`),
+    home && element("span", {}, home),
     note && element("em", {}, note),
+    !linked && element("span", {}, "not in this gallery"),
   ];
   const [tag, properties] = linked ? ["a", { href: addressOf(card) }] : ["div", {}];
   return element("li", {}, element(tag, properties, ...body));
 }
+
+// On some pages the address names a pattern or a board, so the skip link must leave it alone.
+document.querySelector(".skip").onclick = (event) => {
+  event.preventDefault();
+  byId("main").focus();
+};

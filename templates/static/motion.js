@@ -3,7 +3,7 @@
 
 const motion = (() => {
   const reduced = matchMedia("(prefers-reduced-motion: reduce)");
-  const button = document.getElementById("motion");
+  const button = byId("motion");
   const onScreen = new Set();
   const advances = new WeakMap();
   const listeners = [];
@@ -11,10 +11,22 @@ const motion = (() => {
 
   function advancer(svg) {
     const pattern = parseSeed(svg.dataset.seed);
-    const [step, paint] = [stepper(pattern), painter(svg, pattern)];
-    let board = unpack(pattern.cells, pattern);
-    return () => paint((board = step(board)));
+    const [at, paint] = [runner(pattern), painter(svg, pattern)];
+    let time = 0;
+    return () => paint(at(++time), time);
   }
+
+  /** What the visitor chose on any page, and now chooses. A browser may refuse to keep it. */
+  function remembered(choice) {
+    try {
+      if (choice) localStorage.setItem("lifecat-motion", choice);
+      return localStorage.getItem("lifecat-motion");
+    } catch {
+      return null;
+    }
+  }
+
+  const welcome = () => !reduced.matches && remembered() !== "paused";
 
   function tick() {
     for (const svg of document.hidden ? [] : onScreen) {
@@ -42,7 +54,7 @@ const motion = (() => {
   function watch() {
     observer.disconnect();
     onScreen.clear();
-    for (const svg of document.querySelectorAll("li svg[data-seed]")) observer.observe(svg);
+    for (const svg of document.querySelectorAll(":is(li, figure) svg[data-seed]")) observer.observe(svg);
   }
 
   /** Tell a listener, now and at each change, whether things may move. */
@@ -51,10 +63,14 @@ const motion = (() => {
     listener(allowed);
   }
 
-  reduced.addEventListener("change", () => allow(!reduced.matches));
-  button.addEventListener("click", () => allow(!allowed));
+  reduced.addEventListener("change", () => allow(welcome()));
+  addEventListener("pageshow", (event) => event.persisted && allow(welcome()));
+  button.addEventListener("click", () => {
+    remembered(allowed ? "paused" : "playing");
+    allow(!allowed);
+  });
   button.hidden = false;
-  allow(!reduced.matches);
+  allow(welcome());
   watch();
   return { watch, follow };
 })();

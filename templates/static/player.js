@@ -1,78 +1,36 @@
-// The player on a pattern's page. It keeps one board, so a cycle may be of any length.
+// The player on a pattern's page, with its strip of phases and its chart.
 "use strict";
-
-const byId = (id) => document.getElementById(id);
 
 function startPlayer(svg) {
   const pattern = parseSeed(svg.dataset.seed);
-  const [step, paint] = [stepper(pattern), painter(svg, pattern)];
-  const [speed, slider] = [byId("speed"), byId("phase")];
-  const first = unpack(pattern.cells, pattern);
-  let [board, time, playing, onScreen, clock] = [first, 0, false, true, undefined];
+  const [at, paint] = [runner(pattern), painter(svg, pattern)];
+  const [slider, strip, chart] = ["phase", "strip", "chart"].map(byId);
 
-  function show(wanted) {
-    wanted = (wanted + pattern.period) % pattern.period;
-    if (wanted < time) [board, time] = [first, 0];
-    for (; time < wanted; time++) board = step(board);
-    paint(board);
-    slider.value = time;
-    byId("counter").textContent = `${time} / ${pattern.period}`;
-    for (const list of [byId("strip"), byId("chart")]) {
+  function show(time) {
+    const phase = wrapped(time, pattern.period);
+    paint(at(time), time);
+    slider.value = phase;
+    byId("counter").textContent = `${phase} / ${pattern.period}`;
+    for (const list of [strip, chart]) {
       list.querySelector("[aria-current]")?.removeAttribute("aria-current");
-      list.children[time]?.setAttribute("aria-current", "true");
+      list.children[phase]?.setAttribute("aria-current", "true");
     }
+    const current = strip.children[phase];
+    if (current && !strip.matches(":hover")) {
+      strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
+    }
+    return time;
   }
 
-  function play(on) {
-    playing = on;
-    byId("play").textContent = on ? "Pause" : "Play";
-    clearInterval(clock);
-    if (on && onScreen) clock = setInterval(() => document.hidden || show(time + 1), 1000 / speed.value);
-  }
-
-  function stopAt(wanted) {
-    play(false);
-    show(wanted);
-  }
-
-  function hasten(by) {
-    speed.selectedIndex = Math.max(0, Math.min(speed.selectedIndex + by, speed.length - 1));
-    play(playing);
-  }
-
-  const keys = {
-    " ": () => play(!playing),
-    ArrowLeft: () => stopAt(time - 1),
-    ArrowRight: () => stopAt(time + 1),
-    "+": () => hasten(1),
-    "=": () => hasten(1),
-    "-": () => hasten(-1),
-    0: () => show(0),
-  };
-  document.addEventListener("keydown", (event) => {
-    const taken = event.target.matches(event.key === " " ? "button, select" : "input, select");
-    if (taken || !onScreen || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (!Object.hasOwn(keys, event.key)) return;
-    event.preventDefault();
-    keys[event.key]();
-  });
-  byId("play").onclick = keys[" "];
-  byId("back").onclick = keys.ArrowLeft;
-  byId("forward").onclick = keys.ArrowRight;
-  speed.onchange = () => play(playing);
+  const { play, stopAt } = startControls(show);
   slider.max = pattern.period - 1;
   slider.oninput = () => stopAt(Number(slider.value));
-  byId("strip").querySelectorAll("button").forEach((button, phase) => {
-    button.disabled = false;
-    button.onclick = () => stopAt(phase);
-  });
-  new IntersectionObserver((entries) => {
-    onScreen = entries.at(-1).isIntersecting;
-    play(playing);
-  }).observe(svg);
-
-  byId("controls").hidden = false;
-  show(0);
+  for (const list of [strip, chart]) {
+    [...list.children].forEach((item, phase) => (item.onclick = () => stopAt(phase)));
+  }
+  strip.querySelectorAll("button").forEach((button) => (button.disabled = false));
+  strip.ontouchstart = () => play(false); // or it would scroll under the finger
+  stopAt(0);
   motion.follow(play);
 }
 

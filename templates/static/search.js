@@ -6,56 +6,10 @@ const PAGE = 60;
 const COUNTED_FILES = 50; // past so many, a full page need not wait for an exact total
 const KEPT_FILES = 100;
 
-const form = document.getElementById("search");
-const [report, results, pager] = ["status", "results", "pager"].map((id) =>
-  document.getElementById(id),
-);
+const [form, report, results] = ["search", "status", "results"].map(byId);
+const [pagers, drawer] = [document.querySelectorAll(".pager"), form.querySelector("details")];
 const kept = new Map();
 let latest = 0;
-
-const SORT_KEYS = new Map([
-  ["period", (card) => card.period],
-  ["population", (card) => card.population],
-  ["area", (card) => card.rows * card.cols],
-  ["heat", (card) => card.heat],
-  ["label", (card) => card.name.toLowerCase() || `~${card.id}`],
-]);
-
-function within(key, text) {
-  const [, low, dash, high] = text.match(/^(\d+)\s*(?:([-–])\s*(\d*))?$/) ?? [];
-  const most = dash ? Number(high || Infinity) : Number(low);
-  if (!(Number(low) <= most)) throw new Error(`give the ${key} as a number or a range, such as 2-6`);
-  return (card) => card[key] >= Number(low) && card[key] <= most;
-}
-
-function fitting(text) {
-  const [, rows, cols = rows] = text.match(/^(\d+)\s*(?:[x×*]\s*(\d+))?$/i) ?? [];
-  if (!rows) throw new Error("give the size as rows and columns, such as 5x6");
-  return (card) => card.rows <= Math.min(rows, cols) && card.cols <= Math.max(rows, cols);
-}
-
-/** For each field, the maker of its test from its text. */
-const TESTS = {
-  q: (text) => {
-    const words = text.toLowerCase();
-    return (card) => card.id.includes(words) || card.name.toLowerCase().includes(words);
-  },
-  period: (text) => within("period", text),
-  population: (text) => within("population", text),
-  size: fitting,
-  symmetry: (name) => (card) => card.symmetry.startsWith(name),
-  walls: (which) => (card) => !card.torus && (which === "walled") === card.walls > 0,
-  kind: (kind) => (card) => (kind === "named" ? card.name : [card.kind, card.tag].includes(kind)),
-};
-
-/** How to rank the matches; null if they come in the right order. Ties keep that order. */
-function ranking(query) {
-  const [sort, words] = [query.get("sort") ?? "", query.get("q")?.toLowerCase()];
-  const inexact = (card) => card.id !== words && card.name.toLowerCase() !== words;
-  const key = SORT_KEYS.get(sort.replace("-", "")) ?? (words && inexact);
-  const sign = sort.startsWith("-") ? -1 : 1;
-  return key ? (a, b) => sign * ((key(a) > key(b)) - (key(a) < key(b))) : null;
-}
 
 async function cached(name) {
   const value = kept.get(name) ?? (await load(name));
@@ -65,13 +19,13 @@ async function cached(name) {
 
 async function search(query, page) {
   const mine = ++latest;
-  const tests = [...query].filter(([name]) => name in TESTS).map(([name, text]) => TESTS[name](text));
-  const [rank, index] = [ranking(query), await cached("index")];
+  const index = await cached("index");
+  const tests = [...query].filter(([name]) => name in TESTS).map(([name, text]) => TESTS[name](text, index));
+  const [rank, captions] = [ranking(query, index), captionsFor(query, index)];
   const files = index.cards
     .map(([world, size], number) => ({ world, size, number }))
     .filter(({ world }) => world === (query.get("world") ?? world));
   const known = tests.length ? null : files.reduce((sum, file) => sum + file.size, 0);
-  const withRule = Object.keys(index.worlds).length > 1 && !query.has("world");
   let [best, matches, read, drawn] = [[], 0, 0, -Infinity];
   for (const { world, number } of files) {
     const rows = await cached(`cards-${number}`);
@@ -82,7 +36,7 @@ async function search(query, page) {
     if (!rank && matches > page * PAGE && (known !== null || read >= COUNTED_FILES)) break;
     if (read < files.length && performance.now() > drawn + 300) {
       drawn = performance.now();
-      draw(best, page, withRule);
+      draw(best, page, captions);
       report.textContent = `Searching… ${Math.floor((100 * read) / files.length)}%`;
       await new Promise((resume) => setTimeout(resume));
     }
@@ -91,31 +45,44 @@ async function search(query, page) {
   const [total, exact] = [known ?? matches, known !== null || read === files.length];
   const pages = Math.ceil(total / PAGE) || 1;
   if (page > pages) return go(query, pages);
-  draw(best, page, withRule);
+  draw(best, page, captions);
   report.textContent = total
     ? `${exact ? "" : "At least "}${counted(total, "pattern")}`
     : "No pattern in this gallery matches.";
-  drawPager(query, page, pages, exact);
+  for (const pager of pagers) drawPager(pager, query, page, pages, exact);
 }
 
-function draw(best, page, withRule) {
+/** What a card adds to its caption: its world if there are several, and its share if that sorts. */
+function captionsFor(query, index) {
+  const mixed = Object.keys(index.worlds).length > 1 && !query.has("world");
+  const shareOf = query.get("sort")?.endsWith("share") ? sharesFor(query, index) : () => null;
+  return (card) => {
+    const { size, sample, share } = shareOf(card) ?? {};
+    const note = share && `${percent(share)} of ${sample ? "a sample of " : ""}${size.replace("x", "×")}`;
+    return { home: mixed && index.worlds[card.world], note };
+  };
+}
+
+function draw(best, page, captions) {
   const cards = best.slice((page - 1) * PAGE);
-  results.replaceChildren(...cards.map((card) => cardElement(card, { withRule })));
+  results.replaceChildren(...cards.map((card) => cardElement(card, captions(card))));
   motion.watch();
 }
 
-function drawPager(query, page, pages, exact) {
-  const [previous, place, next] = pager.children;
+function drawPager(pager, query, page, pages, exact) {
+  const [previous, place, next, jump] = pager.children;
+  const turnTo = (to, event) => {
+    if (event.ctrlKey || event.metaKey || event.shiftKey) return;
+    event.preventDefault();
+    history.pushState(null, "", addressFor(query, to));
+    report.scrollIntoView();
+    go(query, to);
+  };
   for (const [link, to] of [[previous, page - 1], [next, page + 1]]) {
     Object.assign(link, { href: addressFor(query, to), hidden: to < 1 || to > pages });
-    link.onclick = (event) => {
-      if (event.ctrlKey || event.metaKey || event.shiftKey) return;
-      event.preventDefault();
-      history.pushState(null, "", link.href);
-      report.scrollIntoView();
-      go(query, to);
-    };
+    link.onclick = (event) => turnTo(to, event);
   }
+  jump.onsubmit = (event) => turnTo(jump.querySelector("input").valueAsNumber, event);
   place.textContent = `Page ${thousands(page)}${exact ? ` of ${thousands(pages)}` : ""}`;
   pager.hidden = pages === 1;
 }
@@ -125,13 +92,20 @@ function addressFor(query, page) {
   return state ? `?${state}` : location.pathname;
 }
 
-function go(query, page = 1) {
-  history.replaceState(null, "", addressFor(query, page));
-  pager.hidden = true;
-  search(query, page).catch((error) => {
+async function go(query, page = 1) {
+  history.replaceState(history.state, "", addressFor(query, page));
+  const set = [...query.keys()].filter((name) => drawer.contains(form.elements[name])).length;
+  drawer.querySelector("span").textContent = set ? ` (${set} set)` : "";
+  report.textContent = "Searching…";
+  byId("failure").hidden = true;
+  try {
+    await search(query, page);
+  } catch (error) {
     results.replaceChildren();
-    report.textContent = `Cannot search: ${error.message}.`;
-  });
+    for (const pager of pagers) pager.hidden = true;
+    report.textContent = error instanceof LoadError ? "" : `Cannot search: ${error.message}.`;
+    if (error instanceof LoadError) showFailure(error);
+  }
 }
 
 function asked() {
@@ -139,22 +113,32 @@ function asked() {
   return new URLSearchParams(fields.filter(([, text]) => text));
 }
 
-function followAddress() {
+async function followAddress() {
   const state = new URLSearchParams(location.search);
   for (const field of form.querySelectorAll("[name]")) {
     field.value = state.get(field.name) ?? "";
     if (field.selectedIndex < 0) field.value = "";
   }
-  go(asked(), Math.max(parseInt(state.get("page"), 10) || 1, 1));
+  const query = asked();
+  const unknown = [...state].filter(([name, text]) => text.trim() && name !== "page" && !query.has(name));
+  const ignored = unknown.filter(([name, text]) => name !== "world" || text !== form.dataset.world);
+  const listed = ignored.map((pair) => `“${pair.join("=")}”`).join(" or ");
+  Object.assign(byId("ignored"), { textContent: `This gallery has no ${listed}, so that is ignored.`, hidden: !listed });
+  await go(query, Math.max(parseInt(state.get("page"), 10) || 1, 1));
+  keepScrollPosition();
 }
 
 let typing;
 function followForm(event) {
-  if (event.type === "submit") event.preventDefault();
   clearTimeout(typing);
-  typing = setTimeout(() => go(asked()), 120);
+  byId("ignored").hidden = true;
+  if (event.type !== "submit") return (typing = setTimeout(() => go(asked()), 120));
+  event.preventDefault();
+  if (matchMedia("(hover: none)").matches) document.activeElement.blur(); // puts the keyboard away
+  go(asked()).then(() => results.getBoundingClientRect().top > innerHeight / 2 && report.scrollIntoView());
 }
 
 for (const type of ["input", "submit", "reset"]) form.addEventListener(type, followForm);
 addEventListener("popstate", followAddress);
+drawer.open = matchMedia("(min-width: 44rem)").matches;
 followAddress();

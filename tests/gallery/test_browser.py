@@ -1,24 +1,22 @@
 """The gallery in Chromium, opened from disk and from a sub-path of a server."""
 
 import re
-import threading
 from dataclasses import replace
-from functools import partial
-from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 import naive
-from lifecat import Catalogue
+from browsing import PATHS, find, found, live, ready, true_phases
+from lifecat import Catalogue, Grid
 from lifecat.gallery.addresses import has_page, key_of, pattern_address
 from lifecat.life.rule import Rule
 from lifecat.life.walls import wall_names
 from lifecat.store import patterns
 from lifecat.store.database import Database
-from support import cells_in_path, program, seeded_rule
+from support import cells_in_path, seeded_rule
 
 KINDS_OF_PAGE = [
     "index.html",
@@ -29,87 +27,11 @@ KINDS_OF_PAGE = [
     "view.html#b3s23/xs8_rr",
     "search.html?period=3-",
     "data.html",
+    "play.html",
+    "b3s23/bounded-grid-4x5.html",
+    "b3s23/plane.html",
+    "b3s23/xq4_6frc.html",
 ]
-PATHS = "svg => Object.fromEntries([...svg.children].map(p => [p.classList, p.getAttribute('d')]))"
-expect.set_options(timeout=20_000)
-
-
-class QuietHandler(SimpleHTTPRequestHandler):
-    def log_message(self, *_):
-        pass
-
-
-@pytest.fixture(scope="module")
-def browser():
-    chromium = program("chromium")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
-@pytest.fixture(scope="module")
-def served(site):
-    handler = partial(QuietHandler, directory=site.parent.parent)
-    with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{server.server_port}/{quote(site.parent.name)}/{site.name}/"
-        server.shutdown()
-
-
-@pytest.fixture
-def disk(site):
-    return site.as_uri() + "/"
-
-
-@pytest.fixture(params=["disk", "served"])
-def root(request):
-    return request.getfixturevalue(request.param)
-
-
-@pytest.fixture
-def visit(browser, served):
-    """Opens a page. Any console error, or request beyond the site, fails the test."""
-    contexts, faults = [], []
-
-    def visit(url, *, reduced_motion="reduce", fake_clock=False, **options):
-        contexts.append(browser.new_context(reduced_motion=reduced_motion, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda m: faults.append(m.text) if m.type == "error" else None)
-        page.on("request", lambda r: r.url.startswith(("file:", served)) or faults.append(r.url))
-        if fake_clock:
-            page.clock.install()
-        page.goto(url)
-        return page
-
-    yield visit
-    for context in contexts:
-        context.close()
-    assert not faults
-
-
-def live(svg):
-    paths = svg.evaluate(PATHS)
-    return cells_in_path(paths.get("stator")) | cells_in_path(paths.get("rotor"))
-
-
-def true_phases(p):
-    return naive.cycle_reached(naive.cells_of(p.board), p.height, p.width, p.rule, p.torus)
-
-
-def find(stored, **wanted):
-    return next(p for p in stored if all(getattr(p, key) == wanted[key] for key in wanted))
-
-
-def found(page, number):
-    """The ids or names that a finished search shows."""
-    expect(page.locator("#status")).to_have_text(f"{number:,} pattern{'s' * (number != 1)}")
-    return page.locator("#results :is(b, code)").all_text_contents()
-
-
-def ready(page):
-    if "search.html" in page.url:
-        expect(page.locator("#status")).to_contain_text("patterns")
-    expect(page.locator("h1:visible")).to_have_count(1)
 
 
 def test_search_finds_by_name_and_by_id_and_leads_to_the_pattern(visit, root, stored):
@@ -147,7 +69,11 @@ def test_filters_and_sorting_are_shared_by_the_url(visit, disk, stored):
 def test_each_filter_counts_what_the_catalogue_does(visit, disk, stored):
     page = visit(disk + "data.html")
     for query, passes in {
-        "size=5x3": lambda p: p.height <= 3 and p.width <= 5,
+        "grid=5x4": lambda p: p.cycles_on(Grid(4, 5, "torus" if p.torus else "bounded", p.rule)),
+        "grid=5": lambda p: p.cycles_on(Grid(5, 5, "torus" if p.torus else "bounded", p.rule)),
+        "grid=3x20": lambda p: p.cycles_on(Grid(3, 20, rule=p.rule)),
+        "population=-5": lambda p: p.population <= 5,
+        "size=5x3": lambda p: min(p.height, p.width) <= 3 and max(p.height, p.width) <= 5,
         "population=6-8": lambda p: 6 <= p.population <= 8,
         "symmetry=D4_%2B": lambda p: (p.symmetry or "").startswith("D4_+"),
         "symmetry=C2_4": lambda p: p.symmetry == "C2_4",
@@ -167,9 +93,8 @@ def test_paging_goes_through_every_match_once_and_back(visit, disk, stored):
     page = visit(disk + "search.html?population=1-8&sort=population")
     pages = [found(page, len(wanted))]
     while len(pages) * 60 < len(wanted):
-        page.get_by_role("link", name="Next").click()
-        expect(page.locator("#pager")).to_be_visible()
-        expect(page.locator("#pager span")).to_contain_text(f"Page {len(pages) + 1} of")
+        page.get_by_role("link", name="Next").first.click()
+        expect(page.locator(".pager span").last).to_contain_text(f"Page {len(pages) + 1} of")
         pages.append(found(page, len(wanted)))
     assert len(pages) > 1 and sorted(label for labels in pages for label in labels) == wanted
     page.go_back()
@@ -180,7 +105,7 @@ def test_paging_goes_through_every_match_once_and_back(visit, disk, stored):
     "wanted",
     [
         {"period": 18},
-        {"name": "glider"},
+        {"name": "glider", "torus": True},
         {"name": "octagon 2"},
         {"period": 2, "width": 9},
         {"rule": "B3/S2-i34q", "period": 8},
@@ -258,6 +183,8 @@ def test_the_viewer_shows_just_what_a_page_does(visit, disk, stored):
     sample = [
         *(find(own, period=period) for period in (2, 5, 20, 126)),
         find(own, id="xs8_rr"),
+        find(own, id="xq4_6frc"),
+        find(own, id="xp2_7", rule="B3/S23"),
         find(own, rule="B1/S3"),
         find(own, rule="B3/S2-i34q", period=8),
         next(p for p in own if len(wall_names(p.walls)) == 1),
@@ -275,7 +202,10 @@ def test_the_viewer_finds_every_pattern_and_no_other(visit, disk, stored):
     expect(page.locator("#missing")).to_be_visible()
     look_up = """async keys => {
         const index = await load("index");
-        return Promise.all(keys.map(async key => (await lookUp(index, `#${key}`))[0].card[0]));
+        return Promise.all(keys.map(async key => {
+            const [rule, id] = key.split("/");
+            return (await lookUp(index, worldOf(rule, id), id)).card[0];
+        }));
     }"""
     assert page.evaluate(look_up, [key_of(p) for p in stored]) == [p.id for p in stored]
     page.evaluate("location.hash = 'b3s23/xs4_33'")
@@ -306,7 +236,7 @@ def test_only_what_is_on_screen_moves_and_only_if_motion_is_welcome(visit, disk,
 
 def test_lists_and_pattern_pages_are_readable_without_scripts(visit, disk, stored):
     page = visit(disk + "b3s23/bounded-period-1.html", java_script_enabled=False)
-    page.get_by_role("link", name="Next").click()
+    page.get_by_role("link", name="Next").first.click()
     expect(page.locator(".cards svg:visible")).to_have_count(120)
     page.get_by_role("link", name="p18", exact=True).click()
     page.locator(".cards a").first.click()
@@ -353,3 +283,135 @@ def test_the_browser_reads_rules_as_the_catalogue_does(visit, disk):
     rules = [str(seeded_rule(seed)) for seed in range(40)]
     tables = visit(disk + "data.html").evaluate("all => all.map(x => [...tableOf(x)])", rules)
     assert tables == [Rule(rule).table.tolist() for rule in rules]
+
+
+@pytest.mark.parametrize("text", ["fishhook", "bi block", "long-boat", "octagon II", "BOAT"])
+def test_search_knows_the_names_that_query_does(visit, disk, varied, text):
+    with Catalogue(varied) as catalogue:
+        wanted = sorted(p.name for p in catalogue.query(name=text))
+    page = visit(f"{disk}search.html?world=b3s23-bounded&q={quote(text)}")
+    assert wanted and sorted(found(page, len(wanted))) == wanted
+
+
+def test_search_puts_the_commonest_first_and_says_what_it_ignores(visit, disk, varied, stored):
+    with Catalogue(varied) as catalogue:
+        wanted = list(catalogue.query(rows=4, cols=4, sort="-basin"))
+    page = visit(f"{disk}search.html?world=b3s23-bounded&grid=4x4&sort=-share")
+    assert found(page, 34)[:8] == [p.name or p.id for p in wanted[:8]]
+    share = page.locator("#results em").first.inner_text()
+    assert share == f"{100 * wanted[0].basin.share:.3g}% of 4×4"
+    expect(page.locator("#ignored")).to_be_hidden()
+    page.goto(f"{disk}search.html?world=b9s9-torus")
+    found(page, len(stored))
+    expect(page.locator("#ignored")).to_contain_text("world=b9s9-torus")
+
+
+def test_on_a_phone_enter_searches_and_the_results_are_on_the_screen(visit, disk):
+    page = visit(disk + "search.html", viewport={"width": 360, "height": 640})
+    ready(page)
+    expect(page.locator("#results li").first).to_be_in_viewport()
+    page.get_by_text("Filters and order").click()
+    page.get_by_label("Period", exact=True).fill("18")
+    page.keyboard.press("Enter")
+    found(page, 1)
+    expect(page.locator("#results li").first).to_be_in_viewport()
+
+
+def test_any_page_of_a_list_is_one_jump_away(visit, disk):
+    page = visit(disk + "data.html")
+    for address, reached in {
+        "b3s23/bounded-period-1.html": "period-1-page-4.html",
+        "search.html": "search.html?page=4",
+    }.items():
+        page.goto(disk + address)
+        page.get_by_role("spinbutton", name="Page").first.fill("4")
+        page.keyboard.press("Enter")
+        expect(page).to_have_url(re.compile(re.escape(reached) + "$"))
+
+
+def test_the_keys_work_after_a_click_on_any_control(visit, disk, stored):
+    page = visit(disk + pattern_address(find(stored, period=126)))
+    for control in ("#forward", "#strip li:nth-child(3) button", "#phase", "#chart li", "#speed"):
+        page.locator(control).first.click()
+        if control == "#speed":
+            page.keyboard.press("Escape")
+        expect(page.locator("#stage")).to_be_in_viewport()
+        for key in ("0", "ArrowRight", "ArrowRight"):
+            page.keyboard.press(key)
+        expect(page.locator("#counter")).to_have_text("2 / 126")
+        for label in ("Pause", "Play"):
+            page.keyboard.press("Space")
+            expect(page.locator("#play")).to_have_text(label)
+
+
+def test_the_player_follows_a_spaceship(visit, disk, stored):
+    ship = find(stored, id="xq4_6frc")
+    page = visit(disk + pattern_address(ship))
+    stage, grounds = page.locator("#stage svg"), set()
+    for time in range(9):
+        assert live(stage) == naive.cells_of(ship.phases[time % 4])
+        down, across = (int(length * (time % 4) / 4) for length in ship.displacement[:2])
+        assert stage.locator(".rotor").get_attribute("transform") == f"translate({-across} {-down})"
+        grounds.add(stage.evaluate(PATHS)["mark"])
+        page.keyboard.press("ArrowRight")
+    assert len(grounds) == 3
+
+
+def test_a_pause_holds_on_the_next_page(visit, root):
+    page = visit(root + "index.html", reduced_motion="no-preference")
+    page.get_by_role("button", name="Pause all").click()
+    page.goto(root + "b3s23/xp2_7.html")
+    expect(page.locator("#motion")).to_have_text("Play all")
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+def test_going_back_in_the_viewer_returns_to_the_same_place(visit, disk):
+    page = visit(disk + "view.html#b3s23/xs8_rr", viewport={"width": 360, "height": 640})
+    part = page.locator("#parts a").first
+    part.evaluate("a => a.href = 'view.html#b3s23/xs4_33'")
+    part.scroll_into_view_if_needed()
+    place = page.evaluate("scrollY")
+    assert place > 200
+    part.click()
+    expect(page.locator("#name")).to_have_text("block")
+    assert page.evaluate("scrollY") == 0
+    page.go_back()
+    expect(page.locator("#name")).to_have_text("bi-block")
+    page.wait_for_function(f"Math.abs(scrollY - {place}) < 2")
+
+
+def test_the_json_is_saved_even_from_disk(visit, root, site):
+    page = visit(root + "data.html")
+    with page.expect_download() as download:
+        page.get_by_role("link", name="catalogue.json").click()
+    assert download.value.suggested_filename == "catalogue.json"
+    assert download.value.path().read_bytes() == (site / "catalogue.json").read_bytes()
+
+
+@pytest.mark.parametrize("address", ["view.html#b3s23/xs4_33", "search.html"])
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (lambda route: route.abort(), "is missing"),
+        (lambda route: route.fulfill(body=""), "is damaged"),
+        (lambda route: None, "has not arrived"),
+    ],
+    ids=["missing", "damaged", "hanging"],
+)
+def test_data_that_does_not_arrive_is_told_as_such(browser, served, address, answer, cause):
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.clock.install()
+        page.route("**/data/index.js", answer)
+        with page.expect_request("**/data/index.js"):
+            page.goto(served + address, wait_until="domcontentloaded")
+        if cause == "has not arrived":
+            expect(page.locator("[role=status]")).to_contain_text("…")
+            page.clock.run_for(16_000)
+        expect(page.locator("#failure")).to_contain_text(cause)
+        expect(page.get_by_text("No such pattern")).to_be_hidden()
+
+
+def test_the_table_of_grids_fits_a_phone(visit, disk):
+    page = visit(disk + "b3s23/bounded.html", viewport={"width": 360, "height": 640})
+    assert page.locator(".scroll").evaluate("box => box.scrollWidth <= box.clientWidth")

@@ -3,6 +3,7 @@
 import csv
 import json
 import re
+from collections import Counter
 from dataclasses import replace
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
@@ -12,11 +13,13 @@ import pytest
 from lifecat import Catalogue
 from lifecat.formats.records import record_of
 from lifecat.gallery.addresses import has_page, key_of, pattern_address
-from lifecat.gallery.pictures import stator_of
-from lifecat.life.board import pack
+from lifecat.gallery.pictures import seed_of
+from lifecat.life.board import cropped, pack, unpack
 from lifecat.life.grid import Grid
+from lifecat.patterns.details import on_the_plane
+from lifecat.patterns.names import pattern_through
 from lifecat.patterns.pattern import Kind
-from lifecat.store import censuses, patterns
+from lifecat.store import censuses, fates, patterns
 from lifecat.store.database import Database
 
 
@@ -54,9 +57,13 @@ def crawl(site):
                 waiting.append((target, url.fragment))
         if path.name == "view.html" and "/" in fragment:
             viewed.add(fragment)
-        elif fragment:
+        elif fragment and path.name != "play.html":
             assert fragment in pages[path].ids
     return reached, viewed
+
+
+def ids_in(html):
+    return re.findall(r'<li><a href="[^"]*/(\w+)(?:\.html)?"><svg', html)
 
 
 def listed(site, name):
@@ -64,7 +71,7 @@ def listed(site, name):
     ids, page = [], site / f"{name}.html"
     while True:
         html = page.read_text("utf-8")
-        ids += re.findall(r'<li><a href="[^"]*/(\w+)(?:\.html)?">', html)
+        ids += ids_in(html.partition('id="patterns"')[2])
         if not (after := re.search(r'rel="next" href="([^"]+)"', html)):
             return ids
         page = page.parent / after[1]
@@ -85,12 +92,12 @@ def test_parts_that_a_filter_leaves_out_are_shown_but_not_linked(publish, tmp_pa
     site = publish(tmp_path / "site", kind="pseudo", free=True)
     crawl(site)
     page = Page(site / "b3s23/xs8_rr.html")
-    assert "block" in page.text and "× 2" in page.text
+    assert "block" in page.text and "× 2" in page.text and "not in this gallery" in page.text
     assert not [link for link in page.links if "xs4_33" in link]
 
 
 def test_lists_hold_all_their_patterns_single_objects_first(site, stored):
-    life = {p.id: p for p in stored if p.rule == "B3/S23" and not p.torus}
+    life = {p.id: p for p in stored if (p.rule, p.topology) == ("B3/S23", "bounded")}
     still = listed(site, "b3s23/bounded-period-1")
     assert len(still) > 240 and sorted(still) == sorted(i for i in life if life[i].period == 1)
     ranks = [list(Kind).index(life[i].kind) for i in still]
@@ -131,7 +138,7 @@ def test_the_table_tells_the_states_of_grids_apart(site):
     [
         ({"period": "3-", "walled": True}, "period 3 or more, walled"),
         ({"limit": 5, "sort": "-period"}, "the first 5 by descending period"),
-        ({"rows": 5, "cols": 4, "period": 2}, "B3/S23, bounded, on 5×4, period 2"),
+        ({"rows": 5, "cols": 4, "period": 2}, "Conway’s Life (B3/S23), bounded, on 5×4, period 2"),
     ],
 )
 def test_a_filtered_gallery_says_so_on_every_page(publish, tmp_path, options, words):
@@ -167,7 +174,7 @@ def test_the_data_page_gives_each_digest_and_what_is_unfinished(site, varied):
     with database.reading() as connection:
         digests = [census.digest for census in censuses.listed(connection) if census.complete]
     database.close()
-    assert len(digests) == 9 and all(digest in text for digest in digests)
+    assert len(digests) == 14 and all(digest in text for digest in digests)
     assert "complete for period 2" in text and "lifecat populate --rows 3 --cols 9" in text
 
 
@@ -182,12 +189,13 @@ def test_only_free_patterns_link_to_catagolue(site, stored):
     )
     for pattern in filter(has_page, stored):
         html = (site / pattern_address(pattern)).read_text("utf-8")
-        assert ("catagolue.hatsya.com" in html) == bool(pattern.free)
+        assert ("catagolue.hatsya.com" in html) == bool(pattern.free or on_the_plane(pattern))
 
 
 def test_a_torus_glider_is_shown_as_travelling(site, stored):
-    glider = next(p for p in stored if p.name == "glider")
+    glider = next(p for p in stored if p.name == "glider" and p.torus)
     assert re.search("travelling .* in 4 generations", Page(site / pattern_address(glider)).text)
+    assert "../b3s23/xq4_153.html" in Page(site / pattern_address(glider)).links
     assert "Travellers" in Page(site / "b3s23/torus.html").text
 
 
@@ -215,7 +223,16 @@ def test_file_names_differ_in_more_than_case(site):
 
 def test_the_quick_stator_is_the_true_one(stored):
     for pattern in stored:
-        assert stator_of(pattern) == pack(pattern.phases.all(axis=0))
+        if not pattern.spaceship:
+            seed = seed_of(pattern)
+            assert seed.stator == pack(replace(pattern, cells=seed.cells).phases.all(axis=0))
+
+
+def test_a_torus_pattern_is_drawn_whole_where_it_can_be(stored):
+    for p in (p for p in stored if p.torus):
+        drawn = unpack(seed_of(p).cells, p.height, p.width)
+        assert pattern_through(drawn, p.period, p.rule, True) == p
+        assert p.name != "beehive" or sorted(cropped(drawn).shape) == [3, 4]
 
 
 def test_a_pattern_links_only_to_the_grids_whose_lists_hold_it(site):
@@ -234,6 +251,8 @@ def test_the_same_catalogue_gives_the_same_bytes_on_any_database(
         for census in reversed(censuses.listed(connection)):
             if census.complete:
                 censuses.complete(copy, census.question, census.patterns, census.digest)
+        for question in fates.finished(connection):
+            fates.copy(connection, copy, question)
     source.close()
     other.close()
     choice = {"topology": "torus", "sort": "name,-heat", "limit": 40}
@@ -257,3 +276,68 @@ def test_a_filter_that_nothing_passes_says_so(publish, tmp_path):
     site = publish(tmp_path / "site", period=999)
     crawl(site)
     assert "No pattern matches" in Page(site / "index.html").text
+
+
+def test_a_grids_page_is_its_census(site, stored):
+    on_grid = [p for p in stored if p.cycles_on(Grid(4, 5))]
+    page = Page(site / "b3s23/bounded-grid-4x5.html")
+    for period, number in Counter(p.period for p in on_grid).items():
+        name = f"b3s23/bounded-grid-4x5-period-{period}"
+        assert f"../{name}.html" in page.links
+        assert f"{f'p{period}' if period > 1 else 'still'} {number}" in page.text
+        assert sorted(listed(site, name)) == sorted(p.id for p in on_grid if p.period == period)
+    assert {"../b36s23/bounded-grid-4x5.html", "../b3s23/torus.html"} <= set(page.links)
+    assert "../data.html#b36s23-bounded-4x5" in Page(site / "b36s23/bounded-grid-4x5.html").links
+
+
+def test_fates_are_shown_for_grids_and_for_patterns(site, varied):
+    with Catalogue(varied) as catalogue:
+        (exact,), (sample,) = catalogue.fates(4, 5), catalogue.fates(3, 6, sample=500)
+    text = Page(site / "b3s23/bounded-grid-4x5.html").text
+    assert f"die out {100 * exact.die_out / 2**20:.3g}%" in text
+    assert f"It lasts {exact.longest_transient} generations" in text
+    assert f"1: {exact.transients[1]:,} boards" in text
+    assert listed(site, "b3s23/bounded-grid-4x5-commonest") == list(exact.basins)
+    assert listed(site, "b3s23/bounded-grid-3x6-commonest") == list(sample.basins)
+    assert "A sample of 500 boards" in Page(site / "b3s23/bounded-grid-3x6.html").text
+    block = Page(site / "b3s23/xs4_33.html").text
+    assert f"4×5 12 cycles · {100 * exact.basins['xs4_33'] / 2**20:.3g}% of boards" in block
+    assert f"{100 * sample.basins['xs4_33'] / 500:.3g}% of a sample" in block
+
+
+@pytest.mark.parametrize(("topology", "size"), [("bounded", (4, 5)), ("torus", (4, 4))])
+def test_each_caption_is_true_of_its_patterns(site, stored, varied, topology, size):
+    world = {p.id: p for p in stored if (p.rule, p.topology) == ("B3/S23", topology)}
+    sections = (site / f"b3s23/{topology}.html").read_text("utf-8").split("<h2>")[1:]
+    rows = {text.partition("<")[0]: [world.get(id) for id in ids_in(text)] for text in sections}
+    with Catalogue(varied) as catalogue:
+        basins = catalogue.fates(*size, topology=topology)[0].basins
+    periods, populations = (
+        {p.period for p in world.values()},
+        [p.population for p in world.values()],
+    )
+    assert [p.period for p in rows["The longest periods"]] == sorted(periods)[::-1][:6]
+    assert [basins[p.id] for p in rows["The rarest"]] == sorted(basins.values())[:6]
+    assert [basins[p.id] for p in rows["The commonest"]] == sorted(basins.values())[::-1][:6]
+    assert [p.population for p in rows["The largest"]] == sorted(populations)[::-1][:6]
+    assert all(p.name for p in rows["Known by name"])
+    assert all(p.displacement for p in rows.get("Travellers", ()))
+
+
+def test_nothing_is_called_rare_without_fates_and_figures_say_whose_they_are(site):
+    highlife = Page(site / "b36s23/bounded.html").text
+    assert "HighLife on bounded grids" in highlife and "The rarest" not in highlife
+    assert "grid searched in full" in highlife
+    home = Page(site / "index.html").text
+    assert "longest period, on a bounded grid under Gnarl1,022" in home
+    assert "HighLife on bounded grids" in home
+    assert home.index("D8 means every turn") < home.index("complete for D8")
+
+
+def test_spaceships_have_a_section_and_can_be_chosen_alone(site, publish, tmp_path):
+    assert listed(site, "b3s23/plane-grid-5x6") == ["xq4_153", "xq4_6frc"]
+    text = Page(site / "b3s23/plane-grid-5x6.html").text
+    assert "5×6 is complete for spaceships, periods 1 to 4" in text and "c/4 diagonal" in text
+    assert "xq4_153" not in listed(site, "b3s23/bounded-grid-5x6")
+    crawl(alone := publish(tmp_path / "site", spaceships=True))
+    assert len(json.loads((alone / "catalogue.json").read_text())) == 2

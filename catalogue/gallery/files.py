@@ -1,0 +1,64 @@
+"""Writing a site's files: pages from templates, and data for its scripts."""
+
+import json
+import math
+from importlib.resources import files
+from pathlib import Path
+from typing import TextIO
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from ..patterns.wording import counted, percent
+from .addresses import pattern_address, playground_address
+from .glosses import glosses_for
+from .pictures import longest_lived, seed_of
+from .portraits import caption, tag
+
+
+class Site:
+    """`shared` is what every template may use."""
+
+    def __init__(self, folder: Path, **shared: object):
+        self.folder = folder
+        self.templates = Environment(
+            loader=PackageLoader("lifecat.templates", ""),
+            autoescape=True,
+            undefined=StrictUndefined,
+            trim_blocks=True,
+            lstrip_blocks=True,
+            auto_reload=False,
+        )
+        self.templates.globals |= shared | {"playground": playground_address}
+        self.templates.filters |= {
+            "address": pattern_address,
+            "caption": caption,
+            "counted": counted,
+            "glosses": glosses_for,
+            "log": math.log,
+            "longest_lived": longest_lived,
+            "percent": percent,
+            "picture": lambda pattern: seed_of(pattern).picture(),
+            "tag": tag,
+            "thousands": "{:,}".format,
+        }
+
+    def open(self, address: str) -> TextIO:
+        path = self.folder / address
+        path.parent.mkdir(exist_ok=True)
+        return path.open("w", encoding="utf-8", errors="replace", newline="")
+
+    def page(self, address: str, template: str, **values: object) -> None:
+        root = "../" * address.count("/")
+        with self.open(address) as file:
+            file.write(self.templates.get_template(template).render(root=root, **values))
+
+    def data(self, name: str, value: object) -> None:
+        """JSON in a script, which unlike plain JSON can be loaded by a page opened from disk."""
+        with self.open(f"data/{name}.js") as file:
+            file.write(f'deliver("{name}",{json.dumps(value, separators=(",", ":"))});\n')
+
+    def copy_static(self) -> None:
+        for source in files("lifecat.templates").joinpath("static").iterdir():
+            if source.name.endswith((".css", ".js", ".svg")):
+                with self.open(f"static/{source.name}") as file:
+                    file.write(source.read_text("utf-8"))

@@ -1,0 +1,70 @@
+"""Writing a world's lists, in one pass: each card is drawn once and dealt to all that hold it."""
+
+import math
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from markupsafe import Markup
+from sqlalchemy import Connection
+
+from ..store import summaries
+from .atlas import Atlas
+from .files import Site
+from .pictures import seed_of
+from .portraits import basins_in, card_of
+
+PAGE = 120
+"""Cards on a page of a list."""
+
+_COMMONEST_SHOWN = 6
+
+
+class _Pages:
+    """One list. It keeps only the page that is being filled."""
+
+    def __init__(self, site: Site, world: Atlas, name: str, **values: object):
+        self.site, self.world, self.name, self.values = site, world, name, values
+        self.page, self.pages = 1, math.ceil(world.lists[name].number / PAGE) or 1
+        self.cards: list[str] = []
+
+    def add(self, card: str) -> None:
+        if len(self.cards) == PAGE:
+            self.write()
+            self.page, self.cards = self.page + 1, []
+        self.cards.append(card)
+
+    def write(self) -> None:
+        self.site.page(
+            self.world.address(self.name, self.page),
+            "list.html",
+            world=self.world,
+            name=self.name,
+            cards=Markup("\n".join(self.cards)),
+            page=self.page,
+            pages=self.pages,
+            **self.world.lists[self.name]._asdict(),
+            **self.values,
+        )
+
+
+def write_lists(site: Site, copy: Connection, world: Atlas) -> Iterator[list[object]]:
+    """Yields each pattern's card for the search as it goes, the interesting first."""
+    pieces: Any = site.templates.get_template("pieces.html").module
+    lists = {name: _Pages(site, world, name) for name in world.lists}
+    for place in world.grids.values():
+        if place.fates:
+            first = islice(summaries.by_basin(copy, place.grid), _COMMONEST_SHOWN)
+            lists[place.name].values["common"] = list(first)
+            for pattern in summaries.by_basin(copy, place.grid):
+                lists[f"{place.name}-commonest"].add(pieces.card(pattern, "../"))
+    for pattern in summaries.ranked(copy, [world.filter]):
+        seed, period = seed_of(pattern), f"period-{pattern.period}"
+        lists[period].add(card := pieces.card(pattern, "../", seed=seed))
+        for place in world.grids.values():
+            if place.holds(pattern):
+                lists[place.name].add(card)
+                lists[f"{place.name}-{period}"].add(card)
+        yield card_of(pattern, seed, basins_in(world, pattern))
+    for pages in lists.values():
+        pages.write()
