@@ -67,7 +67,7 @@ def tasks_a_second(address: str) -> float:
         return done / (time.perf_counter() - began)
 
 
-def main(rows: int = 5, cols: int = 8) -> None:
+def main(rows: int = 5, cols: int = 9) -> None:
     with tempfile.TemporaryDirectory() as folder:
 
         def populate(name: str, rows: int, cols: int, *options: str) -> float:

@@ -13,11 +13,8 @@ import argparse
 import math
 import sys
 import time
-from collections.abc import Iterator
 from functools import partial
-from itertools import combinations, count, product
-
-from pysat.solvers import Solver
+from itertools import count
 
 from lifecat.census.scope import Question, Scope
 from lifecat.life.board import Board
@@ -26,54 +23,10 @@ from lifecat.patterns.names import pattern_through
 from lifecat.patterns.pattern import Pattern
 from lifecat.search.period.plan import plan
 from lifecat.search.running.tasks import EFFORT
+from satisfying import cadical
 
 CASES = [(6, 2, True), (6, 2, False), (7, 2, True), (6, 3, True), (6, 3, False)]
 TARGET = 10
-
-
-def life_clauses(around: list[int], cell: int, later: int) -> Iterator[list[int]]:
-    """The 190 clauses of one step of one cell under B3/S23. They need no further variables."""
-    for four in combinations(around, 4):
-        yield [-later, *(-x for x in four)]
-    for seven in combinations(around, 7):
-        yield [-later, *seven]
-    for six in combinations(range(8), 6):
-        yield [-later, cell, *(around[n] for n in six)]
-    for three in combinations(range(8), 3):
-        yield [later, *(-x if n in three else x for n, x in enumerate(around))]
-    for two in combinations(range(8), 2):
-        others = [x for n, x in enumerate(around) if n not in two]
-        yield [later, -cell, *(-around[n] for n in two), *others[1:]]
-
-
-def formula(side: int, period: int, free: bool) -> list[tuple[int, ...]]:
-    """Clauses for the boards of this prime period. The first phase is variables 1 to side²."""
-    inside = list(product(range(side), repeat=2))
-    numbers = {key: n for n, key in enumerate(product(range(period), inside), 1)}
-    dead = len(numbers) + 1
-    clauses = {(-dead,)}
-    for t, r, c in product(range(period), *[range(-free, side + free)] * 2):
-        square = [numbers.get((t, (r + i, c + j)), dead) for i in (-1, 0, 1) for j in (-1, 0, 1)]
-        cell, later = square.pop(4), numbers.get(((t + 1) % period, (r, c)), dead)
-        for clause in life_clauses(square, cell, later):
-            if -dead not in clause:
-                clauses.add(tuple(sorted(set(clause) - {dead})))
-    # Not a still life: some cell is born or dies in the first step.
-    changes = range(dead + 1, dead + 1 + len(inside))
-    for change, place in zip(changes, inside, strict=True):
-        now, then = numbers[0, place], numbers[1, place]
-        clauses |= {(-change, now, then), (-change, -now, -then)}
-    return [*sorted(clauses), tuple(changes)]
-
-
-def cadical(side: int, period: int, free: bool) -> tuple[float, int]:
-    """The CPU seconds to list every board of this period, and their number."""
-    with Solver(name="cadical195", bootstrap_with=formula(side, period, free)) as solver:
-        began, boards = time.process_time(), 0
-        while solver.solve():
-            solver.add_clause([-literal for literal in solver.get_model()[: side * side]])
-            boards += 1
-        return time.process_time() - began, boards
 
 
 def searched(grid: Grid, scope: Scope, seconds: float = math.inf) -> tuple[float, list[Board]]:
@@ -99,9 +52,11 @@ def compare(cases: list[tuple[int, int, bool]]) -> None:
         ours, found = searched(grid, Scope(period, free))
         patterns = patterns_of(found, grid, period)
         boards = period * sum(pattern.cycles_on(grid) for pattern in patterns)
-        theirs, solutions = cadical(side, period, free)
-        if boards != solutions:
-            raise SystemExit(f"{grid}, period {period}: {boards} boards; CaDiCaL has {solutions}")
+        theirs, solutions = cadical(grid, period, free)
+        if boards != len(solutions):
+            raise SystemExit(
+                f"{grid}, period {period}: {boards} boards; CaDiCaL has {len(solutions)}"
+            )
         counts = grid.size, "free" if free else "all", period, len(patterns), boards
         times = f"{theirs:.2f}", f"{ours:.4f}", f"{theirs / ours:.0f}×"
         print(row.format(*counts, *times, "met" if theirs >= TARGET * ours else "missed"))

@@ -1,14 +1,20 @@
 """The manual says what the product does. `python tests/test_docs.py` rewrites the reference."""
 
 import doctest
+import os
 import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
 
 from typer.testing import CliRunner
 
 from lifecat.cli.app import COMMANDS, app
 from support import ROOT
 
-REFERENCE = ROOT / "docs" / "commands.md"
+DOCS = ROOT / "docs"
+REFERENCE = DOCS / "commands.md"
 
 
 def _reference():
@@ -27,15 +33,28 @@ def test_the_command_reference_is_the_help():
 
 def test_the_python_examples_give_what_they_show(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = (ROOT / "docs" / "python.md").read_text("utf-8").replace("\n```", "\n\n```")
+    text = (DOCS / "python.md").read_text("utf-8").replace("\n```", "\n\n```")
     examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert attempted
     assert not failed
 
 
+def test_the_walk_through_runs_as_written(small_grids, tmp_path):
+    shutil.copy(small_grids, tmp_path)  # which spares it most of its first command
+    blocks = re.findall(r"```sh\n(.*?)```", (DOCS / "walkthrough.md").read_text("utf-8"), re.DOTALL)
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    printed = subprocess.check_output(
+        ["sh", "-ec", "".join(blocks)], cwd=tmp_path, env=os.environ | {"PATH": path}, timeout=300
+    ).decode()
+    assert "6 gliders" in printed
+    assert printed.endswith("(95,)\n")
+    assert {file.stem for file in tmp_path.glob("*.gif")} == {"glider", "oscillators", "run"}
+    assert (tmp_path / "site" / "play.html").exists()
+
+
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
-    pages = set((ROOT / "docs").glob("*.md"))
+    pages = set(DOCS.glob("*.md"))
     for page in (*pages, ROOT / "README.md"):
         links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
         targets = {(page.parent / link).resolve() for link in links}

@@ -164,17 +164,11 @@ class Catalogue:
         They are run unless the answer is stored. Exact fates take the grid's census too. The other
         keywords are those of `populate`, and `watch` is also told of each `Fates`.
         """
-        database, questions = (
-            self._database,
-            fates_questions(grids_of(rows, cols, rule, topology), sample, seed),
-        )
+        questions = fates_questions(grids_of(rows, cols, rule, topology), sample, seed)
         with workers_for(jobs, scheduler) as workers:
-            yes = consent_for(fates_estimates(database, questions[1:][-1:], workers), yes)
-            return list(
-                side_effect(
-                    watch, (take_fates(database, q, workers, yes, watch) for q in questions)
-                )
-            )
+            yes = consent_for(fates_estimates(self._database, questions[1:][-1:], workers), yes)
+            taken = (take_fates(self._database, q, workers, yes, watch) for q in questions)
+            return list(side_effect(watch, taken))
 
     def estimate_fates(
         self,
@@ -198,11 +192,8 @@ class Catalogue:
         self, *, sort: str | None = None, limit: int | None = None, **criteria: Unpack[Criteria]
     ) -> Iterator[Pattern]:
         """The matching patterns, as a stream. `sort` is like `"-heat,population"`."""
-        where, order, limit = (
-            parse_filter(**criteria).in_one_world(),
-            parse_order(sort),
-            _limit(limit),
-        )
+        where = parse_filter(**criteria).in_one_world()
+        order, limit = parse_order(sort), _limit(limit)
         self._warn_unless_proved(where)
         with self._database.reading() as db:
             patterns.fates_to_use(db, where, order)  # to refuse now, and not in mid-stream
@@ -224,11 +215,9 @@ class Catalogue:
         """The stored pattern with this id, if there is one."""
         id = str(id)
         topology = Topology.TORUS if id.startswith("t") else Topology.BOUNDED
-        where = parse_filter(
-            rule=rule, topology=topology, spaceships=id.startswith("xq")
-        ).in_one_world()
+        where = parse_filter(rule=rule, topology=topology, spaceships=id.startswith("xq"))
         with self._database.reading() as db:
-            return patterns.get(db, where, id)
+            return patterns.get(db, where.in_one_world(), id)
 
     def __contains__(self, source: Source) -> bool:
         """Whether a source is a stored pattern. One that only settles into a pattern is not."""
@@ -330,17 +319,11 @@ class Catalogue:
             )
         with destination(out, path) as place:
             if id_or_name is not None:
-                return export(
-                    self._pattern(id_or_name, **cast("Place", criteria)),
-                    place,
-                    format,
-                    sheet,
-                    scale,
-                )
+                pattern = self._pattern(id_or_name, **cast("Place", criteria))
+                return export(pattern, place, format, sheet, scale)
             if format != "census":
-                return export(
-                    self.query(sort=sort, limit=limit, **criteria), place, format, sheet, scale
-                )
+                matches = self.query(sort=sort, limit=limit, **criteria)
+                return export(matches, place, format, sheet, scale)
             if sort or sheet or (limit, scale) != (None, None):
                 raise BadInputError(
                     "a census is whole and in order; drop `sort`, `limit`, `sheet` and `scale`"

@@ -73,14 +73,10 @@ def evolve(
     if recorded and watch:
         raise BadInputError("a run is either watched or recorded; drop --watch or `format`")
     live, start = watch and sys.stdout.isatty(), _start(source, random, rows, cols, seed)
-    if steps is None:
-        steps = (
-            _FOR_EVER
-            if live and random and topology != "plane"
-            else _WATCHED_STEPS
-            if watch or recorded
-            else 1
-        )
+    if steps is None and live and random and topology != "plane":
+        steps = _FOR_EVER
+    elif steps is None:
+        steps = _WATCHED_STEPS if watch or recorded else 1
     if random:
         rows = cols = None  # the board has its size already
     boards = lifecat.evolve(
@@ -98,9 +94,8 @@ def evolve(
         animate(boards, fps)
     elif recorded:
         check_binary(format)
-        sys.stdout.buffer.write(
-            picture_of(run_scene(boards, steps + 1, max(round(1000 / fps), 20)), format, scale)
-        )
+        scene = run_scene(boards, steps + 1, max(round(1000 / fps), 20))
+        sys.stdout.buffer.write(picture_of(scene, format, scale))
     else:
         for board in boards:
             print("\n".join(drawn(board)), end="\n\n")

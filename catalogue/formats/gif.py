@@ -13,10 +13,8 @@ from .scenes import INK, PAPER, WALL, Outline, Scene
 def gif_file(scene: Scene) -> bytes:
     from PIL import Image  # slow to import, and needed only here
 
-    frames, scale = (
-        framed(scene.frames).view(np.uint8),
-        scene.pixels_a_cell(16, 1024 if len(scene.outlines) != 1 else 512),
-    )
+    frames = framed(scene.frames).view(np.uint8)
+    scale = scene.pixels_a_cell(16, 1024 if len(scene.outlines) != 1 else 512)
     cell = np.ones((scale, scale), np.uint8)
     if scale >= 4:
         cell[-1] = cell[:, -1] = 0

@@ -44,9 +44,8 @@ class Scene:
         """The scale that was asked for, or else the usual one as far as there is room."""
         _, rows, cols = self.frames.shape
         scale = self.scale or max(1, min(usual, room // (max(rows, cols) + 2)))
-        if (max(rows, cols) + 2) * scale >= 1 << 16 or len(self.frames) * (rows + 2) * (
-            cols + 2
-        ) * scale**2 > MAX_PIXELS:
+        height, width = (rows + 2) * scale, (cols + 2) * scale
+        if max(height, width) >= 1 << 16 or len(self.frames) * height * width > MAX_PIXELS:
             raise BadInputError(
                 "the picture would be too large; use a smaller `scale`, or show less"
             )

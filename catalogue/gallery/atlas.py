@@ -161,10 +161,8 @@ def _list_of(
 ) -> GridList:
     here = [census for census in censuses if census.grid == grid]
     proved = [census.scope for census in here if proof_of(census.question, censuses)]
-    scopes, whole = (
-        [census.scope for census in here],
-        Scope(spaceships=world.topology is Topology.PLANE),
-    )
+    scopes = [census.scope for census in here]
+    whole = Scope(spaceships=world.topology is Topology.PLANE)
     scopes = [whole] if whole in scopes or not here else scopes
     filters = [
         replace(filter_of(Question(grid, scope)), period=periods)

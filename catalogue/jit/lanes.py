@@ -159,10 +159,8 @@ def append(_: Any, words: Any, size: Any, lanes: Any, chosen: Any) -> Any:
         halves = builder.bitcast(args[2], ir.VectorType(_INT, 16))
         for first in (0, 4):  # AVX2 permutes the eight half words of four lanes
             which = ir.VectorType(_INT, 8)(list(range(2 * first, 2 * first + 8)))
-            four, bits = (
-                builder.shuffle_vector(halves, halves, which),
-                _field(builder, args[3], first, 4),
-            )
+            four = builder.shuffle_vector(halves, halves, which)
+            bits = _field(builder, args[3], first, 4)
             places = _set_places(context, builder, bits, 2, _INT)
             packed = call(builder, "llvm.x86.avx2.permd", four.type, four, places)
             size = _put(builder, address, size, packed, bits)
@@ -197,17 +195,13 @@ def gather(_: Any, table: Any, places: Any) -> Any:
     """The entries at these places of a table of 32-bit numbers that are not negative."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        entries, data = (
-            ir.VectorType(_INT, WIDTH),
-            context.make_array(table)(context, builder, args[0]).data,
-        )
+        entries = ir.VectorType(_INT, WIDTH)
+        data = context.make_array(table)(context, builder, args[0]).data
         start = broadcast(builder, builder.ptrtoint(data, _WORD))
         addresses = builder.add(start, builder.mul(args[1], _VECTOR([4] * WIDTH)))
         pointers = builder.inttoptr(addresses, ir.VectorType(data.type, WIDTH))
-        every, name = (
-            ir.VectorType(_BIT, WIDTH)([1] * WIDTH),
-            f"llvm.masked.gather.v{WIDTH}i32.v{WIDTH}p0",
-        )
+        every = ir.VectorType(_BIT, WIDTH)([1] * WIDTH)
+        name = f"llvm.masked.gather.v{WIDTH}i32.v{WIDTH}p0"
         return builder.zext(
             call(builder, name, entries, pointers, _INT(4), every, entries(None)), _VECTOR
         )

@@ -82,7 +82,7 @@ class Grid:
 
     @property
     def torus(self) -> bool:
-        return self.topology is Topology.TORUS
+        return self.topology == "torus"
 
     @property
     def world(self) -> World:

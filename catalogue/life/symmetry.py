@@ -1,6 +1,7 @@
 """The eight orientations of a board, and Catagolue's names for the groups that they form."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -69,6 +70,7 @@ def needs_square(group: Group) -> bool:
     return group >= 1 << TRANSPOSE
 
 
+@lru_cache(maxsize=4096)
 def class_name(group: Group, rows: int, cols: int) -> str:
     """Catagolue's name for this group about the centre of a rows × cols rectangle."""
     family, (down, across) = FAMILY[group], centred_axes(group)

@@ -85,10 +85,8 @@ def _objects(start: Start, cells: Cells, window: int) -> list[Placed] | None:
     ever = cells
     for some in chunked(islice(history(start, cells), window + 1), 16):
         ever = np.unique(np.concatenate([ever, *some]))
-    placed = []
-    for cluster in sorted(
-        grouped(cells, clusters(ever, _APART)[ever.searchsorted(cells)]), key=len
-    )[::-1]:
+    placed, labels = [], clusters(ever, _APART)[ever.searchsorted(cells)]
+    for cluster in sorted(grouped(cells, labels), key=len, reverse=True):
         if not (each := object_of(cluster, start.rule, window)):
             return None
         placed.append((each, int(cluster[0])))

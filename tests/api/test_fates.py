@@ -62,11 +62,9 @@ def test_the_tuned_kernels_reproduce_them_too(db, tuned, line):
 
 @pytest.mark.parametrize("seed", range(16))
 def test_the_slow_reference_agrees_either_way_round(db, seed):
-    rule, torus, size = (
-        seeded_rule(seed),
-        seed % 2,
-        [(4, 2), (1, 7), (3, 3), (2, 1), (2, 4)][seed % 5],
-    )
+    rule = seeded_rule(seed)
+    torus = seed % 2
+    size = [(4, 2), (1, 7), (3, 3), (2, 1), (2, 4)][seed % 5]
     basins, lives, later = Counter(), {}, set()
     for states in product((False, True), repeat=size[0] * size[1]):
         cells = naive.cells_of(np.reshape(states, size))

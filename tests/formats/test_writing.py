@@ -96,10 +96,8 @@ def test_an_svg_draws_each_phase():
 
 def test_pictures_of_a_long_cycle_are_cut_short_and_say_so():
     pattern = lookup("glider", topology="torus", rows=9, cols=10)
-    root, image = (
-        ElementTree.fromstring(file_of(pattern, "svg")),
-        Image.open(BytesIO(file_of(pattern, "gif"))),
-    )
+    root = ElementTree.fromstring(file_of(pattern, "svg"))
+    image = Image.open(BytesIO(file_of(pattern, "gif")))
     assert len(root.find(f".//{SVG}animate").get("values").split(";")) == MAX_FRAMES
     assert image.n_frames == MAX_FRAMES
     assert f"first {MAX_FRAMES} of 360 phases" in root.find(f"{SVG}title").text

@@ -312,10 +312,8 @@ def test_each_caption_is_true_of_its_patterns(site, stored, varied, topology, si
     rows = {text.partition("<")[0]: [world.get(id) for id in ids_in(text)] for text in sections}
     with Catalogue(varied) as catalogue:
         basins = catalogue.fates(*size, topology=topology)[0].basins
-    periods, populations = (
-        {p.period for p in world.values()},
-        [p.population for p in world.values()],
-    )
+    periods = {p.period for p in world.values()}
+    populations = [p.population for p in world.values()]
     assert [p.period for p in rows["The longest periods"]] == sorted(periods)[::-1][:6]
     assert [basins[p.id] for p in rows["The rarest"]] == sorted(basins.values())[:6]
     assert [basins[p.id] for p in rows["The commonest"]] == sorted(basins.values())[::-1][:6]

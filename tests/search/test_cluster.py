@@ -33,9 +33,9 @@ class Cluster:
         self.client = Client(self.address, timeout=120, set_as_default=False)
 
     def worker(self, *options):
-        count = len(self.client.nthreads())
+        known = self.client.nthreads().keys()
         process = self._dask("worker", self.address, "--nthreads", "1", "--no-nanny", *options)
-        wait_for(lambda: len(self.client.nthreads()) > count)
+        wait_for(lambda: self.client.nthreads().keys() - known)
         return process
 
     def _dask(self, *arguments):

@@ -59,10 +59,8 @@ def test_a_word_and_an_array_step_as_the_naive_board_does(torus):
         for size in ((1, 1), (1, 7), (64, 1), (2, 2), (9, 2), (5, 7), (8, 8)):
             board = chance.random(size) < chance.random()
             after = naive.board_of(naive.step(naive.cells_of(board), *size, rule, torus), *size)
-            world, shape = (
-                World(rule, Topology.TORUS if torus else Topology.BOUNDED),
-                bitboard.shape_of(*size),
-            )
+            world = World(rule, Topology.TORUS if torus else Topology.BOUNDED)
+            shape = bitboard.shape_of(*size)
             assert bitboard.step(world, shape, _words([board])) == _words([after])
             assert step(board, rule, torus).tolist() == after
 

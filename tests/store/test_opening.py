@@ -52,10 +52,8 @@ def _restored(revision, target):
     fixture = DATA / "catalogues" / f"{revision}.db"
     if not locate(target).url:
         return shutil.copy(fixture, target)
-    source, server = (
-        engines.file_engine(fixture, "immutable=1"),
-        engine_for(locate(target), create=True),
-    )
+    source = engines.file_engine(fixture, "immutable=1")
+    server = engine_for(locate(target), create=True)
     with source.connect() as old, engines.transaction(server, write=True) as new:
         copy_at_revision(old, new, revision)
     source.dispose()

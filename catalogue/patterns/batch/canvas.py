@@ -50,6 +50,12 @@ def at(canvas: Canvas, row: int, col: int) -> int:
 
 
 @nonallocating
+def place(view: View, row: int, col: int) -> int:
+    """Unsigned, which spares the test for an index from the end."""
+    return u64(view.corner + row * view.down + col * view.across)
+
+
+@nonallocating
 def view_of(canvas: Canvas, top: int, left: int, height: int, width: int) -> View:
     return View(at(canvas, top, left), canvas.stride, i64(1), height, width)
 
@@ -83,8 +89,8 @@ def compare(cells: Bytes, view: View, board: Bytes) -> int:
     """-1, 0 or 1 as the view is below, equal to or above a board, in reading order."""
     for row in range(view.height):
         for col in range(view.width):
-            cell = cells[view.corner + row * view.down + col * view.across]
-            if cell != board[row * view.width + col]:
+            cell = cells[place(view, row, col)]
+            if cell != board[u64(row * view.width + col)]:
                 return 1 if cell else -1
     return 0
 
@@ -93,7 +99,7 @@ def compare(cells: Bytes, view: View, board: Bytes) -> int:
 def read(cells: Bytes, view: View, board: Bytes) -> None:
     for row in range(view.height):
         for col in range(view.width):
-            board[row * view.width + col] = cells[view.corner + row * view.down + col * view.across]
+            board[u64(row * view.width + col)] = cells[place(view, row, col)]
 
 
 @nonallocating
@@ -127,7 +133,7 @@ def advance(canvas: Canvas, cells: Bytes, around: Neighbourhoods) -> int:
     """Step a board whose neighbourhoods are known: how many cells change."""
     changes = 0
     for row in range(canvas.rows):
-        for i in range(at(canvas, row, 0), at(canvas, row, canvas.cols)):
+        for i in range(u64(at(canvas, row, 0)), u64(at(canvas, row, canvas.cols))):
             state = canvas.table[around[i]]
             changes += state != cells[i]
             cells[i] = state

@@ -2,7 +2,7 @@
 
 from ...jit.compiling import nonallocating
 from ..ids import DIGITS
-from .canvas import Bytes, View, turned
+from .canvas import Bytes, View, place, turned
 
 _DIGITS = tuple(DIGITS.encode())
 _W, _Y, _Z = b"wyz"
@@ -21,7 +21,7 @@ def encode(cells: Bytes, view: View, code: Bytes) -> int:
         for col in range(view.width):
             digit = 0
             for row in range(top, min(top + 5, view.height)):
-                digit += cells[view.corner + row * view.down + col * view.across] << row - top
+                digit += cells[place(view, row, col)] << row - top
             if not digit:
                 zeros += 1
                 continue

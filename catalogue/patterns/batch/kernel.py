@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...jit.compiling import i64, is_set, kernel, nonallocating
+from ...jit.compiling import i64, is_set, kernel, nonallocating, u64
 from ...jit.stopping import Flag, stop_flag
 from .canvas import (
     Bytes,
@@ -18,6 +18,7 @@ from .canvas import (
     live_view,
     look_around,
     paint,
+    place,
     read,
     turned,
     view_of,
@@ -84,14 +85,12 @@ def scratch_for(canvas: Canvas) -> Scratch:
 @nonallocating
 def measure(canvas: Canvas, scratch: Scratch, period: int) -> tuple[int, int, int, int, int]:
     """Once round: the least and greatest population, changes, and cells ever and always alive."""
-    cells, around, ever, spills, always = (
-        scratch.cells,
-        scratch.around,
-        scratch.ever,
-        scratch.spills,
-        scratch.labels,
-    )
-    first, end = at(canvas, -1, -1), at(canvas, canvas.rows, canvas.cols) + 1
+    cells = scratch.cells
+    around = scratch.around
+    ever = scratch.ever
+    spills = scratch.spills
+    always = scratch.labels
+    first, end = u64(at(canvas, -1, -1)), u64(at(canvas, canvas.rows, canvas.cols) + 1)
     least, greatest, changes, active, stator = canvas.size, 0, 0, 0, 0
     for i in range(first, end):
         ever[i], spills[i], always[i] = 0, 0, 1
@@ -114,14 +113,14 @@ def measure(canvas: Canvas, scratch: Scratch, period: int) -> tuple[int, int, in
 def total(canvas: Canvas, cells: Bytes) -> int:
     live = 0
     for row in range(canvas.rows):
-        for i in range(at(canvas, row, 0), at(canvas, row, canvas.cols)):
+        for i in range(u64(at(canvas, row, 0)), u64(at(canvas, row, canvas.cols))):
             live += i64(cells[i])
     return live
 
 
 @nonallocating
 def compass(view: View, row: int, col: int) -> int:
-    """The bit of `Walls` for a cell around a view; 4 for a cell inside it."""
+    """The bit of `Walls` for a cell around a view; 4, which is none, inside it."""
     return 3 * ((row >= 0) + (row >= view.height)) + (col >= 0) + (col >= view.width)
 
 
@@ -129,10 +128,10 @@ def compass(view: View, row: int, col: int) -> int:
 def walls_around(spills: Bytes, view: View) -> int:
     walls = 0
     for row in range(-1, view.height + 1):
-        for col in range(-1, view.width + 1):
-            spill = spills[view.corner + row * view.down + col * view.across]
+        for col in range(-1, view.width + 1, view.width + 1 if 0 <= row < view.height else 1):
+            spill = spills[place(view, row, col)]
             walls |= i64(spill) << compass(view, row, col)
-    return walls & ~(1 << 4)
+    return walls
 
 
 @nonallocating
@@ -149,9 +148,9 @@ def add_junctions(
                 live = note_junction(
                     canvas, scratch.cells, scratch.labels, i, scratch.junctions[count]
                 )
-                place = (row + 1) * (canvas.cols + 2) + col + 1
-                if live and scratch.noted[live, place] != cycle:
-                    scratch.noted[live, place], count = cycle, count + 1
+                cell = (row + 1) * (canvas.cols + 2) + col + 1
+                if live and scratch.noted[live, cell] != cycle:
+                    scratch.noted[live, cell], count = cycle, count + 1
     return count
 
 
@@ -225,11 +224,9 @@ def describe(
                         read(cells, view, form)
                         best, ties, times = view, 0, 0
                     if order <= 0:
-                        ties, times, tied_at = (
-                            ties + 1,
-                            times + (not times or tied_at != time),
-                            time,
-                        )
+                        ties = ties + 1
+                        times = times + (not times or tied_at != time)
+                        tied_at = time
             if free:
                 length = improve(cells, live_view(canvas, cells), code, length, scratch.code)
             look_around(canvas, cells, scratch.around)
@@ -244,7 +241,7 @@ def describe(
         if canvas.torus:
             move = displacement(canvas, scratch, form, period, mod)
         else:
-            walls = walls_around(scratch.spills, best)
+            walls = walls and walls_around(scratch.spills, best)
             for orientation in range(1, 8 if height == width else 4):
                 group |= (not compare(form, turned(whole, orientation), form)) << orientation
         for i in range(height * width, len(form)):

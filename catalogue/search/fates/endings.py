@@ -48,21 +48,17 @@ def _one_by_one(grid: SmallGrid, starts: Words, count: int, out: Words, stop: Fl
             board, ahead = plain.step(grid, board), plain.step(grid, ahead)
             least = min(least, board)
         while behind != ahead and not is_set(stop):
-            behind, ahead, transient = (
-                plain.step(grid, behind),
-                plain.step(grid, ahead),
-                transient + 1,
-            )
+            behind = plain.step(grid, behind)
+            ahead = plain.step(grid, ahead)
+            transient = transient + 1
         out[0, n], out[1, n], out[2, n] = start, transient, least
         effort += 8 * (power + transient)
     return effort
 
 
 def tuned_endings(grid: Grid) -> Endings:
-    shape, compiled = (
-        shape_of(max(grid.rows, grid.cols), min(grid.rows, grid.cols)),
-        _compiled_for(grid.world),
-    )
+    shape = shape_of(max(grid.rows, grid.cols), min(grid.rows, grid.cols))
+    compiled = _compiled_for(grid.world)
 
     def endings(starts: Words, count: int, out: Words) -> int:
         work = aligned((2 * _ROUND + 3) * (_BATCH + WIDTH)).reshape(-1, _BATCH + WIDTH)

@@ -35,9 +35,8 @@ def garden_parts(grid: Grid) -> Iterator[tuple[int, Callable[[int], tuple[int, i
         marks = np.zeros(1 << (rows - fixed) * cols, np.uint8)
         tried, rows_so_far = np.zeros(1 << 2 * cols, np.uint8), np.zeros((2, rows + 1), np.int64)
         effort = _mark(small, int(tops[n]), fixed, marks, tried, *rows_so_far)
-        return weight * (len(marks) - int(np.count_nonzero(marks))), effort + 2000 + len(
-            marks
-        ) // 64
+        unmarked = len(marks) - int(np.count_nonzero(marks))
+        return weight * unmarked, effort + 2000 + len(marks) // 64
 
     for weight, tops in heads_on(np.arange(fixed * cols), small.images):
         yield len(tops), partial(gardens, weight, tops)
@@ -83,11 +82,9 @@ def _mark(
             depth += 1
             parent[depth] = -1
             continue
-        known, after, wrapped = (
-            below[depth] << cols,
-            parent[0],
-            parent[1] << 2 * cols | parent[0] << cols,
-        )
+        known = below[depth] << cols
+        after = parent[0]
+        wrapped = parent[1] << 2 * cols | parent[0] << cols
         for end in range(choices):
             rest = (known | middles[u64(pair << cols | end)]) << cols
             rest |= middles[u64((row << cols | end) << cols | after)]

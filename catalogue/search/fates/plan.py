@@ -86,11 +86,8 @@ def _run(
     effort: int,
 ) -> Progress:
     most, reached = min(_MOST_AT_ONCE, effort // 4 + 1), first
-    batch, out, tallier = (
-        np.zeros(most + SPARE, np.uint64),
-        np.zeros((3, most + SPARE), np.uint64),
-        Tallier(orders, most),
-    )
+    batch, out = np.zeros(most + SPARE, np.uint64), np.zeros((3, most + SPARE), np.uint64)
+    tallier = Tallier(orders, most)
     while reached < end and effort > 0 and not tallier.full:
         count = min(most, end - reached)
         starts(reached, batch[:count])

@@ -78,9 +78,8 @@ def stepped(world: World, shape: Shape, boards: Word) -> Word:
 
 
 def add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
-    return gate(lambda a, b, c: a ^ b ^ c, a, b, c), gate(
-        lambda a, b, c: a & b | c & (a ^ b), a, b, c
-    )
+    ones = gate(lambda a, b, c: a ^ b ^ c, a, b, c)
+    return ones, gate(lambda a, b, c: a & b | c & (a ^ b), a, b, c)
 
 
 def choose(when_clear: Word, when_set: Word, bit: Word) -> Word:

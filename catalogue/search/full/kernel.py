@@ -141,10 +141,10 @@ def search(
                 continue
         if symmetric and is_lower_sideways(world, shape, prefix):
             continue  # the same strip, with lower rows under it
-        if cuts[depth] == tables.reach and tables.band_levels[
-            flipped(shape, prefix) & tables.band
-        ] < level(rank):
-            continue  # the top band cannot recur
+        if cuts[depth] == tables.reach:
+            top_band = flipped(shape, prefix) & tables.band
+            if tables.band_levels[top_band] < level(rank):
+                continue  # it cannot recur
         if depth == leaves:  # a grid so small that the strip is followed by the last rows
             children[0], kept = prefix, 1
         else:

@@ -61,10 +61,8 @@ def tables_of(
     for n, (rows, cols) in enumerate(sizes):
         cuts, other = _cuts(rows, cols), len(sizes) - 1 - n
         flank_reach = reaches[other] * flanked
-        pieces, window = (
-            flank_pieces(cols, max(flank_reach, 1), world.torus),
-            window_rows(cols, cells),
-        )
+        pieces = flank_pieces(cols, max(flank_reach, 1), world.torus)
+        window = window_rows(cols, cells)
         flank_ranks = ranks[other] if flanked else _NO_RANKS
         tables = Tables(
             shape=shape_of(rows, cols),

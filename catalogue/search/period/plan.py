@@ -66,9 +66,7 @@ def _flights(question: Question) -> Iterator[tuple[Grid, Group, Move]]:
         sizes, group = [(rows, cols)], FAMILIES["C1"][0]
         if scope.symmetry == "D2_x":
             sizes, group = [(cols, cols)] * (up == left), FAMILIES["D2_x"][0]
-        elif (
-            scope.symmetry
-        ):  # the mirror runs through cells in one box, and between them in the other
+        elif scope.symmetry:  # the mirror runs through cells in one box, between them in the other
             sizes = [(rows - n * (not up), cols - n * (not left)) for n in (0, 1)] * (not up * left)
             group = FAMILIES["D2_+"][not up]
         yield from ((Grid(*size, rule=grid.rule), group, move) for size in sizes if min(size))

@@ -1,0 +1,61 @@
+"""The search for spaceships against `baseline.c` and against CaDiCaL, on one core.
+
+    python benchmarks/ships.py
+
+The large box is a whole `populate` with its kernel compiled, beside the baseline's census of 5×6.
+The small ones are timed as in `period.py`, and both programs must find the same ships.
+"""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from lifecat.census.scope import Scope
+from lifecat.life.board import Board
+from lifecat.life.grid import Grid
+from lifecat.patterns.reduce import ships_in
+from measuring import baseline_seconds, conclude, lifecat
+from period import searched
+from satisfying import cadical
+
+SMALL = [(Grid(5, 16), 3, (1, 0)), (Grid(7, 8), 4, (2, 0))]
+MOST_OF_BASELINE, LEAST_GAIN = 1 / 3, 100
+
+
+def whole_command(rows: int, cols: int) -> float:
+    with tempfile.TemporaryDirectory() as folder:
+        return lifecat(
+            *("populate", "--spaceships", "--rows", rows, "--cols", cols, "--period", 3),
+            *("--displacement", "1,0", "--jobs", 1, "--db", Path(folder, "ships.db")),
+        ).cpu_seconds
+
+
+def ids_of(boards: list[Board], box: Grid, period: int) -> set[str]:
+    return {ship.id for ship in ships_in((np.array(boards), np.full(len(boards), period)), box)}
+
+
+def main() -> None:
+    whole_command(4, 4)  # compile
+    searched(Grid(3, 3), Scope(2))
+    ours, theirs = whole_command(8, 18), baseline_seconds(5, 6)
+    print(f"8×18, period 3: {ours:.2f} s, {ours / theirs:.2f} of the baseline's {theirs:.1f} s")
+    targets = {"8×18 in a third of the baseline's 5×6": ours <= MOST_OF_BASELINE * theirs}
+    for box, period, move in SMALL:
+        ours, found = searched(box, Scope(period, spaceships=True, displacement=move))
+        times, listed = zip(
+            *(cadical(box, period, True, m) for m in (move, move[::-1])), strict=True
+        )
+        ships, gain = ids_of(found, box, period), sum(times) / ours
+        print(
+            f"{box.size}, period {period}: {len(ships)} ships in {ours:.3f} s;",
+            f"CaDiCaL {sum(times):.1f} s, {gain:.0f}×",
+            flush=True,
+        )
+        targets[f"{box.size}: the same ships"] = ships == ids_of(listed[0] + listed[1], box, period)
+        targets[f"{box.size} at {LEAST_GAIN}×"] = gain >= LEAST_GAIN
+    conclude(targets)
+
+
+if __name__ == "__main__":
+    main()
