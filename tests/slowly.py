@@ -8,15 +8,17 @@ import time
 from lifecat.api import running
 from lifecat.cli import main
 from lifecat.search.running.tasks import EFFORT
-from lifecat.search.running.units import Plan
+from lifecat.search.running.units import Cycles, Plan
 
 
-def _after_a_pause(plan, first, end, effort, advance=Plan.advance):
-    time.sleep(0.02 * (effort == EFFORT))  # but not while it estimates
-    return advance(plan, first, end, effort)
+def _with_a_pause(plan, first, end, effort, advance=Plan.advance):
+    progress = advance(plan, first, end, effort)
+    if effort == EFFORT:  # not while it estimates
+        time.sleep(0.02 if isinstance(progress.found, Cycles) else 0.15)  # fates have few steps
+    return progress
 
 
-Plan.advance = _after_a_pause
+Plan.advance = _with_a_pause
 running._SAVE_SECONDS = 0.1
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import doctest
 import os
 import re
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -40,8 +39,7 @@ def test_the_python_examples_give_what_they_show(tmp_path, monkeypatch):
     assert not failed
 
 
-def test_the_walk_through_runs_as_written(small_grids, tmp_path):
-    shutil.copy(small_grids, tmp_path)  # which spares it most of its first command
+def test_the_walk_through_runs_as_written(tmp_path):
     blocks = re.findall(r"```sh\n(.*?)```", (DOCS / "walkthrough.md").read_text("utf-8"), re.DOTALL)
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     printed = subprocess.check_output(

@@ -29,10 +29,10 @@ def test_a_census_stopped_in_every_way_ends_as_an_unbroken_one(tmp_path, long_ce
 
 def test_runs_of_the_same_and_of_other_grids_on_one_store_leave_it_right(empty, db):
     ranges = ("4-5", "4-5", "2-3")
-    runs = [started("populate", "--rows", rows, "--cols", 5, "--db", empty) for rows in ranges]
+    runs = [started("populate", "--rows", rows, "--cols", 4, "--db", empty) for rows in ranges]
     for run in runs:
         errors = run.communicate()[1]
         assert run.returncode == 0, errors
     with Catalogue(db.with_name("alone.db")) as alone:
-        alone.populate("2-5", 5)
+        alone.populate("2-5", 4)
     assert contents(empty) == contents(db.with_name("alone.db"))

@@ -4,7 +4,7 @@ Two dead rings surround a bounded board, so that its spills can be seen. A torus
 twice each way and into the rings, so that each of its translations is a plain rectangle.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,7 +50,7 @@ def at(canvas: Canvas, row: int, col: int) -> int:
 
 
 @nonallocating
-def place(view: View, row: int, col: int) -> int:
+def place(view: View, row: int, col: int) -> Any:
     """Unsigned, which spares the test for an index from the end."""
     return u64(view.corner + row * view.down + col * view.across)
 
