@@ -86,6 +86,13 @@ def test_the_kernels_agree_on_grids_large_enough_for_all_the_tables(rule, topolo
         assert np.array_equal(_searched(grid), _searched(grid, plain.plan))
 
 
+def test_the_short_rounds_of_a_rule_with_many_gates_lose_no_board(monkeypatch):
+    grid = Grid(4, 6, "torus", "tlife")
+    usual = _searched(grid, plan)
+    monkeypatch.setattr("lifecat.search.full.tables._MANY_GATES", 0)
+    assert len(usual) > 100 and np.array_equal(_searched(grid, plan), usual)
+
+
 def test_the_plain_kernel_reports_each_cycle_once_up_to_the_symmetries_of_the_grid():
     units = plain.plan(Grid(4, 4, "torus"))
     assert len(units.advance(0, units.units, 10**9).found.periods) == 16

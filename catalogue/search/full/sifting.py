@@ -9,8 +9,9 @@ from .sides import lowest_level
 from .tables import Tables
 
 _GENERATIONS = 6  # to a round
-_ROUNDS = 24
-_FEW_LOWER = 16  # up to this rank, so few strips are lower that looking them up never pays
+_PATIENCE = 8  # rounds that drop nothing
+_FEW_LOWER = 16  # up to this rank, so few strips are lower that looking them up pays only late
+_LATE = 6  # rounds
 
 
 @inlined
@@ -55,30 +56,30 @@ def sift(
 
     A board that a round leaves unchanged has reached its cycle, and if it is not the start, the
     start is not on it. Looking sides up costs more than a round, so it is done only when the
-    cheaper tests leave most of the batch.
+    cheaper tests leave most of the batch. Where a generation is dear, the first rounds are short.
     """
     shape = tables.shape
     for i in range(0, size, WIDTH):
         store(boards, i, load(starts, i))
     least_with_top = u64(1) << below(shape, tables.cuts[0])
     above_empty = ~u64(0) if rank > tables.last_empty else u64(0)
-    for _ in range(_ROUNDS):
+    rounds = idle = 0
+    while size and idle < _PATIENCE:
         count, size, source = size, 0, boards
         store(starts, count, splat(1))  # the last vector is filled with starts that die at once
         store(boards, count, splat(0))
-        for _ in range(_GENERATIONS):  # a whole pass each, so that no vector waits for itself
-            for i in range(0, count, WIDTH):
+        for _ in range(1 if rounds < tables.short_rounds else _GENERATIONS):
+            for i in range(0, count, WIDTH):  # a whole pass, so that no vector waits for itself
                 store(later, i, step(world, shape, load(source, i)))
             source = later
         for i in range(0, count, WIDTH):
             start, x = load(starts, i), load(later, i)
             lower = has_empty_strip(world, tables, x) & above_empty
-            lower |= (least_with_top > x) & (start > x)
+            lower |= (least_with_top > x ^ start) & (start > x)  # under the same strip
             in_doubt = holding(~lower & ((x != load(boards, i)) | (x == start)))
             append(boards, size, x, in_doubt)
             size = append(starts, size, start, in_doubt)
-        if 3 * size > 2 * count and rank > _FEW_LOWER:
+        if 3 * size > 2 * count and (rank > _FEW_LOWER or rounds >= _LATE):
             size = keep_unbeaten(tables, rank, starts, boards, later, size)
-        if not size:
-            break
+        rounds, idle = rounds + 1, idle + 1 if size == count else 0
     return size

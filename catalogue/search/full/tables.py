@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import u64
 from ...life.grid import World
+from ..decisions import decisions_of
 from .bands import (
     SPARE,
     Bytes,
@@ -28,6 +29,7 @@ GROUP = 256
 BATCH = 1024
 """Starts to a batch. With their current boards they stay in the first-level cache."""
 
+_MANY_GATES, _SHORT_ROUNDS = 60, 16
 _NO_RANKS = np.zeros(0, np.int32)
 _NO_BANDS = np.full(GROUP + SPARE, 255, np.uint8)
 
@@ -49,6 +51,7 @@ class Tables(NamedTuple):
     sides: Sides
     window: int  # the rows in a window; 0 when there is no table
     windows: NDArray[np.int32]
+    short_rounds: int  # of `sift`
 
 
 def tables_of(
@@ -57,7 +60,7 @@ def tables_of(
     """The tables for each size. If `flanked`, the left and right sides are ranked too."""
     reaches = [_reach(*size, cells, world.torus) for size in sizes]
     band_levels = [_bands(world, *each) for each in zip(sizes, reaches, ranks, strict=True)]
-    ways = []
+    ways, dear = [], not world.rule.counts and len(decisions_of(world.rule)) > _MANY_GATES
     for n, (rows, cols) in enumerate(sizes):
         cuts, other = _cuts(rows, cols), len(sizes) - 1 - n
         flank_reach = reaches[other] * flanked
@@ -83,6 +86,7 @@ def tables_of(
             sides=sides_of(rows, cols, ranks[n], flank_ranks),
             window=window,
             windows=window_table(world, window, cols) if window else _NO_RANKS,
+            short_rounds=_SHORT_ROUNDS * dear,
         )
         ways.append(tables)
     return ways
