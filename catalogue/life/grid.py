@@ -82,7 +82,7 @@ class Grid:
 
     @property
     def torus(self) -> bool:
-        return self.topology == "torus"
+        return self.topology is Topology.TORUS
 
     @property
     def world(self) -> World:

@@ -1,6 +1,7 @@
 """Walls, and the positions that they leave a pattern on a grid."""
 
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -75,17 +76,22 @@ def _about_centre(group: Group, row: int, col: int, spare_rows: int, spare_cols:
     )
 
 
-Footprint = tuple[int, int, Walls, Group, int]
-"""All that decides where a bounded pattern can stand: height, width, walls, group and images."""
+class Footprint(NamedTuple):
+    """All that decides where a bounded pattern can stand."""
+
+    height: int
+    width: int
+    walls: Walls
+    group: Group
+    images: int
 
 
 @lru_cache(maxsize=1 << 16)
 def placements(footprint: Footprint, rows: int, cols: int, symmetry: str | None = None) -> int:
     """A pattern's number of cycles on a bounded grid: orientations × positions."""
-    height, width, walls, group, images = footprint
     positions, symmetry = 0, symmetry and parse_symmetry(symmetry)
     for down, across in ((rows, cols), (cols, rows)):
-        held = tuple(g for g in groups_on(symmetry, down, across) if g & group == g)
-        spare = down - height, across - width
-        positions += len(offsets(walls, *spare, held))
-    return images * positions // 2  # half of the eight orientations lie each way
+        held = tuple(g for g in groups_on(symmetry, down, across) if g & footprint.group == g)
+        spare = down - footprint.height, across - footprint.width
+        positions += len(offsets(footprint.walls, *spare, held))
+    return footprint.images * positions // 2  # half of the eight orientations lie each way

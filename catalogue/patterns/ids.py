@@ -42,10 +42,10 @@ def pattern_id(
     topology: Topology, walled: bool, period: int, population: int, size: tuple[int, int], code: str
 ) -> str:
     """A prefix that says what the pattern is, and then its code."""
-    if topology == "plane":
+    if topology is Topology.PLANE:
         return f"xq{period}_{code}"
     what = f"s{population}" if period == 1 else f"p{period}"
-    if walled or topology == "torus":
+    if topology is Topology.TORUS or walled:
         return f"{'w' if walled else 't'}{what}_{size[0]}x{size[1]}_{code}"
     return f"x{what}_{code}"
 

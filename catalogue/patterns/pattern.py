@@ -12,7 +12,7 @@ from ..life.rule import Rule
 from ..life.run_lengths import rle_of, setting_on
 from ..life.settle import Displacement
 from ..life.symmetry import Group, class_name
-from ..life.walls import Walls, placements
+from ..life.walls import Footprint, Walls, placements
 
 
 class Kind(StrEnum):
@@ -68,11 +68,11 @@ class Pattern:
 
     @property
     def torus(self) -> bool:
-        return self.topology == "torus"
+        return self.topology is Topology.TORUS
 
     @property
     def spaceship(self) -> bool:
-        return self.topology == "plane"
+        return self.topology is Topology.PLANE
 
     @property
     def speed(self) -> str | None:
@@ -131,7 +131,7 @@ class Pattern:
             return 0
         if self.torus:
             return self.images * (sorted((grid.rows, grid.cols)) == [self.height, self.width])
-        footprint = self.height, self.width, self.walls, self.group, self.images
+        footprint = Footprint(self.height, self.width, self.walls, self.group, self.images)
         return placements(footprint, grid.rows, grid.cols, symmetry)
 
     def record(self) -> dict[str, Any]:

@@ -2,7 +2,7 @@
 
 from collections import Counter, namedtuple
 from collections.abc import Iterable, Iterator
-from functools import cache, lru_cache
+from functools import cache
 from itertools import chain
 from operator import attrgetter
 from typing import Any
@@ -19,7 +19,7 @@ from ..life.grid import Topology
 from ..life.rule import Rule
 from ..life.settle import Displacement
 from ..life.symmetry import FAMILY
-from ..life.walls import placements
+from ..life.walls import Footprint, placements
 from ..patterns.canonical import rotor_of
 from ..patterns.ids import digest_of_ids
 from ..patterns.pattern import Basin, Kind, Pattern
@@ -34,19 +34,33 @@ _KEY = list(PATTERNS.primary_key)
 _TOPOLOGIES = {str(topology): topology for topology in Topology}
 _KINDS = {str(kind): kind for kind in Kind}
 _BATCH, _ROWS_AT_ONCE = 2000, 200
-_text = lru_cache(str)
 
 
 def row_of(p: Pattern) -> Any:
-    return Row._make(_values(p))
-
-
-def _values(p: Pattern) -> tuple[object, ...]:
-    """In the order of the columns, which begin with the key."""
-    return (
-        *(_text(p.rule), _text(p.topology), p.period, p.population, p.id, p.height, p.width),
-        *(p.walls, p.group, p.images, p.cells, p.greatest_population, p.heat, p.volatility, p.mod),
-        *(_text(p.kind), p.symmetry, p.name, *(p.displacement or (None, None, None)), p.boxes),
+    moves = p.displacement
+    return Row(  # type: ignore[call-arg]
+        rule=str(p.rule),
+        topology=p.topology.value,
+        period=p.period,
+        population=p.population,
+        id=p.id,
+        height=p.height,
+        width=p.width,
+        walls=p.walls,
+        symmetry_group=p.group,
+        images=p.images,
+        cells=p.cells,
+        greatest_population=p.greatest_population,
+        heat=p.heat,
+        volatility=p.volatility,
+        mod=p.mod,
+        kind=p.kind.value,
+        symmetry=p.symmetry,
+        name=p.name,
+        moves_rows=moves and moves.rows,
+        moves_cols=moves and moves.cols,
+        moves_generations=moves and moves.generations,
+        boxes=p.boxes,
     )
 
 
@@ -112,7 +126,7 @@ def save(db: Connection, patterns: Iterable[Pattern]) -> int:
     Rows go straight to the driver, which is several times faster. It takes the GIL again for each
     statement, so a statement carries many rows.
     """
-    rows = list(map(_values, sorted(patterns, key=attrgetter("id"))))  # near enough the key's order
+    rows = sorted(map(row_of, patterns), key=attrgetter(*(column.name for column in _KEY)))
     marks = f"({', '.join(['?' if db.dialect.name == 'sqlite' else '%s'] * len(Row._fields))})"
     insert = f"INSERT INTO patterns ({', '.join(Row._fields)}) VALUES {{}} ON CONFLICT DO NOTHING"
     return sum(
@@ -229,7 +243,7 @@ def tally(db: Connection, where: Filter, by: str = "period") -> Tally:
     for row in db.execute(groups):
         if not all(type(value) is int for value in row):
             raise _damaged("a stored pattern")
-        footprint = row.height, row.width, row.walls, row.symmetry_group, row.images
+        footprint = Footprint(row.height, row.width, row.walls, row.symmetry_group, row.images)
         each = (
             placements(footprint, grid.rows, grid.cols, where.symmetry) if bounded else row.images
         )

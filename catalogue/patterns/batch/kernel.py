@@ -85,11 +85,8 @@ def scratch_for(canvas: Canvas) -> Scratch:
 @nonallocating
 def measure(canvas: Canvas, scratch: Scratch, period: int) -> tuple[int, int, int, int, int]:
     """Once round: the least and greatest population, changes, and cells ever and always alive."""
-    cells = scratch.cells
-    around = scratch.around
-    ever = scratch.ever
-    spills = scratch.spills
-    always = scratch.labels
+    cells, around = scratch.cells, scratch.around
+    ever, spills, always = scratch.ever, scratch.spills, scratch.labels
     first, end = u64(at(canvas, -1, -1)), u64(at(canvas, canvas.rows, canvas.cols) + 1)
     least, greatest, changes, active, stator = canvas.size, 0, 0, 0, 0
     for i in range(first, end):
@@ -224,9 +221,8 @@ def describe(
                         read(cells, view, form)
                         best, ties, times = view, 0, 0
                     if order <= 0:
-                        ties = ties + 1
-                        times = times + (not times or tied_at != time)
-                        tied_at = time
+                        times += not times or tied_at != time
+                        ties, tied_at = ties + 1, time
             if free:
                 length = improve(cells, live_view(canvas, cells), code, length, scratch.code)
             look_around(canvas, cells, scratch.around)

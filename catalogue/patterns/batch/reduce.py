@@ -12,7 +12,7 @@ from ..names import named
 from ..pattern import Kind, Pattern
 from .canvas import canvas_for
 from .codes import longest_code
-from .kernel import FACTS, describe, scratch_for
+from .kernel import FACTS, Facts, describe, scratch_for
 
 _KINDS = tuple(Kind)
 
@@ -28,17 +28,29 @@ def patterns_of(boards: Board, periods: NDArray[np.int64], grid: Grid) -> list[P
     packed = np.packbits(forms, axis=1)
     all_cells, all_codes = packed.tobytes(), codes.tobytes().decode()
     moves = rows * cols * (8 if rows == cols else 4) if grid.torus else 8
-    patterns, topology, code_room, cell_room = [], grid.topology, codes.shape[1], packed.shape[1]
-    for n, its in enumerate(facts.tolist()):
-        period, height, width, least, greatest, changes, active, stator, walls, group, *rest = its
-        ties, mod, kind, length, down, across, generations = rest
-        code = all_codes[n * code_room : n * code_room + length]
+    patterns = []
+    for n, its in enumerate(map(Facts._make, facts.tolist())):
+        code_at, cells_at, size = n * codes.shape[1], n * packed.shape[1], (its.height, its.width)
+        code = all_codes[code_at : code_at + its.code_length]
+        move = its.moves_rows, its.moves_cols, its.moves_generations
         pattern = Pattern(
-            pattern_id(topology, walls > 0, period, least, (height, width), code),
-            *(grid.rule, topology, period, height, width, least),
-            all_cells[n * cell_room : n * cell_room + (height * width + 7) // 8],
-            *(walls, group, moves // ties, greatest, changes / period, (active - stator) / active),
-            *(mod, _KINDS[kind], Displacement(down, across, generations) if generations else None),
+            id=pattern_id(grid.topology, bool(its.walls), its.period, its.population, size, code),
+            rule=grid.rule,
+            topology=grid.topology,
+            period=its.period,
+            height=its.height,
+            width=its.width,
+            population=its.population,
+            cells=all_cells[cells_at : cells_at + (its.height * its.width + 7) // 8],
+            walls=its.walls,
+            group=its.group,
+            images=moves // its.ties,
+            greatest_population=its.greatest_population,
+            heat=its.changes / its.period,
+            volatility=(its.active - its.stator) / its.active,
+            mod=its.mod,
+            kind=_KINDS[its.kind],
+            displacement=Displacement(*move) if its.moves_generations else None,
         )
         patterns.append(named(pattern))
     return patterns
