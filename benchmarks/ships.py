@@ -19,7 +19,7 @@ from measuring import baseline_seconds, conclude, lifecat
 from period import searched
 from satisfying import cadical
 
-SMALL = [(Grid(5, 16), 3, (1, 0)), (Grid(7, 8), 4, (2, 0))]
+SMALL = [(Grid(5, 16), 3, (1, 0)), (Grid(6, 16), 3, (1, 0)), (Grid(7, 8), 4, (2, 0))]
 MOST_OF_BASELINE, LEAST_GAIN = 1 / 3, 100
 
 
@@ -39,7 +39,9 @@ def main() -> None:
     whole_command(4, 4)  # compile
     searched(Grid(3, 3), Scope(2))
     ours, theirs = whole_command(8, 18), baseline_seconds(5, 6)
+    alone, _ = searched(Grid(8, 18), Scope(3, spaceships=True, displacement=(1, 0)))
     print(f"8×18, period 3: {ours:.2f} s, {ours / theirs:.2f} of the baseline's {theirs:.1f} s")
+    print(f"The search alone: {alone:.2f} s, {alone / theirs:.2f}")
     targets = {"8×18 in a third of the baseline's 5×6": ours <= MOST_OF_BASELINE * theirs}
     for box, period, move in SMALL:
         ours, found = searched(box, Scope(period, spaceships=True, displacement=move))

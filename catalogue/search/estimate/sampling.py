@@ -12,6 +12,7 @@ import statistics
 import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
+from contextvars import Context, copy_context
 from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
@@ -69,7 +70,8 @@ def sample(
     crowd = [(piece, 1.0) for span in spans for piece in _strata(span, width // len(spans))]
     late = _after(seconds)
     while crowd and total < FOR_EVER and not late():
-        probes, rest = list(each(partial(_probe, plan, effort, late), crowd)), []
+        with stopping_when(late):  # for the whole round, as a watcher costs more than a probe
+            probes, rest = list(each(partial(_probe, plan, effort, copy_context()), crowd)), []
         for ((first, end), weight), probe in zip(crowd, probes, strict=True):
             total += weight * probe.seconds
             if probe.reached < end:
@@ -98,11 +100,10 @@ def _after(seconds: float) -> Callable[[], bool]:
     return lambda: clock.now() > deadline
 
 
-def _probe(plan: Plan, effort: int, late: Callable[[], bool], member: tuple[Span, float]) -> _Probe:
+def _probe(plan: Plan, effort: int, watched: Context, member: tuple[Span, float]) -> _Probe:
     ((first, end), weight), began = member, time.thread_time()
     try:
-        with stopping_when(late):
-            reached, found, _ = plan.advance(first, end, effort)
+        reached, found, _ = watched.copy().run(plan.advance, first, end, effort)
     except StoppedError:
         return _Probe(first, first, weight, max(time.thread_time() - began, 1e-6), 0, None)
     seconds = max(time.thread_time() - began, 1e-6)
@@ -120,6 +121,7 @@ def _harvest(question: Question, probes: list[_Probe], chance: random.Random) ->
     # A probe that saw nothing might have seen one cycle, and the heaviest would count for most.
     error = math.hypot(*(w for w, p in zip(weights, probes, strict=True) if p.weight > 1))
     vague = math.hypot(error, max(probe.weight for probe in probes) - 1) > cycles / 3
+    vague |= bool(question.scope.period and error)  # a few rare branches may hold most of them
     if not seen:
         return Harvest(0.0, 0.0, 0.0, vague)
     count = min(seen, _CYCLES_REDUCED if cycles > FEW else _CYCLES_REDUCED // 10)
