@@ -5,11 +5,14 @@ import os
 import re
 import subprocess
 import sys
+from collections import Counter
 from pathlib import Path
 
+import pytest
 from typer.testing import CliRunner
 
 from lifecat.cli.app import COMMANDS, app
+from lifecat.formats.census import read_census
 from support import ROOT
 
 DOCS = ROOT / "docs"
@@ -49,6 +52,18 @@ def test_the_walk_through_runs_as_written(tmp_path):
     assert printed.endswith("(95,)\n")
     assert {file.stem for file in tmp_path.glob("*.gif")} == {"glider", "oscillators", "run"}
     assert (tmp_path / "site" / "play.html").exists()
+
+
+@pytest.mark.parametrize("file", sorted((DOCS / "results").iterdir()), ids=lambda file: file.name)
+def test_the_results_page_says_what_a_census_file_holds(file):
+    census, ids = read_census(file.read_bytes())
+    periods = Counter(1 if id[1] == "s" else int(id[2 : id.index("_")]) for id in ids)
+    counts = "; ".join(f"**{period}** {number:,}" for period, number in sorted(periods.items()))
+    sections = (DOCS / "results.md").read_text("utf-8").split("\n## ")
+    (table,) = (x for x in sections if x.startswith("Tori" if census.grid.torus else "Bounded"))
+    (row,) = (line for line in table.splitlines() if line.startswith(f"| {census.grid.size} |"))
+    _, patterns, _, by_period, _, digest = row.strip("| ").split(" | ")
+    assert (patterns, by_period, digest) == (f"{len(ids):,}", counts, f"`{census.digest[:16]}`")
 
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():

@@ -17,7 +17,14 @@ from support import seeded_rule
 
 RULES = [seeded_rule(seed) for seed in range(40)]
 # The tuned kernel is compiled for each rule and topology, which takes seconds.
-TUNED = [(LIFE, "bounded"), (LIFE, "torus"), ("B2378/S157", "bounded"), ("B3/S2-i34q", "torus")]
+CHAOTIC = "B2-ek3ajq4enqrz5cjny6-ck7e/S12ai3nr4acekn5ci6an7e"  # its first rounds are short
+TUNED = [
+    (LIFE, "bounded"),
+    (LIFE, "torus"),
+    ("B2378/S157", "bounded"),
+    ("B3/S2-i34q", "torus"),
+    (CHAOTIC, "bounded"),
+]
 PLAIN = [(rule, topology) for rule in (LIFE, *RULES[:6]) for topology in ("bounded", "torus")]
 
 
@@ -84,13 +91,6 @@ def test_the_kernels_agree_on_grids_large_enough_for_all_the_tables(rule, topolo
     for size in ((3, 7), (1, 24), (2, 12), (4, 6), (5, 5)):
         grid = Grid(*size, topology, rule)
         assert np.array_equal(_searched(grid), _searched(grid, plain.plan))
-
-
-def test_the_short_rounds_of_a_rule_with_many_gates_lose_no_board(monkeypatch):
-    grid = Grid(4, 6, "torus", "tlife")
-    usual = _searched(grid, plan)
-    monkeypatch.setattr("lifecat.search.full.tables._MANY_GATES", 0)
-    assert len(usual) > 100 and np.array_equal(_searched(grid, plan), usual)
 
 
 def test_the_plain_kernel_reports_each_cycle_once_up_to_the_symmetries_of_the_grid():

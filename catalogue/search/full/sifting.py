@@ -9,6 +9,7 @@ from .sides import lowest_level
 from .tables import Tables
 
 _GENERATIONS = 6  # to a round
+_SHORT_ROUNDS = 3 * _GENERATIONS  # of one generation; see `sift` for why it is a multiple
 _PATIENCE = 8  # rounds that drop nothing
 _FEW_LOWER = 16  # up to this rank, so few strips are lower that looking them up pays only late
 _LATE = 6  # rounds
@@ -54,9 +55,10 @@ def sift(
 ) -> int:
     """Step a batch a few generations a round, and keep the starts still in doubt: how many.
 
-    A board that a round leaves unchanged has reached its cycle, and if it is not the start, the
-    start is not on it. Looking sides up costs more than a round, so it is done only when the
-    cheaper tests leave most of the batch. Where a generation is dear, the first rounds are short.
+    A board that a round leaves unchanged has reached a cycle whose period divides the round. Each
+    round begins at a multiple of its own length, so that board is the start if the start is on the
+    cycle. Looking sides up costs more than a round, so it is done only when the cheaper tests leave
+    most of the batch. Where a generation is dear, the first rounds are short.
     """
     shape = tables.shape
     for i in range(0, size, WIDTH):
@@ -68,7 +70,7 @@ def sift(
         count, size, source = size, 0, boards
         store(starts, count, splat(1))  # the last vector is filled with starts that die at once
         store(boards, count, splat(0))
-        for _ in range(1 if rounds < tables.short_rounds else _GENERATIONS):
+        for _ in range(1 if tables.dear and rounds < _SHORT_ROUNDS else _GENERATIONS):
             for i in range(0, count, WIDTH):  # a whole pass, so that no vector waits for itself
                 store(later, i, step(world, shape, load(source, i)))
             source = later

@@ -29,7 +29,7 @@ GROUP = 256
 BATCH = 1024
 """Starts to a batch. With their current boards they stay in the first-level cache."""
 
-_MANY_GATES, _SHORT_ROUNDS = 60, 16
+_MANY_GATES = 60
 _NO_RANKS = np.zeros(0, np.int32)
 _NO_BANDS = np.full(GROUP + SPARE, 255, np.uint8)
 
@@ -51,7 +51,7 @@ class Tables(NamedTuple):
     sides: Sides
     window: int  # the rows in a window; 0 when there is no table
     windows: NDArray[np.int32]
-    short_rounds: int  # of `sift`
+    dear: bool  # whether a generation takes many gates
 
 
 def tables_of(
@@ -86,7 +86,7 @@ def tables_of(
             sides=sides_of(rows, cols, ranks[n], flank_ranks),
             window=window,
             windows=window_table(world, window, cols) if window else _NO_RANKS,
-            short_rounds=_SHORT_ROUNDS * dear,
+            dear=dear,
         )
         ways.append(tables)
     return ways
