@@ -49,7 +49,8 @@ def seconds_in_full(rule: str) -> float:
 
 
 def seconds_a_choice(rule: str) -> float:
-    units = plan(Question(Grid(8, 8, rule=rule), Scope(3, free=True)))
+    """Walls are allowed, as a rule with B1 has no free patterns and that search ends at once."""
+    units = plan(Question(Grid(8, 8, rule=rule), Scope(3)))
     units.advance(0, 1, 1)  # compile
     began = time.process_time()
     choices = sum(progress.stepped for progress in islice(units.advances(EFFORT), 50))
