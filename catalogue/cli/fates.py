@@ -14,6 +14,7 @@ import lifecat
 
 from ..census.fates import Fates
 from ..formats.records import write_json
+from ..patterns.seam import off_the_seam
 from ..patterns.wording import counted, percent
 from .opening import opened
 from .options import Db, Jobs, Rule, Scheduler, Sides, Topology, Yes
@@ -90,7 +91,7 @@ def _print_fates(catalogue: "lifecat.Catalogue", fates: Fates) -> None:
         for id, n in islice(fates.basins.items(), _COMMONEST)
     ]
     if rows := [
-        (Text(picture(p.board), "cyan"), p.id, p.name, p.period, n, share(n))
+        (Text(picture(off_the_seam(p)), "cyan"), p.id, p.name, p.period, n, share(n))
         for p, n in commonest
         if p
     ]:

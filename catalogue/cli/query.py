@@ -13,6 +13,7 @@ from ..census.filter import Criteria, Filter, parse_filter
 from ..formats.records import record_of, write_csv, write_json
 from ..life.grid import Topology
 from ..patterns.pattern import Pattern
+from ..patterns.seam import off_the_seam
 from ..patterns.wording import counted, percent
 from .messages import note
 from .opening import opened
@@ -96,7 +97,7 @@ def _elsewhere(catalogue: "lifecat.Catalogue", criteria: Criteria) -> Iterator[s
 def _row(p: Pattern) -> tuple[object, ...]:
     notes = ["walled"] * (p.free is False) + [str(p.kind)] * (p.kind != "single")
     notes += [p.speed or ""] if p.spaceship else ["travels"] * bool(p.displacement)
-    drawing = Text(picture(p.board), style="cyan")
+    drawing = Text(picture(off_the_seam(p)), style="cyan")
     return (
         drawing,
         p.id,

@@ -16,8 +16,8 @@ from ..life.board import Board, first_generations, generations, pack, unpack
 from ..life.rule import Rule
 from ..life.walls import Walls
 from ..patterns.pattern import Pattern
+from ..patterns.seam import off_the_seam
 
-_PHASES_KEPT_WHOLE = 64
 _LINGERING = 12  # generations for which a run shows its end before it starts again
 
 
@@ -63,7 +63,7 @@ def seed_of(p: Pattern) -> Seed:
         return Seed(*setting, p.cells, move=p.displacement[:2])
     if p.period == 1 and not p.torus:
         return Seed(*setting, p.cells, p.cells)
-    board = _off_the_seam(p) if p.torus else p.board
+    board = off_the_seam(p)
     return Seed(*setting, pack(board), pack(_stator(p, board)))
 
 
@@ -81,14 +81,3 @@ def _stator(p: Pattern, board: Board) -> Board:
         if math.isclose(1 - np.count_nonzero(always) / np.count_nonzero(ever), p.volatility):
             break  # any later change to either would raise the volatility
     return always
-
-
-def _off_the_seam(p: Pattern) -> Board:
-    """The first phase of a torus pattern, with the seam in the middle of its widest gaps."""
-    board, phases = p.board, p.first_phases(_PHASES_KEPT_WHOLE)
-    for axis, side in enumerate(board.shape):
-        live = np.unique(phases.nonzero()[1 + axis])
-        live = live if len(live) < side else np.unique(board.nonzero()[axis])
-        gaps = (live - np.roll(live, 1) - 1) % side
-        board = np.roll(board, gaps.max() // 2 - live[gaps.argmax()], axis)
-    return board

@@ -128,6 +128,14 @@ def test_a_closed_pipe_is_quiet(small_grids, format):
         assert (process.stderr.read(), process.wait()) == (b"", 0)
 
 
+@pytest.mark.parametrize("command", ["query --name beehive", "fates"])
+def test_a_torus_pattern_is_drawn_whole(tmp_path, command):
+    grid = ["--rows", 4, "--cols", 5, "--topology", "torus"]
+    lifecat("populate", *grid, cwd=tmp_path)
+    printed = lifecat(*command.split(), *grid, cwd=tmp_path).stdout
+    assert "▄▀▀▄" in printed.split("beehive")[0].splitlines()[-1]
+
+
 def test_a_terminal_without_unicode_gets_plain_pictures(small_grids):
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert (
