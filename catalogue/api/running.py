@@ -18,7 +18,7 @@ from ..search.running.tasks import Finish, Found, Job, Outcome, forget_plan, pla
 from ..search.running.workers import Workers, interruptibly, sweep, threads
 from ..store.database import Database
 
-_SAVE_SECONDS, _SAVE_WORK, _MOST_PIECES = 1.0, 20_000, 200
+_SAVE_SECONDS, _SAVE_WORK, _MOST_PIECES = 1.0, 60_000, 200
 _OUTGROWN = 2, 5.0  # a factor, and some seconds more
 
 
@@ -131,7 +131,6 @@ def _batches(
     for outcome in sweep(workers, rest.job, rest.profile.cut(spans, pieces)):
         batch += [outcome] if outcome else []
         if clock.now() >= due or sum(each.work for each in batch) >= _SAVE_WORK:
-            due = clock.now() + _SAVE_SECONDS
             yield batch
-            batch = []
+            batch, due = [], clock.now() + _SAVE_SECONDS
     yield batch

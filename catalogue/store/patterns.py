@@ -40,7 +40,7 @@ def row_of(p: Pattern) -> Any:
     moves = p.displacement
     return Row(  # type: ignore[call-arg]
         rule=str(p.rule),
-        topology=p.topology.value,
+        topology=str(p.topology),
         period=p.period,
         population=p.population,
         id=p.id,
@@ -54,7 +54,7 @@ def row_of(p: Pattern) -> Any:
         heat=p.heat,
         volatility=p.volatility,
         mod=p.mod,
-        kind=p.kind.value,
+        kind=str(p.kind),
         symmetry=p.symmetry,
         name=p.name,
         moves_rows=moves and moves.rows,
@@ -124,17 +124,22 @@ def save(db: Connection, patterns: Iterable[Pattern]) -> int:
     """Add those that are new: how many. `censuses.save` also keeps the censuses' counts.
 
     Rows go straight to the driver, which is several times faster. It takes the GIL again for each
-    statement, so a statement carries many rows.
+    statement, so a statement carries many rows. It is slow to bind a null, so a column of nothing
+    else is left out. In the order of their ids, rows that are stored together come together.
     """
-    rows = sorted(map(row_of, patterns), key=attrgetter(*(column.name for column in _KEY)))
-    marks = f"({', '.join(['?' if db.dialect.name == 'sqlite' else '%s'] * len(Row._fields))})"
-    insert = f"INSERT INTO patterns ({', '.join(Row._fields)}) VALUES {{}} ON CONFLICT DO NOTHING"
-    return sum(
-        db.exec_driver_sql(
-            insert.format(", ".join([marks] * len(some))), tuple(chain(*some))
+    rows = map(row_of, sorted(patterns, key=attrgetter("id")))
+    mark, added = "?" if db.dialect.name == "sqlite" else "%s", 0
+    for some in chunked(rows, _ROWS_AT_ONCE):
+        columns: dict[str, tuple[Any, ...]] = dict(
+            zip(Row._fields, zip(*some, strict=True), strict=True)
+        )
+        given = {name: values for name, values in columns.items() if values != (None,) * len(some)}
+        marks = ", ".join([f"({', '.join([mark] * len(given))})"] * len(some))
+        added += db.exec_driver_sql(
+            f"INSERT INTO patterns ({', '.join(given)}) VALUES {marks} ON CONFLICT DO NOTHING",
+            tuple(chain(*zip(*given.values(), strict=True))),
         ).rowcount
-        for some in chunked(rows, _ROWS_AT_ONCE)
-    )
+    return added
 
 
 def passing(db: Connection, where: Filter) -> Condition:
