@@ -42,7 +42,8 @@ def _from_the_front(grid: Grid, period: int, group: Group, move: Move) -> Variab
     """For a spaceship, as seen by one who flies with it: from its front, which fails soonest."""
     time, row, col = np.indices((period, grid.rows, grid.cols))
     down, across = row * period + time * move[0], col * period + time * move[1]
-    depth = 2 * down + across  # leaning to the rows, which are short, whichever way it flies
+    # It leans to the rows, which are short, unless the ship flies along them faster than c/3.
+    depth = (1 if 3 * move[1] > period else 2) * down + across
     keys = (time, across, down, depth, time * _phase_by_phase(grid, period, group))
     turns = np.lexsort([key.ravel() for key in keys]).argsort().reshape(time.shape)
     earliest = np.min([oriented(turns, way) for way in members(group)], axis=0)
