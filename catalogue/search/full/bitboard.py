@@ -49,9 +49,9 @@ def step(world: World, shape: Shape, x: Word) -> Word:
 
     if not (counts := world.rule.counts):
         above, under, _ = zip(*(with_rows_beside(row, row) for row in (west, x, east)), strict=True)
-        square, values = (*above, west, x, east, *under), [x ^ x, ~(x ^ x)]
-        for cell, when_clear, when_set in decisions_of(world.rule):
-            values.append(gate(choose, values[when_clear], values[when_set], square[cell]))
+        values = [x ^ x, ~(x ^ x), *above, west, x, east, *under]
+        for bit, when_clear, when_set in decisions_of(world.rule):
+            values.append(gate(choose, values[when_clear], values[when_set], values[bit]))
         return values[-1] & everything
     low, high = add(west, east, x)  # each row of three, as two bits
     if world.rule == LIFE:  # the eight neighbours alone make a shorter circuit for this rule

@@ -195,7 +195,7 @@ def search(
     `unit` has the bits of a key that count within a unit. Returns the last key searched, the
     number of rows put into `found` (a least board and its period each), and the number of starts.
     """
-    leaves, work = len(tree.open_cells) - 1, workspace()
+    leaves, work = len(tree.open_cells) - 1, workspace(automaton)
     # Row t has the parents of level t; those from heads[t] to tails[t] still await their children.
     nodes = aligned((leaves + 2) * BATCH).reshape(-1, BATCH)
     heads, tails = np.zeros(leaves + 1, np.int64), np.ones(leaves + 1, np.int64)

@@ -41,7 +41,7 @@ def _least_images(region: Region) -> NDArray[np.intp]:
 
 @kernel("the tables of the search by symmetry")
 def _count_strips(automaton: Automaton, boards: Words, inward: int) -> NDArray[np.int64]:
-    counts, work = np.zeros(1 << len(automaton.neighbours) - inward, np.int64), workspace()
+    counts, work = np.zeros(1 << len(automaton.neighbours) - inward, np.int64), workspace(automaton)
     for _ in range(_GENERATIONS):
         for i in range(evolve(automaton, work, boards, len(boards), 1, boards)):
             counts[boards[i] >> u64(inward)] += 1

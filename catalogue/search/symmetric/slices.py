@@ -20,7 +20,6 @@ Lanes = Any
 
 BLOCK = 64 * WIDTH
 _SLICES = (BEYOND + 1) * WIDTH  # the words in a set of slices; the last slice stays dead
-_MOST_NODES = 160  # no function of nine inputs needs more than 141
 _CONWAY = 1 << 3 | 0b1100 << 9
 
 
@@ -33,18 +32,18 @@ class Automaton(NamedTuple):
 def automaton_of(rule: Rule, region: Region) -> Automaton:
     birth, survival = rule.counts or (0, 0)
     nodes = np.array([] if rule.counts else decisions_of(rule), int).reshape(-1, 3)
-    decisions = (4 * _SLICES + (nodes + np.array([0, 9, 9])) * WIDTH).astype(np.uint16)
+    decisions = (4 * _SLICES + nodes * WIDTH).astype(np.uint16)
     starts = np.ascontiguousarray(region.neighbours * WIDTH, np.uint16)
     return Automaton(birth | survival << 9, decisions, starts)
 
 
 @inner
-def workspace() -> Words:
+def workspace(automaton: Automaton) -> Words:
     """Four sets of slices: half transposed on the way in, two generations, and on the way out.
 
-    After them come a neighbourhood, the constants 0 and 1, and the nodes of a decision diagram.
+    After them come the constants 0 and 1, a neighbourhood, and the nodes of a decision diagram.
     """
-    return aligned(4 * _SLICES + (9 + 2 + _MOST_NODES) * WIDTH)
+    return aligned(4 * _SLICES + (2 + 9 + len(automaton.decisions)) * WIDTH)
 
 
 @inlined
@@ -107,8 +106,8 @@ def step(automaton: Automaton, work: Words, now: int, then: int) -> None:
 @inner
 def step_by_decisions(automaton: Automaton, work: Words, now: int, then: int) -> None:
     _, decisions, neighbours = automaton
-    square, nodes = 4 * _SLICES, 4 * _SLICES + 11 * WIDTH
-    store(work, nodes - WIDTH, splat(-1))
+    square, nodes = 4 * _SLICES + 2 * WIDTH, 4 * _SLICES + 11 * WIDTH
+    store(work, square - WIDTH, splat(-1))
     for cell in range(len(neighbours)):
         for n in range(8):
             store(work, square + (n + n // 4) * WIDTH, load(work, now + neighbours[cell, n]))
