@@ -33,7 +33,7 @@ from .bands import Words, level
 from .bitboard import Shape, Word, below, flipped, mirrored, rolled_right, step
 from .last_rows import complete, keep_by_flanks
 from .least import period_if_least
-from .sifting import sift
+from .sifting import Batch, sift
 from .tables import BATCH, GROUP, Tables
 
 ROOM = 16 * GROUP + 64  # for a batch, or for the deepest stack; not a multiple of a page
@@ -109,25 +109,25 @@ def search(
     shape, cuts = tables.shape, tables.cuts
     root, unit_bits = u64(strip) << below(shape, cuts[0]), below(shape, cuts[tables.unit_level])
     symmetric, leaves = world.torus or mirrored(shape, root) == root, len(cuts) - 2
-    starts, boards, later = work[0], work[1], work[2]
-    children, stack, depths = work[3], work[4], work[5]
-    endings, sets = work[6].view(np.uint16), work[7]
+    batch = Batch(work[0], work[1], work[2], work[3], work[4])
+    children, stack, depths = work[5], work[6], work[7]
+    endings, sets = work[8].view(np.uint16), work[9]
     stack[0], depths[0], height = root, 0, 1
     size = count = survivors = taken = total = 0
     while True:
         finished = not height and taken == count
         if size >= BATCH or finished:
             survivors, effort = survivors + size, effort - size
-            for i in range(sift(world, tables, rank, starts, boards, later, size)):
-                period = period_if_least(world, tables, rank, starts[i], stop)
-                found[total, 0], found[total, 1] = starts[i], period
+            for i in range(sift(world, tables, rank, batch, size, stop)):
+                period = period_if_least(world, tables, rank, batch.returned[i], stop)
+                found[total, 0], found[total, 1] = batch.returned[i], period
                 total, effort = total + (period > 0), effort - 64 - 1024 * period
             size = 0
         if finished or is_set(stop):
             return end, total, survivors
         if taken < count:
             taken, size = complete(
-                world, tables, rank, children, sets, taken, count, starts, size, endings
+                world, tables, rank, children, sets, taken, count, batch.starts, size, endings
             )
             continue
         height -= 1
@@ -154,7 +154,7 @@ def search(
                 stack[height + i], depths[height + i] = children[kept - 1 - i], depth + 1
             height += kept
         elif kept:
-            taken, count = 0, keep_by_flanks(world, tables, rank, children, kept, sets, later)
+            taken, count = 0, keep_by_flanks(world, tables, rank, children, kept, sets, batch.later)
 
 
 @cache
@@ -176,7 +176,7 @@ def compiled_for(
         found: Words,
         stop: Flag,
     ) -> tuple[int, int, int]:
-        work = aligned(8 * ROOM).reshape(8, ROOM)
+        work = aligned(10 * ROOM).reshape(10, ROOM)
         return search(constant, tables, rank, strip, first, end, effort, found, work, stop)
 
     return search_world

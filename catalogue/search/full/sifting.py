@@ -1,28 +1,43 @@
-"""The third stage: stepping boards in flat batches, until each is beaten or seems to recur."""
+"""The third stage: stepping boards in flat batches, until each is beaten or comes back."""
 
-from ...jit.compiling import inlined, u64
+from typing import NamedTuple
+
+import numpy as np
+
+from ...jit.compiling import inlined, is_set, u64
 from ...jit.lanes import WIDTH, append, holding, load, splat, store
+from ...jit.stopping import Flag
 from ...life.grid import World
 from .bands import Words, level
 from .bitboard import Word, below, step
-from .sides import lowest_level
+from .sides import Cells, cells_ahead, lowest_level, places_of
 from .tables import Tables
 
 _GENERATIONS = 6  # to a round
-_SHORT_ROUNDS = 3 * _GENERATIONS  # of one generation; see `sift` for why it is a multiple
-_PATIENCE = 8  # rounds that drop nothing
+_UNSEEN = 3  # the first generation that the tables of bands do not decide
 _FEW_LOWER = 16  # up to this rank, so few strips are lower that looking them up pays only late
 _LATE = 6  # rounds
 
 
+class Batch(NamedTuple):
+    starts: Words
+    boards: Words  # what each has become
+    marks: Words  # and what it was after 1, 2, 4… rounds, whichever came last
+    later: Words  # scratch
+    returned: Words  # the starts that have come back
+
+
 @inlined
-def has_empty_strip(world: World, tables: Tables, x: Word) -> Word:
-    """Empty strips rank lowest and need no table. On a torus they are sought everywhere."""
+def has_empty_side(cells: Cells, x: Word) -> Word:
+    (top, bottom, left, right), none = cells, u64(0)
+    return (x & top == none) | (x & bottom == none) | (x & left == none) | (x & right == none)
+
+
+@inlined
+def has_empty_ring(tables: Tables, x: Word) -> Word:
+    """Whether a torus has an empty strip anywhere."""
     shape, none, one, cols = tables.shape, u64(0), u64(1), tables.shape.cols
-    top, bottom, left, right = tables.sides.cells
-    empty = (x & top == none) | (x & bottom == none)
-    if not world.torus:
-        return empty | (x & left == none) | (x & right == none)
+    empty = splat(0)
     if tables.cuts[0] == 2:  # taking 1 from an empty row borrows all the way to its left cell
         pairs = x | x >> cols | x << (shape.rows - one) * cols
         empty |= (pairs - shape.right) & ~pairs & shape.left != none
@@ -34,54 +49,64 @@ def has_empty_strip(world: World, tables: Tables, x: Word) -> Word:
 
 
 @inlined
-def keep_unbeaten(
-    tables: Tables, rank: int, starts: Words, boards: Words, levels: Words, count: int
-) -> int:
-    """Keep the starts whose boards are not known to have a side of lower rank: how many."""
+def keep_unbeaten(tables: Tables, rank: int, batch: Batch, count: int, marked: bool) -> int:
+    """Keep the starts whose boards have no side of lower level: how many."""
+    starts, boards, marks, levels, _ = batch
+    for i in range(0, count, WIDTH):
+        store(levels, i, places_of(tables.sides, load(boards, i)))
+    places = levels.view(np.uint16)
     for n in range(u64(count)):
-        levels[n] = lowest_level(tables.sides, boards[n])
+        levels[n] = lowest_level(tables.sides, places, n)
     store(levels, count, splat(0))
     size, needed = 0, u64(level(rank))
     for i in range(0, count, WIDTH):
         start, unbeaten = load(starts, i), holding(load(levels, i) >= needed)
         append(boards, size, load(boards, i), unbeaten)
+        if marked:
+            append(marks, size, load(marks, i), unbeaten)
         size = append(starts, size, start, unbeaten)
     return size
 
 
 @inlined
-def sift(
-    world: World, tables: Tables, rank: int, starts: Words, boards: Words, later: Words, size: int
-) -> int:
-    """Step a batch a few generations a round, and keep the starts still in doubt: how many.
+def sift(world: World, tables: Tables, rank: int, batch: Batch, size: int, stop: Flag) -> int:
+    """Step the starts a round at a time: how many come back unbeaten.
 
-    A board that a round leaves unchanged has reached a cycle whose period divides the round. Each
-    round begins at a multiple of its own length, so that board is the start if the start is on the
-    cycle. Looking sides up costs more than a round, so it is done only when the cheaper tests leave
-    most of the batch. Where a generation is dear, the first rounds are short.
+    A board that meets its mark has been round a cycle without the start (Brent's method). Each mark
+    is set at a multiple of the length of the rounds after it, so they cannot step over the start.
+    Empty strips rank lowest and need no table. Looking the others up is dear, so it is done only
+    when the cheaper tests leave most of the batch.
     """
-    shape = tables.shape
-    for i in range(0, size, WIDTH):
-        store(boards, i, load(starts, i))
+    shape, (starts, boards, marks, later, returned) = tables.shape, batch
     least_with_top = u64(1) << below(shape, tables.cuts[0])
-    above_empty = ~u64(0) if rank > tables.last_empty else u64(0)
-    rounds = idle = 0
-    while size and idle < _PATIENCE:
-        count, size, source = size, 0, boards
-        store(starts, count, splat(1))  # the last vector is filled with starts that die at once
-        store(boards, count, splat(0))
-        for _ in range(1 if tables.dear and rounds < _SHORT_ROUNDS else _GENERATIONS):
+    empty_is_lower = rank > tables.last_empty
+    cells = tables.sides.cells if empty_is_lower else cells_ahead(shape, starts[:size])
+    source = earlier = starts
+    rounds = total = 0
+    while size and not is_set(stop):
+        count, size, rounds = size, 0, rounds + 1
+        for _ in range(_GENERATIONS if not tables.dear else _UNSEEN if rounds == 1 else 1):
             for i in range(0, count, WIDTH):  # a whole pass, so that no vector waits for itself
                 store(later, i, step(world, shape, load(source, i)))
             source = later
+        store(starts, count, splat(1))  # the last vector is filled with starts that have died
+        store(later, count, splat(0))
+        marked = rounds & rounds - 1 != 0  # otherwise the boards are their own marks
         for i in range(0, count, WIDTH):
-            start, x = load(starts, i), load(later, i)
-            lower = has_empty_strip(world, tables, x) & above_empty
+            start, x, mark = load(starts, i), load(later, i), load(earlier, i)
+            lower = has_empty_side(cells, x)
             lower |= (least_with_top > x ^ start) & (start > x)  # under the same strip
-            in_doubt = holding(~lower & ((x != load(boards, i)) | (x == start)))
+            if world.torus and empty_is_lower:
+                lower |= has_empty_ring(tables, x)
+            if holding(x == start):
+                total = append(returned, total, start, holding(x == start))
+            in_doubt = holding(~lower & (x != mark) & (x != start))
             append(boards, size, x, in_doubt)
+            if marked:
+                append(marks, size, mark, in_doubt)
             size = append(starts, size, start, in_doubt)
-        if 3 * size > 2 * count and (rank > _FEW_LOWER or rounds >= _LATE):
-            size = keep_unbeaten(tables, rank, starts, boards, later, size)
-        rounds, idle = rounds + 1, idle + 1 if size == count else 0
-    return size
+        pays = rank > _FEW_LOWER or rounds >= _LATE or tables.dear
+        if 3 * size > 2 * count and rank > tables.last_empty + 1 and pays:
+            size = keep_unbeaten(tables, rank, batch, size, marked)
+        source, earlier = boards, marks if marked else boards
+    return total

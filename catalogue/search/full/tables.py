@@ -29,7 +29,7 @@ GROUP = 256
 BATCH = 1024
 """Starts to a batch. With their current boards they stay in the first-level cache."""
 
-_MANY_GATES = 60
+_MANY_GATES = 45
 _NO_RANKS = np.zeros(0, np.int32)
 _NO_BANDS = np.full(GROUP + SPARE, 255, np.uint8)
 
