@@ -3,11 +3,13 @@
     python benchmarks/ships.py
 
 The large box is a whole `populate` with its kernel compiled, beside the baseline's census of 5×6.
-The small ones are timed as in `period.py`, and both programs must find the same ships.
+Its estimate varies from run to run, so the median of several counts. The small boxes are timed as
+in `period.py`, and both programs must find the same ships.
 """
 
 import tempfile
 from pathlib import Path
+from statistics import median
 
 import numpy as np
 
@@ -21,6 +23,7 @@ from satisfying import cadical
 
 SMALL = [(Grid(5, 16), 3, (1, 0)), (Grid(6, 16), 3, (1, 0)), (Grid(7, 8), 4, (2, 0))]
 MOST_OF_BASELINE, LEAST_GAIN = 1 / 3, 100
+RUNS = 7
 
 
 def whole_command(rows: int, cols: int) -> float:
@@ -38,9 +41,12 @@ def ids_of(boards: list[Board], box: Grid, period: int) -> set[str]:
 def main() -> None:
     whole_command(4, 4)  # compile
     searched(Grid(3, 3), Scope(2))
-    ours, theirs = whole_command(8, 18), baseline_seconds(5, 6)
+    runs = [(whole_command(8, 18), baseline_seconds(5, 6)) for _ in range(RUNS)]
+    ours, theirs = map(median, zip(*runs, strict=True))
+    shares = [whole / baseline for whole, baseline in runs]
     alone, _ = searched(Grid(8, 18), Scope(3, spaceships=True, displacement=(1, 0)))
     print(f"8×18, period 3: {ours:.2f} s, {ours / theirs:.2f} of the baseline's {theirs:.1f} s")
+    print(f"Single runs: {min(shares):.2f} to {max(shares):.2f}")
     print(f"The search alone: {alone:.2f} s, {alone / theirs:.2f}")
     targets = {"8×18 in a third of the baseline's 5×6": ours <= MOST_OF_BASELINE * theirs}
     for box, period, move in SMALL:

@@ -5,8 +5,12 @@ import re
 import pytest
 
 from lifecat import Catalogue
+from lifecat.census.scope import Question
 from lifecat.jit.stopping import StoppedError, stopping_when
 from lifecat.life.grid import Grid
+from lifecat.search import plain
+from lifecat.search.estimate import estimate
+from lifecat.search.estimate.profile import Harvest, Profile
 from lifecat.search.full.plan import plan
 from support import lifecat
 
@@ -47,6 +51,17 @@ def test_what_a_sample_cannot_know_is_at_least(hurried, db):
     assert str(by_period).startswith("at least")
     assert re.search(r"at least \d+ patterns", str(torus))
     assert "at least" not in str(small)
+
+
+@pytest.mark.parametrize(("seconds", "count"), [(1, 1), (9, 1), (10**6, 2)])
+def test_a_second_sample_is_taken_only_if_it_costs_less_than_the_search(
+    monkeypatch, seconds, count
+):
+    """With probes this short, the second would take ten seconds or more."""
+    samples, profile = [], Profile([0, 1], [0, seconds], Harvest(0, 0, 0, False), 1.5e-6)
+    monkeypatch.setattr(estimate, "sample", lambda *options: samples.append(options) or profile)
+    estimate.profile_of(Question(Grid(2, 2)), plain.plan(Grid(2, 2)), [(0, 1)], 1)
+    assert len(samples) == count
 
 
 def test_the_user_is_told_once_when_a_run_outgrows_its_estimate(db, monkeypatch):

@@ -65,7 +65,7 @@ Consent = bool | Callable[[Estimate], bool]
 
 
 def profile_of(question: Question, plan: Plan, spans: list[Span], workers: int) -> Profile:
-    """A quick sample, and for a search that is not brief a larger one."""
+    """A quick sample, and a larger one where the search is long enough to be worth it."""
     if not spans:
         return Profile([0, plan.units], [0.0, 1e-6], Harvest(0, 0, 0, False), 1e-6)
     for unit in (spans[0][0], spans[-1][1] - 1):  # this only loads the kernels
@@ -77,6 +77,8 @@ def profile_of(question: Question, plan: Plan, spans: list[Span], workers: int) 
         return quick
     longer = max(_PROBE_SECONDS / quick.probe_seconds, 1)
     cost = max(clock.now() - began, 0.01) * longer
+    if cost > quick.seconds:  # it would be sooner to search than to look more closely
+        return quick
     allowed = min(quick.seconds / 8, quick.seconds**0.5 / 2, _LONGEST_SAMPLE / 2)
     width, threads = max(int(_QUICK_WIDTH * allowed / cost), _QUICK_WIDTH), min(workers, 4)
     with ThreadPoolExecutor(threads) as pool:
