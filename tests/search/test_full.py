@@ -10,14 +10,15 @@ from lifecat.life.grid import Topology, World
 from lifecat.life.rule import LIFE
 from lifecat.search import plain
 from lifecat.search.boards import recurring_words
-from lifecat.search.full import bitboard, windows
+from lifecat.search.full import bitboard, ranking, sides, windows
 from lifecat.search.full.bands import band_table, level, ring_table
 from lifecat.search.full.plan import plan
+from lifecat.search.full.ranking import rank_strips
 from support import seeded_rule
 
 RULES = [seeded_rule(seed) for seed in range(40)]
 # The tuned kernel is compiled for each rule and topology, which takes seconds.
-CHAOTIC = "B2-ek3ajq4enqrz5cjny6-ck7e/S12ai3nr4acekn5ci6an7e"  # its first rounds are short
+CHAOTIC = "B1e2cek3acir4eiknrtw5-kr6aei7e/S1c2-ai3-einr4ceijnqr5-eqy6cek78"  # few empty strips
 TUNED = [
     (LIFE, "bounded"),
     (LIFE, "torus"),
@@ -91,6 +92,50 @@ def test_the_kernels_agree_on_grids_large_enough_for_all_the_tables(rule, topolo
     for size in ((3, 7), (1, 24), (2, 12), (4, 6), (5, 5)):
         grid = Grid(*size, topology, rule)
         assert np.array_equal(_searched(grid), _searched(grid, plain.plan))
+
+
+@pytest.mark.parametrize("seed", range(2))
+@pytest.mark.parametrize(("rule", "topology"), TUNED)
+def test_any_order_gives_the_same_boards(monkeypatch, rule, topology, seed):
+    """The commonest strips are shuffled, with or without the empty one first, over any board."""
+    chance, scores = np.random.default_rng(seed), ranking._scores
+    sizes = [(2, 6), (3, 5), (4, 4), (4, 5), (5, 5), *[(5, 6)] * (rule == LIFE)]
+    grids = [Grid(*size, topology, rule) for size in sizes]
+    expected = [_searched(grid) for grid in grids]
+
+    def shuffled(*arguments):
+        strips, values = zip(*sorted(scores(*arguments), key=lambda x: -x[1]), strict=True)
+        return list(
+            zip([*chance.permutation(strips[:8]).tolist(), *strips[8:]], values, strict=True)
+        )
+
+    monkeypatch.setattr(ranking, "_scores", shuffled)
+    monkeypatch.setattr(ranking, "_COMMON", 8 * seed)
+    monkeypatch.setattr(
+        "lifecat.search.full.plan.usual_board", lambda *_: int(chance.integers(2**30))
+    )
+    for grid, boards in zip(grids, expected, strict=True):
+        assert np.array_equal(_searched(grid), boards)
+
+
+def test_an_empty_strip_ranks_lowest_only_under_a_rule_that_often_makes_one():
+    for rule, lowest in ((LIFE, [True, True]), (CHAOTIC, [False, False])):
+        tops, _ = rank_strips(Grid(5, 6, rule=rule).world, [(6, 5), (5, 6)])
+        assert [top.strip == 0 for top in tops[:2]] == lowest
+
+
+@pytest.mark.parametrize("rows", range(5, 9))
+@pytest.mark.parametrize("cols", range(5, 9))
+def test_each_side_of_a_board_has_the_level_that_it_would_have_on_top(rows, cols):
+    chance = np.random.default_rng(0)
+    across, down = (chance.integers(2000, size=1 << 2 * n, dtype=np.int32) for n in (cols, rows))
+    table, boards = sides.sides_of(rows, cols, across, down), chance.random((200, rows, cols)) < 0.5
+    places = sides.places_of(table, _words(boards)).view(np.uint16).reshape(-1, 4)
+    turned = boards.swapaxes(1, 2)
+    tops = (boards, across), (boards[:, ::-1], across), (turned, down), (turned[:, ::-1], down)
+    for side, (images, ranks) in enumerate(tops):
+        expected = level(ranks[_words(images[:, :2])])
+        assert np.array_equal(table.levels[side, places[:, side]], expected)
 
 
 def test_the_plain_kernel_reports_each_cycle_once_up_to_the_symmetries_of_the_grid():

@@ -1,6 +1,6 @@
 """The kernel of the full census.
 
-Boards are ordered by the rank of their top strip, then by value (`ranking.py`). Among all phases
+Boards are ordered by the rank of their top strip, then by the rest (`ranking.py`). Among all phases
 and symmetric images of a cycle one board is least, and finding that one is enough. So a *start*
 is dropped as soon as any later board, under any symmetry, is shown to be lower. Nothing else is
 ever dropped except starts that are shown not to recur. Four stages apply that, cheapest first:
@@ -29,14 +29,16 @@ from ...jit.lanes import (
 )
 from ...jit.stopping import Flag
 from ...life.grid import World
-from .bands import Words, level
-from .bitboard import Shape, Word, below, flipped, mirrored, rolled_right, step
+from .bands import Bytes, Words, level
+from .bitboard import Word, below, flipped, mirrored, rolled_right, step
 from .last_rows import complete, keep_by_flanks
 from .least import period_if_least
+from .sides import allowed_at
 from .sifting import Batch, sift
 from .tables import BATCH, GROUP, Tables
 
-ROOM = 16 * GROUP + 64  # for a batch, or for the deepest stack; not a multiple of a page
+ROOM = BATCH + GROUP + 64  # for a batch; not a multiple of a page
+DEEPEST = 8 * GROUP  # the stack: a board has at most eight groups of eight cells
 
 
 @inlined
@@ -52,7 +54,7 @@ def extend(world: World, tables: Tables, rank: int, prefix: Word, depth: int, st
     known, added = tables.cuts[depth], tables.cuts[depth] - tables.cuts[depth - 1]
     count, free = 1 << added * i64(shape.cols), below(shape, known)
     strip_cells, least = u64(len(ranks) - 1), prefix >> below(shape, strip) << below(shape, strip)
-    kept = 0
+    kept, usual = 0, tables.usual
     for first_child in range(0, count, WIDTH):
         child = counting() | u64(first_child)
         x = start = (child << free) | prefix
@@ -63,7 +65,7 @@ def extend(world: World, tables: Tables, rank: int, prefix: Word, depth: int, st
                 x = step(world, shape, x)
                 if not world.torus:
                     unknown = (u64(1) << below(shape, known - time)) - u64(1)
-                    allowed &= (least > x) | (x | unknown >= start)
+                    allowed &= (least > x) | ((x ^ usual) | unknown >= start ^ usual)
             if tables.window and known - time - tables.window > (time if world.torus else 0):
                 window = x >> below(shape, known - time) & u64(len(tables.windows) - 1)
                 allowed &= gather(tables.windows, window) != u64(0)
@@ -75,14 +77,15 @@ def extend(world: World, tables: Tables, rank: int, prefix: Word, depth: int, st
 
 
 @inlined
-def is_lower_sideways(world: World, shape: Shape, prefix: Word) -> bool:
+def is_lower_sideways(world: World, tables: Tables, prefix: Word) -> bool:
     """Whether these rows are lower when mirrored or, on a torus, when rolled sideways.
 
     The strip is the least of its images, so only one that leaves it as it is can be lower.
     """
+    shape, usual = tables.shape, tables.usual
     x, image = prefix, mirrored(shape, prefix)
     for _ in range(shape.cols if world.torus else u64(1)):
-        if min(x, image) < prefix:
+        if min(x ^ usual, image ^ usual) < prefix ^ usual:
             return True
         x, image = rolled_right(shape, x), rolled_right(shape, image)
     return False
@@ -94,11 +97,12 @@ def search(
     tables: Tables,
     rank: int,
     strip: int,
+    allowed: Bytes,
     first: int,
     end: int,
     effort: int,
     found: Words,
-    work: Words,
+    room: tuple[Words, Words],
     stop: Flag,
 ) -> tuple[int, int, int]:
     """Search the units `first` to `end` under one strip, depth first, until the effort is spent.
@@ -106,19 +110,19 @@ def search(
     Returns the first unit not searched, the number of rows put into `found` (a least board and
     its period each), and the number of starts that were stepped.
     """
-    shape, cuts = tables.shape, tables.cuts
+    shape, cuts, (work, stacks) = tables.shape, tables.cuts, room
     root, unit_bits = u64(strip) << below(shape, cuts[0]), below(shape, cuts[tables.unit_level])
     symmetric, leaves = world.torus or mirrored(shape, root) == root, len(cuts) - 2
-    batch = Batch(work[0], work[1], work[2], work[3], work[4])
-    children, stack, depths = work[5], work[6], work[7]
-    endings, sets = work[8].view(np.uint16), work[9]
+    batch = Batch(work[0], work[1], work[2], work[3].view(np.uint8), work[4], work[5], work[6])
+    children, endings, sets = work[7], work[8].view(np.uint16), work[9]
+    stack, depths = stacks[0], stacks[1]
     stack[0], depths[0], height = root, 0, 1
     size = count = survivors = taken = total = 0
     while True:
         finished = not height and taken == count
         if size >= BATCH or finished:
             survivors, effort = survivors + size, effort - size
-            for i in range(sift(world, tables, rank, batch, size, stop)):
+            for i in range(sift(world, tables, rank, allowed, batch, size, stop)):
                 period = period_if_least(world, tables, rank, batch.returned[i], stop)
                 found[total, 0], found[total, 1] = batch.returned[i], period
                 total, effort = total + (period > 0), effort - 64 - 1024 * period
@@ -139,7 +143,7 @@ def search(
                 continue
             if unit + (1 << i64(below(shape, cuts[depth]) - unit_bits)) <= first:
                 continue
-        if symmetric and is_lower_sideways(world, shape, prefix):
+        if symmetric and is_lower_sideways(world, tables, prefix):
             continue  # the same strip, with lower rows under it
         if cuts[depth] == tables.reach:
             top_band = flipped(shape, prefix) & tables.band
@@ -154,7 +158,7 @@ def search(
                 stack[height + i], depths[height + i] = children[kept - 1 - i], depth + 1
             height += kept
         elif kept:
-            taken, count = 0, keep_by_flanks(world, tables, rank, children, kept, sets, batch.later)
+            taken, count = 0, keep_by_flanks(world, tables, rank, children, kept, sets, work[5])
 
 
 @cache
@@ -176,7 +180,8 @@ def compiled_for(
         found: Words,
         stop: Flag,
     ) -> tuple[int, int, int]:
-        work = aligned(10 * ROOM).reshape(10, ROOM)
-        return search(constant, tables, rank, strip, first, end, effort, found, work, stop)
+        room = aligned(10 * ROOM).reshape(10, ROOM), aligned(2 * DEEPEST).reshape(2, DEEPEST)
+        allowed = allowed_at(tables.sides, rank)
+        return search(constant, tables, rank, strip, allowed, first, end, effort, found, room, stop)
 
     return search_world

@@ -14,7 +14,6 @@ from .bitboard import (
     step,
     transposed,
 )
-from .ranking import Ranks
 from .tables import Tables
 
 
@@ -26,17 +25,21 @@ def period_if_least(world: World, tables: Tables, rank: int, start: Word, stop: 
     shape, shift = tables.shape, below(tables.shape, tables.cuts[0])
     x, mark, period = step(world, shape, start), start, 1
     while x != start:  # Brent's method: the mark moves on at each power of two
-        if x == mark or (tables.ranks[x >> shift], x) < (rank, start) or is_set(stop):
+        if (
+            x == mark
+            or (tables.ranks[x >> shift], x ^ tables.usual) < (rank, start ^ tables.usual)
+            or is_set(stop)
+        ):
             return 0
         if period & (period - 1) == 0:
             mark = x
         x, period = step(world, shape, x), period + 1
     turned = Shape(shape.cols, shape.rows, shape.everything, u64(0), u64(0))
     for _ in range(period):
-        if has_lower_image(world, shape, tables.ranks, x, rank, start) or is_set(stop):
+        if has_lower_image(world, tables, x, rank, start) or is_set(stop):
             return 0
         if shape.rows == shape.cols:
-            if has_lower_image(world, shape, tables.ranks, transposed(shape, x), rank, start):
+            if has_lower_image(world, tables, transposed(shape, x), rank, start):
                 return 0
         elif len(tables.flank_ranks):  # such a side is on top when the grid stands the other way up
             other = transposed(shape, x)
@@ -48,10 +51,9 @@ def period_if_least(world: World, tables: Tables, rank: int, start: Word, stop: 
 
 
 @inner
-def has_lower_image(
-    world: World, shape: Shape, ranks: Ranks, x: Word, rank: int, start: Word
-) -> bool:
+def has_lower_image(world: World, tables: Tables, x: Word, rank: int, start: Word) -> bool:
     """Whether a reflection of `x`, or on a torus a translation of one, is lower than the start."""
+    shape, ranks, usual = tables.shape, tables.ranks, tables.usual
     per_strip = shape.everything // u64(len(ranks)) + u64(1)
     upside_down = flipped(shape, x)
     for image in (x, mirrored(shape, x), upside_down, mirrored(shape, upside_down)):
@@ -60,7 +62,7 @@ def has_lower_image(
             if its_rank < rank:
                 return True
             for _ in range(shape.cols if world.torus else u64(1)):
-                if its_rank == rank and image < start:
+                if its_rank == rank and image ^ usual < start ^ usual:
                     return True
                 image = rolled_right(shape, image)
             image = rolled_down(shape, image)

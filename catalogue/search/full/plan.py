@@ -8,7 +8,7 @@ from ...jit.stopping import stop_flag
 from ...life.grid import Grid, World
 from ..running.units import Cycles, Part, Plan, Progress
 from .kernel import compiled_for
-from .ranking import rank_strips
+from .ranking import rank_strips, usual_board
 from .tables import BATCH, GROUP, Tables, tables_of
 
 
@@ -20,13 +20,14 @@ def plan(grid: Grid, as_for_cells: int | None = None) -> Plan:
     flanked = short >= 5 and long <= 8 and (short == long or not grid.torus)
     sizes = [(long, short), (short, long)][: 1 + (flanked and short != long)]
     tops, ranks = rank_strips(world, sizes)
-    ways = tables_of(world, sizes, ranks, flanked, as_for_cells or grid.cells)
+    usual = usual_board(world, *sizes[tops[0].way], tops[0].strip)
+    ways = tables_of(world, sizes, ranks, usual, flanked, as_for_cells or grid.cells)
     units = [1 << int(s.cuts[s.unit_level] - s.cuts[0]) * int(s.shape.cols) for s in ways]
     parts = [
         Part(units[way], partial(_advance, world, ways[way], rank, strip))
         for rank, (way, strip) in enumerate(tops)
     ]
-    return Plan(parts, order=[tuple(top) for top in tops])
+    return Plan(parts, order=[*map(tuple, tops), *[usual] * bool(usual)])
 
 
 def _advance(

@@ -1,10 +1,11 @@
-"""The order of boards: by the rank of their top *strip* of rows, then by value.
+"""The order of boards: by the rank of their top *strip* of rows, then by `board ^ usual`.
 
 Any order gives a correct census. This one gives a fast one: the strips that evolution makes most
-often rank lowest, so most starts soon meet a lower board. It decides the work units, so it uses
-integers and a fixed random stream only.
+often rank lowest, and so does what it most often puts under the lowest, so most starts soon meet a
+lower board. It decides the work units, so it uses integers and a fixed random stream only.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -17,6 +18,7 @@ from .bitboard import Word, flipped, mirrored, rolled_right, shape_of, step
 Ranks = NDArray[np.int32]
 
 _GENERATIONS = 4
+_COMMON = 32  # if an empty strip is among so many, all empty strips come first
 
 
 class Top(NamedTuple):
@@ -35,15 +37,39 @@ def rank_strips(world: World, sizes: list[tuple[int, int]]) -> tuple[list[Top], 
     """All classes of strips, lowest first, and for each way the rank of every strip."""
     classes = [_least_images(world, rows, cols) for rows, cols in sizes]
     scored = [
-        (strip != 0, -score, way, strip)  # the kernel relies on empty strips coming first
+        (-score, way, strip)
         for way, (rows, cols) in enumerate(sizes)
         for strip, score in _scores(world, rows, cols, classes[way])
     ]
-    tops = [Top(way, strip) for *_, way, strip in sorted(scored)]
+    tops = [Top(way, strip) for _, way, strip in sorted(scored)]
+    if not all(top.strip for top in tops[:_COMMON]):  # empty strips are the cheapest to look for
+        tops.sort(key=lambda top: top.strip != 0)
     ranks = [np.zeros(len(least), np.int32) for least in classes]
     for rank, top in enumerate(tops):
         ranks[top.way][top.strip] = rank
     return tops, [table[least] for table, least in zip(ranks, classes, strict=True)]
+
+
+def usual_board(world: World, rows: int, cols: int, strip: int) -> int:
+    """What evolution mostly puts under this strip: each cell in turn, given those before it."""
+    if not strip:  # under an empty strip, more of the same
+        return 0
+    usual, under = 0, (rows - strip_depth(rows, cols)) * cols
+    boards = np.concatenate([x[x >> u64(under) == strip] for x in _sample(world, rows, cols)])
+    for cell in reversed(range(under)):
+        alive = boards >> u64(cell) & u64(1)
+        mostly = int(2 * alive.sum() > len(boards))
+        usual, boards = usual | mostly << cell, boards[alive == mostly]
+    return usual
+
+
+def _sample(world: World, rows: int, cols: int) -> Iterator[Word]:
+    """The first generations of some random boards."""
+    shape, stream = shape_of(rows, cols), np.random.PCG64(1)
+    for _ in range(1 << min(max(rows * cols - 31, 0), 7)):  # a longer search earns a larger sample
+        boards = stream.random_raw(1 << 13) & shape.everything
+        for _ in range(_GENERATIONS):
+            yield (boards := step(world, shape, boards))
 
 
 def _least_images(world: World, rows: int, cols: int) -> Word:
@@ -60,15 +86,10 @@ def _least_images(world: World, rows: int, cols: int) -> Word:
 
 def _scores(world: World, rows: int, cols: int, least: Word) -> list[tuple[int, int]]:
     """How often evolution makes each class, for each board that searching it costs."""
-    shape, depth = shape_of(rows, cols), strip_depth(rows, cols)
-    counts = np.zeros(len(least), np.int64)
-    stream = np.random.PCG64(1)
-    for _ in range(1 << min(max(rows * cols - 31, 0), 7)):  # a longer search earns a larger sample
-        boards = stream.random_raw(1 << 13) & shape.everything
-        for _ in range(_GENERATIONS):
-            boards = step(world, shape, boards)
-            tops = (boards >> u64((rows - depth) * cols)).astype(np.intp)
-            counts += np.bincount(least[tops], minlength=len(least))
+    depth, counts = strip_depth(rows, cols), np.zeros(len(least), np.int64)
+    for boards in _sample(world, rows, cols):
+        tops = (boards >> u64((rows - depth) * cols)).astype(np.intp)
+        counts += np.bincount(least[tops], minlength=len(least))
     strips = np.unique(least).astype(np.uint64)
     halved = mirrored(shape_of(depth, cols), strips) == strips  # mirror images are pruned
     scores = counts[strips] * len(least) * (1 + halved)

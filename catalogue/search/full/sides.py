@@ -7,16 +7,14 @@ in rows or in columns, and the four places of a board make one word.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from ...jit.compiling import inlined, inner, u64
+from ...jit.compiling import inlined, inner, nonallocating, u64
+from ...jit.lanes import WIDTH, load, store
 from .bands import Bytes, Words, level
-from .bitboard import Shape, Word, below, flipped, mirrored, shape_of, transposed
+from .bitboard import Word, below, flipped, shape_of, transposed
 from .ranking import Ranks, strip_depth
 
 Cells = tuple[Word, Word, Word, Word]
-
-_PLACES = 1 << 16
 
 
 class Sides(NamedTuple):
@@ -44,31 +42,32 @@ def _squeezed(sides: Sides, x: Word) -> Word:
     return (x | x >> u64(4) * sides.gap) & eights
 
 
-@inlined
-def lowest_level(sides: Sides, places: NDArray[np.uint16], n: Word) -> Word:
-    """The level of the lowest side of the board whose places are the nth four."""
-    levels, at = sides.levels, u64(4) * n
-    across = min(levels[places[at]], levels[u64(_PLACES) + places[at + u64(1)]])
-    down = min(
-        levels[u64(2 * _PLACES) + places[at + u64(2)]],
-        levels[u64(3 * _PLACES) + places[at + u64(3)]],
-    )
-    return min(across, down)
+@nonallocating
+def strike_by_sides(
+    sides: Sides, allowed: Bytes, boards: Words, size: int, scratch: Words, doubts: Bytes
+) -> None:
+    """Clear the bit of each board that has a side whose place is not `allowed`."""
+    for i in range(0, size, WIDTH):
+        store(scratch, i, places_of(sides, load(boards, i)))
+    places = scratch.view(np.uint16)
+    for n in range(u64((size + WIDTH - 1) // WIDTH)):
+        bits = u64(0)
+        for lane in range(WIDTH - 1, -1, -1):
+            first, each = u64(4 * WIDTH) * n + u64(4 * lane), u64(255)
+            for side in range(4):
+                each &= allowed[side, places[first + u64(side)]]
+            bits += bits + each
+        doubts[n] &= bits
 
 
 @inner
-def cells_ahead(shape: Shape, starts: Words) -> Cells:
-    """The cells from the top to the least start's first live one, and their images on other sides.
-
-    Where the starts' strip is empty, a board that leaves one of these sets dead has a lower image.
-    """
-    top = least = shape.everything
-    for start in starts:
-        least = min(least, start)
-    while top & ~(top << u64(1)) <= least >> u64(1):
-        top &= top << u64(1)
-    left = transposed(shape, top) if shape.rows == shape.cols else top
-    return top, flipped(shape, top), left, mirrored(shape, left)
+def allowed_at(sides: Sides, rank: int) -> Bytes:
+    """1 for each place whose strip may rank as high as this, and 0 for those that are lower."""
+    allowed, needed = np.empty_like(sides.levels), np.uint8(level(rank))
+    for side in range(4):
+        for place in range(allowed.shape[1]):
+            allowed[side, place] = sides.levels[side, place] >= needed
+    return allowed
 
 
 def sides_of(rows: int, cols: int, ranks: Ranks, flank_ranks: Ranks) -> Sides:
@@ -88,11 +87,11 @@ def sides_of(rows: int, cols: int, ranks: Ranks, flank_ranks: Ranks) -> Sides:
         under_top=below(shape_of(rows, cols), strip_depth(rows, cols)),
         gap=u64(max(cols - 2, 0)),
         squeezed=tuple(map(u64, squeezed)),
-        levels=np.full(4 * _PLACES, 255, np.uint8),
+        levels=np.full((4, max(len(ranks), len(flank_ranks))), 255, np.uint8),
     )
     for side, (strips, of_strips) in enumerate(ranked):
         places = places_of(sides, strips).view(np.uint16)[side::4]
-        sides.levels.reshape(4, _PLACES)[side, places] = level(of_strips)
+        sides.levels[side, places] = level(of_strips)
     return sides
 
 

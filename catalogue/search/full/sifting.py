@@ -2,29 +2,30 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
-from ...jit.compiling import inlined, is_set, u64
+from ...jit.compiling import i64, inlined, is_set, u64
 from ...jit.lanes import WIDTH, append, holding, load, splat, store
 from ...jit.stopping import Flag
 from ...life.grid import World
-from .bands import Words, level
-from .bitboard import Word, below, step
-from .sides import Cells, cells_ahead, lowest_level, places_of
+from .bands import Bytes, Words
+from .bitboard import Word, step
+from .images import find_images, strike_by_images
+from .sides import Cells, strike_by_sides
 from .tables import Tables
 
 _GENERATIONS = 6  # to a round
 _UNSEEN = 3  # the first generation that the tables of bands do not decide
 _FEW_LOWER = 16  # up to this rank, so few strips are lower that looking them up pays only late
-_LATE = 6  # rounds
+_LATE = 6 * _GENERATIONS
 
 
 class Batch(NamedTuple):
     starts: Words
     boards: Words  # what each has become
     marks: Words  # and what it was after 1, 2, 4… rounds, whichever came last
-    later: Words  # scratch
+    doubts: Bytes  # a byte to a vector, with a bit for each start that may yet be least
     returned: Words  # the starts that have come back
+    places: Words  # scratch
+    images: Words
 
 
 @inlined
@@ -49,64 +50,91 @@ def has_empty_ring(tables: Tables, x: Word) -> Word:
 
 
 @inlined
-def keep_unbeaten(tables: Tables, rank: int, batch: Batch, count: int, marked: bool) -> int:
+def doubt_all(doubts: Bytes, size: int) -> None:
+    for n in range(size // WIDTH):
+        doubts[n] = 255
+    doubts[size // WIDTH] = (1 << size % WIDTH) - 1
+
+
+@inlined
+def move_up(batch: Batch, first: int, chosen: Word, size: int, marked: bool) -> int:
+    """Put the chosen lanes of a vector after the `size` that are kept so far: the new size."""
+    start, x, mark = load(batch.starts, first), load(batch.boards, first), load(batch.marks, first)
+    append(batch.boards, size, x, chosen)
+    if marked:
+        append(batch.marks, size, mark, chosen)
+    return i64(append(batch.starts, size, start, chosen))
+
+
+@inlined
+def keep_unsettled(
+    world: World, tables: Tables, rank: int, batch: Batch, count: int, marked: bool, total: int
+) -> tuple[int, int]:
+    """Keep the starts that pass the tests without tables: how many, and how many have come back.
+
+    A board that meets its mark has been round a cycle without the start (Brent's method). Marks are
+    set only at the ends of rounds, so the rounds after one cannot step over the start.
+    """
+    under_top = tables.sides.under_top
+    least = batch.starts[0] >> under_top << under_top | tables.usual
+    marks, size = batch.marks if marked else batch.starts, 0
+    for n in range((count + WIDTH - 1) // WIDTH):
+        i, doubt = n * WIDTH, u64(batch.doubts[n])
+        start, x = load(batch.starts, i), load(batch.boards, i)
+        lower = start ^ least > x ^ least  # under the same strip
+        if rank > tables.last_empty:
+            lower |= has_empty_side(tables.sides.cells, x)
+            if world.torus:
+                lower |= has_empty_ring(tables, x)
+        if holding(x == start):
+            total = append(batch.returned, total, start, holding(x == start) & doubt)
+        doubt &= holding(~lower & (x != load(marks, i)) & (x != start))
+        size = move_up(batch, i, doubt, size, marked)
+    doubt_all(batch.doubts, size)
+    return size, total
+
+
+@inlined
+def keep_unbeaten(tables: Tables, allowed: Bytes, batch: Batch, count: int, marked: bool) -> int:
     """Keep the starts whose boards have no side of lower level: how many."""
-    starts, boards, marks, levels, _ = batch
-    for i in range(0, count, WIDTH):
-        store(levels, i, places_of(tables.sides, load(boards, i)))
-    places = levels.view(np.uint16)
-    for n in range(u64(count)):
-        levels[n] = lowest_level(tables.sides, places, n)
-    store(levels, count, splat(0))
-    size, needed = 0, u64(level(rank))
-    for i in range(0, count, WIDTH):
-        start, unbeaten = load(starts, i), holding(load(levels, i) >= needed)
-        append(boards, size, load(boards, i), unbeaten)
-        if marked:
-            append(marks, size, load(marks, i), unbeaten)
-        size = append(starts, size, start, unbeaten)
+    strike_by_sides(tables.sides, allowed, batch.boards, count, batch.places, batch.doubts)
+    size = 0
+    for n in range((count + WIDTH - 1) // WIDTH):
+        size = move_up(batch, n * WIDTH, u64(batch.doubts[n]), size, marked)
+    doubt_all(batch.doubts, size)
     return size
 
 
 @inlined
-def sift(world: World, tables: Tables, rank: int, batch: Batch, size: int, stop: Flag) -> int:
-    """Step the starts a round at a time: how many come back unbeaten.
+def sift(
+    world: World, tables: Tables, rank: int, allowed: Bytes, batch: Batch, size: int, stop: Flag
+) -> int:
+    """Step the starts until none is in doubt: how many come back unbeaten.
 
-    A board that meets its mark has been round a cycle without the start (Brent's method). Each mark
-    is set at a multiple of the length of the rounds after it, so they cannot step over the start.
-    Empty strips rank lowest and need no table. Looking the others up is dear, so it is done only
-    when the cheaper tests leave most of the batch.
+    Under a chaotic rule the sides of every generation are looked up. Otherwise only those of the
+    last in a round are, and only if the cheaper tests leave most of the batch.
     """
-    shape, (starts, boards, marks, later, returned) = tables.shape, batch
-    least_with_top = u64(1) << below(shape, tables.cuts[0])
-    empty_is_lower = rank > tables.last_empty
-    cells = tables.sides.cells if empty_is_lower else cells_ahead(shape, starts[:size])
-    source = earlier = starts
-    rounds = total = 0
+    starts, boards, marks, doubts, _, _, images = batch
+    chaotic, source = tables.chaotic, starts
+    by_images = rank <= min(tables.last_empty, 1) and find_images(tables, starts[:size], images)
+    age, total, mark_moves = 0, 0, _GENERATIONS
+    doubt_all(doubts, size)
     while size and not is_set(stop):
-        count, size, rounds = size, 0, rounds + 1
-        for _ in range(_GENERATIONS if not tables.dear else _UNSEEN if rounds == 1 else 1):
-            for i in range(0, count, WIDTH):  # a whole pass, so that no vector waits for itself
-                store(later, i, step(world, shape, load(source, i)))
-            source = later
-        store(starts, count, splat(1))  # the last vector is filled with starts that have died
-        store(later, count, splat(0))
-        marked = rounds & rounds - 1 != 0  # otherwise the boards are their own marks
-        for i in range(0, count, WIDTH):
-            start, x, mark = load(starts, i), load(later, i), load(earlier, i)
-            lower = has_empty_side(cells, x)
-            lower |= (least_with_top > x ^ start) & (start > x)  # under the same strip
-            if world.torus and empty_is_lower:
-                lower |= has_empty_ring(tables, x)
-            if holding(x == start):
-                total = append(returned, total, start, holding(x == start))
-            in_doubt = holding(~lower & (x != mark) & (x != start))
-            append(boards, size, x, in_doubt)
-            if marked:
-                append(marks, size, mark, in_doubt)
-            size = append(starts, size, start, in_doubt)
-        pays = rank > _FEW_LOWER or rounds >= _LATE or tables.dear
-        if 3 * size > 2 * count and rank > tables.last_empty + 1 and pays:
-            size = keep_unbeaten(tables, rank, batch, size, marked)
-        source, earlier = boards, marks if marked else boards
+        for _ in range(_GENERATIONS if not chaotic else 1 if age else _UNSEEN):
+            for i in range(0, size, WIDTH):  # a whole pass, so that no vector waits for itself
+                store(boards, i, step(world, tables.shape, load(source, i)))
+            source, age = boards, age + 1
+        count, marked, by_sides = size, age > _GENERATIONS, chaotic
+        if by_images:
+            strike_by_images(images, boards, size, doubts)
+        if age % _GENERATIONS == 0 or world.torus:
+            size, total = keep_unsettled(world, tables, rank, batch, size, marked, total)
+            pays = rank > _FEW_LOWER or age >= _LATE
+            by_sides |= 3 * size > 2 * count and pays
+        if by_sides and rank:
+            size = keep_unbeaten(tables, allowed, batch, size, marked)
+        if age == mark_moves:
+            mark_moves *= 2
+            for i in range(0, size, WIDTH):
+                store(marks, i, load(boards, i))
     return total

@@ -39,6 +39,7 @@ class Tables(NamedTuple):
     cuts: NDArray[np.int64]  # the rows known at each level of the tree: the strip first, all last
     unit_level: int  # the level whose nodes are the work units
     ranks: Ranks  # of top strips
+    usual: Word  # what ranks lowest under any strip
     last_empty: int  # the highest rank of an empty strip
     band_levels: Bytes  # of bands along the bottom
     reach: int  # the rows in such a band; 0 when there is no table
@@ -51,16 +52,22 @@ class Tables(NamedTuple):
     sides: Sides
     window: int  # the rows in a window; 0 when there is no table
     windows: NDArray[np.int32]
-    dear: bool  # whether a generation takes many gates
+    chaotic: bool  # whether a generation takes many gates, or seldom empties a strip
 
 
 def tables_of(
-    world: World, sizes: list[tuple[int, int]], ranks: list[Ranks], flanked: bool, cells: int
+    world: World,
+    sizes: list[tuple[int, int]],
+    ranks: list[Ranks],
+    usual: int,
+    flanked: bool,
+    cells: int,
 ) -> list[Tables]:
     """The tables for each size. If `flanked`, the left and right sides are ranked too."""
     reaches = [_reach(*size, cells, world.torus) for size in sizes]
     band_levels = [_bands(world, *each) for each in zip(sizes, reaches, ranks, strict=True)]
-    ways, dear = [], not world.rule.counts and len(decisions_of(world.rule)) > _MANY_GATES
+    dear = not world.rule.counts and len(decisions_of(world.rule)) > _MANY_GATES
+    ways, last_empty = [], max(int(of_strips[0]) for of_strips in ranks)
     for n, (rows, cols) in enumerate(sizes):
         cuts, other = _cuts(rows, cols), len(sizes) - 1 - n
         flank_reach = reaches[other] * flanked
@@ -72,7 +79,8 @@ def tables_of(
             cuts=np.array(cuts),
             unit_level=max(0, len(cuts) - 3),
             ranks=ranks[n],
-            last_empty=len(sizes) - 1,
+            usual=u64(usual % (1 << (rows - cuts[0]) * cols)),
+            last_empty=last_empty,
             band_levels=band_levels[n],
             reach=reaches[n],
             band=u64(len(band_levels[n]) - SPARE - 1),
@@ -86,7 +94,7 @@ def tables_of(
             sides=sides_of(rows, cols, ranks[n], flank_ranks),
             window=window,
             windows=window_table(world, window, cols) if window else _NO_RANKS,
-            dear=dear,
+            chaotic=dear or last_empty >= len(sizes),
         )
         ways.append(tables)
     return ways
