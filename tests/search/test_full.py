@@ -12,8 +12,10 @@ from lifecat.search import plain
 from lifecat.search.boards import recurring_words
 from lifecat.search.full import bitboard, ranking, sides, windows
 from lifecat.search.full.bands import band_table, level, ring_table
+from lifecat.search.full.images import find_images
 from lifecat.search.full.plan import plan
 from lifecat.search.full.ranking import rank_strips
+from lifecat.search.full.tables import tables_of
 from support import seeded_rule
 
 RULES = [seeded_rule(seed) for seed in range(40)]
@@ -116,6 +118,21 @@ def test_any_order_gives_the_same_boards(monkeypatch, rule, topology, seed):
     )
     for grid, boards in zip(grids, expected, strict=True):
         assert np.array_equal(_searched(grid), boards)
+
+
+@pytest.mark.parametrize(("rest", "lower"), [(0, 0), (1, 1), (5, 4), (8, 8), (255, 128)])
+def test_the_images_are_of_boards_lower_than_the_least_start(rest, lower):
+    world, strip, usual = Grid(4, 4).world, 0x1300, 0x5C
+    (tables,) = tables_of(world, [(4, 4)], rank_strips(world, [(4, 4)])[1], usual, False, 16)
+    starts, images = np.uint64([255, rest]) ^ np.uint64(strip | usual), np.zeros(16, np.uint64)
+    pairs = images.reshape(8, 2)[: 8 * find_images(tables, starts, images)]
+    words = np.arange(1 << 16, dtype=np.uint64)
+    found = {int(word) for cells, states in pairs for word in words[words & cells == states]}
+    boards = ((strip | usual ^ np.arange(lower))[:, None] >> np.arange(16)[::-1] & 1).reshape(
+        -1, 4, 4
+    )
+    turned = [np.rot90(x, n) for board in boards for x in (board, board.T) for n in range(4)]
+    assert found == {int(_words([image])[0]) for image in turned}
 
 
 def test_an_empty_strip_ranks_lowest_only_under_a_rule_that_often_makes_one():
