@@ -23,7 +23,7 @@ from lifecat.search.running.tasks import EFFORT
 from measuring import conclude, lifecat
 
 NAMED = ("tlife", "LeapLife")
-MOST_PATTERNS = 1_000_000
+RANDOM, MOST_PATTERNS = 8, 1_000_000
 
 
 def random_rules(count: int) -> Iterator[str]:
@@ -58,7 +58,7 @@ def seconds_a_choice(rule: str) -> float:
 
 
 def main() -> None:
-    targets, rules = {}, dict.fromkeys(NAMED, 3) | dict.fromkeys(random_rules(2), 10)
+    targets, rules = {}, dict.fromkeys(NAMED, 3) | dict.fromkeys(random_rules(RANDOM), 10)
     highlife, life = seconds_in_full("HighLife"), seconds_a_choice(LIFE)
     print(f"HighLife's 6×6 takes {highlife:.2f} s, and a choice under Life {life * 1e9:.0f} ns")
     for rule, most in rules.items():
