@@ -121,7 +121,7 @@ def _compress(builder: Any, address: Any, size: Any, vector: Any, chosen: Any) -
     count = vector.type.count
     flags = builder.bitcast(builder.trunc(chosen, ir.IntType(count)), ir.VectorType(_BIT, count))
     name = f"llvm.experimental.vector.compress.v{count}{vector.type.element}"
-    packed = call(builder, name, vector.type, vector, flags, vector.type(ir.Undefined))
+    packed = call(builder, name, vector.type, vector, flags, vector.type(None))
     return _put(builder, address, size, packed, _bits(builder, flags))
 
 
@@ -143,7 +143,10 @@ def _field(builder: Any, word: Any, first: int, count: int) -> Any:
 
 @intrinsic  # type: ignore[untyped-decorator]
 def append(_: Any, words: Any, size: Any, lanes: Any, chosen: Any) -> Any:
-    """Write the lanes named by the low byte of `chosen` from `size` on: the new size."""
+    """Write the lanes named by the low byte of `chosen` from `size` on: the new size.
+
+    The rest of a vector's room gets zeros, or some of the other lanes.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         address, size = context.make_array(words)(context, builder, args[0]).data, args[1]

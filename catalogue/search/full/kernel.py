@@ -158,7 +158,8 @@ def search(
                 stack[height + i], depths[height + i] = children[kept - 1 - i], depth + 1
             height += kept
         elif kept:
-            taken, count = 0, keep_by_flanks(world, tables, rank, children, kept, sets, work[5])
+            count = keep_by_flanks(world, tables, rank, children, kept, sets, batch.scratch)
+            taken = 0
 
 
 @cache

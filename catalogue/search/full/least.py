@@ -23,13 +23,11 @@ def period_if_least(world: World, tables: Tables, rank: int, start: Word, stop: 
     if not start:
         return 0
     shape, shift = tables.shape, below(tables.shape, tables.cuts[0])
+    usual = tables.usual
     x, mark, period = step(world, shape, start), start, 1
     while x != start:  # Brent's method: the mark moves on at each power of two
-        if (
-            x == mark
-            or (tables.ranks[x >> shift], x ^ tables.usual) < (rank, start ^ tables.usual)
-            or is_set(stop)
-        ):
+        lower = (tables.ranks[x >> shift], x ^ usual) < (rank, start ^ usual)
+        if x == mark or lower or is_set(stop):
             return 0
         if period & (period - 1) == 0:
             mark = x

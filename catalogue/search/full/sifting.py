@@ -24,8 +24,8 @@ class Batch(NamedTuple):
     marks: Words  # and what it was after 1, 2, 4… rounds, whichever came last
     doubts: Bytes  # a byte to a vector, with a bit for each start that may yet be least
     returned: Words  # the starts that have come back
-    places: Words  # scratch
-    images: Words
+    scratch: Words
+    images: Words  # for `strike_by_images`
 
 
 @inlined
@@ -97,7 +97,7 @@ def keep_unsettled(
 @inlined
 def keep_unbeaten(tables: Tables, allowed: Bytes, batch: Batch, count: int, marked: bool) -> int:
     """Keep the starts whose boards have no side of lower level: how many."""
-    strike_by_sides(tables.sides, allowed, batch.boards, count, batch.places, batch.doubts)
+    strike_by_sides(tables.sides, allowed, batch.boards, count, batch.scratch, batch.doubts)
     size = 0
     for n in range((count + WIDTH - 1) // WIDTH):
         size = move_up(batch, n * WIDTH, u64(batch.doubts[n]), size, marked)
