@@ -27,7 +27,7 @@ class Coverage:
     def __str__(self) -> str:
         if not self.grid:
             if not self.censuses:
-                return f"No census has been taken. Start with: {self.command}"
+                return f"No census covers this yet. Start with: {self.command}"
             return (
                 f"Drawn from {_summary(self.censuses)}. "
                 "Other grids may hold more; give `rows` and `cols` for a proved answer."
