@@ -213,7 +213,8 @@ def get(db: Connection, where: Filter, id: str) -> Pattern | None:
 
 
 def has(db: Connection, pattern: Pattern) -> bool:
-    key = {column.name: getattr(row_of(pattern), column.name) for column in _KEY}
+    row = row_of(pattern)
+    key = {column.name: getattr(row, column.name) for column in _KEY}
     return db.execute(select(COLUMNS.id).filter_by(**key)).first() is not None
 
 
