@@ -34,6 +34,7 @@ ROOT = Path(__file__).parent.parent
 DATA = ROOT / "tests" / "data"
 GOLDEN = [json.loads(line) for line in (DATA / "census.jsonl").read_text().splitlines()]
 FATES = [json.loads(line) for line in (DATA / "fates.jsonl").read_text().splitlines()]
+CHAOTIC = "B1e2cek3acir4eiknrtw5-kr6aei7e/S1c2-ai3-einr4ceijnqr5-eqy6cek78"  # few empty strips
 LIFECAT = [sys.executable, "-m", "lifecat"]
 SLOWLY = ROOT / "tests" / "slowly.py"
 

@@ -16,11 +16,10 @@ from lifecat.search.full.images import find_images
 from lifecat.search.full.plan import plan
 from lifecat.search.full.ranking import rank_strips
 from lifecat.search.full.tables import tables_of
-from support import seeded_rule
+from support import CHAOTIC, seeded_rule
 
 RULES = [seeded_rule(seed) for seed in range(40)]
 # The tuned kernel is compiled for each rule and topology, which takes seconds.
-CHAOTIC = "B1e2cek3acir4eiknrtw5-kr6aei7e/S1c2-ai3-einr4ceijnqr5-eqy6cek78"  # few empty strips
 TUNED = [
     (LIFE, "bounded"),
     (LIFE, "torus"),

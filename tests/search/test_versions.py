@@ -5,13 +5,14 @@ import pytest
 from lifecat import Grid
 from lifecat.census.scope import Question, Scope
 from lifecat.search.running.tasks import plan_for
+from support import CHAOTIC
 
 VERSIONS = {
     Question(Grid(6, 6)): "1-4f4b288255d5",
     Question(Grid(5, 7)): "1-c23fd0adac59",
     Question(Grid(5, 6, "torus")): "1-f25e43d01027",
     Question(Grid(3, 10, rule="B36/S23")): "1-29f965060294",
-    Question(Grid(5, 6, rule="B14/S2356")): "1-6ca52e35a81c",
+    Question(Grid(5, 6, rule=CHAOTIC)): "1-b73fc7c475c5",
     Question(Grid(7, 7), Scope(2, True)): "1-b72b6aef4e8c",
     Question(Grid(6, 7), Scope(3, False, 12, "D2_+")): "1-3a97bdcf6ffc",
     Question(Grid(5, 6, "torus"), Scope(4)): "1-d4695d2e8797",
