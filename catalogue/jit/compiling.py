@@ -10,6 +10,7 @@ from numba.extending import intrinsic, register_jitable
 
 from .cache import Cache
 from .clock import compiling
+from .pieces import PieceCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
@@ -17,7 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 u64 = cast("Callable[[Any], Any]", np.uint64)
 i64 = cast("Callable[[Any], int]", np.int64)
 
-_PIECE = {"error_model": "numpy", "no_cfunc_wrapper": True}  # a wrapper doubles the compiling
+_PIECE = {"error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": PieceCompiler}
 
 
 def inner(function: Function) -> Function:
