@@ -13,9 +13,9 @@ VERSIONS = {
     Question(Grid(5, 6, "torus")): "1-f25e43d01027",
     Question(Grid(3, 10, rule="B36/S23")): "1-29f965060294",
     Question(Grid(5, 6, rule=CHAOTIC)): "1-b73fc7c475c5",
-    Question(Grid(7, 7), Scope(2, True)): "1-b72b6aef4e8c",
-    Question(Grid(6, 7), Scope(3, False, 12, "D2_+")): "1-3a97bdcf6ffc",
-    Question(Grid(5, 6, "torus"), Scope(4)): "1-d4695d2e8797",
+    Question(Grid(7, 7), Scope(2, True)): "1-4b931a5855c9",
+    Question(Grid(6, 7), Scope(3, False, 12, "D2_+")): "1-b2d2ea1d1a2f",
+    Question(Grid(5, 6, "torus"), Scope(4)): "1-064307321ba2",
     Question(Grid(9, 9), Scope(symmetry="D8")): "1-155bf952ce2a",
     Question(Grid(6, 8, rule="B2/S"), Scope(symmetry="D2_+")): "1-ba3556f543e6",
 }

@@ -17,6 +17,9 @@ from .verdicts import ALIVE, CONFLICT, DEAD, LATER, SLOTS, UNKNOWN
 
 Path = NDArray[np.uint8]
 
+REASONING = 2
+"""Raise this when the conclusions drawn from a choice, or their order, change: so does the tree."""
+
 _KNOWN, _WAITS, _EFFORT = range(3)
 _VARIABLE, _EARLIER, _PAIR = range(3)
 _NO_WAIT = 0
@@ -163,8 +166,11 @@ def _small_enough(puzzle: Puzzle, s: _Search, phase: int) -> bool:
 
 @inlined
 def _propagate(puzzle: Puzzle, s: _Search, variable: int, state: int) -> bool:
-    """Set a variable and all that the rule then forces. False on a conflict."""
-    known, pending, at = u64(s.counts[_KNOWN]), u64(0), u64(variable)
+    """Set a variable and all that the rule then forces. False on a conflict.
+
+    The oldest constraint goes first, which meets a conflict sooner than the newest does.
+    """
+    known, done, pending, at = u64(s.counts[_KNOWN]), u64(0), u64(0), u64(variable)
     while True:
         s.states[at], s.trail[known] = state, at
         known += u64(1)
@@ -172,8 +178,8 @@ def _propagate(puzzle: Puzzle, s: _Search, variable: int, state: int) -> bool:
             s.populations[puzzle.phases[at]] += puzzle.sizes[at] * (state == ALIVE)
         seen = 0
         for n in range(SLOTS):  # without a branch, which would be hard to predict
-            constraint = puzzle.constraints[at, n]
-            code = np.uint16(s.codes[constraint] + state * puzzle.places[at, n])
+            constraint = puzzle.links[at, 0, n]
+            code = np.uint16(s.codes[constraint] + puzzle.links[at, u64(state), n])
             verdict = puzzle.verdicts[code]
             s.codes[constraint], s.agenda[pending] = code, constraint
             pending += u64(verdict != 0)
@@ -183,9 +189,8 @@ def _propagate(puzzle: Puzzle, s: _Search, variable: int, state: int) -> bool:
             return False
         # A constraint that forces several slots comes back on the agenda as each is set.
         verdict = np.uint8(0)
-        while pending and not verdict:
-            pending -= u64(1)
-            constraint = s.agenda[pending]
+        while done < pending and not verdict:
+            constraint, done = s.agenda[done], done + u64(1)
             verdict = puzzle.verdicts[s.codes[constraint]]
         if not verdict:
             return True
@@ -230,7 +235,7 @@ def _undo(puzzle: Puzzle, s: _Search, known: int, waits: int) -> None:
         if puzzle.max_population:
             s.populations[puzzle.phases[variable]] -= puzzle.sizes[variable] * (state == ALIVE)
         for n in range(SLOTS):
-            s.codes[puzzle.constraints[variable, n]] -= state * puzzle.places[variable, n]
+            s.codes[puzzle.links[variable, 0, n]] -= puzzle.links[variable, state, n]
     for wait in range(s.counts[_WAITS] - 1, waits - 1, -1):
         s.latest[s.waits[wait, _VARIABLE]] = s.waits[wait, _EARLIER]
     s.counts[_KNOWN], s.counts[_WAITS] = known, waits

@@ -12,7 +12,7 @@ from ...census.scope import Question
 from ...life.grid import Grid
 from ...life.symmetry import FAMILIES, Group, groups_on
 from ..running.units import Cycles, Part, Plan, Progress
-from .kernel import Path, search
+from .kernel import REASONING, Path, search
 from .puzzle import Puzzle, puzzle_of
 from .variables import STAYS, Move, depth_of, variables_of
 
@@ -33,7 +33,7 @@ def plan(question: Question) -> Plan:
     parts = [
         _part(partial(lambda x: x, puzzle), puzzle.depth, grid, standing) for puzzle in puzzles
     ]
-    return Plan(parts, [_fingerprint(puzzle) for puzzle in puzzles])
+    return Plan(parts, [REASONING, *map(_fingerprint, puzzles)])
 
 
 def _ship_plan(question: Question) -> Plan:
@@ -50,7 +50,7 @@ def _ship_plan(question: Question) -> Plan:
         parts.append(_part(partial(puzzle, box, group, move), depth_of(variables), grid, box))
         order.append((move, hashlib.sha256(variables.astype("<u4").tobytes()).hexdigest()))
     none = Cycles(np.zeros((0, grid.rows, grid.cols), bool), np.zeros(0, np.int64))
-    return Plan(parts or [Part(1, lambda *_: Progress(1, none, 0))], order)
+    return Plan(parts or [Part(1, lambda *_: Progress(1, none, 0))], [REASONING, *order])
 
 
 def _flights(question: Question) -> Iterator[tuple[Grid, Group, Move]]:

@@ -10,7 +10,7 @@ from ...life.grid import Grid
 from ...life.symmetry import Group, oriented
 from .comparisons import comparisons_of
 from .variables import NEVER, STAYS, Move, Variables, depth_of, variables_of
-from .verdicts import DEAD, PLACES, SLOTS, needs, verdicts
+from .verdicts import ALIVE, DEAD, PLACES, SLOTS, needs, verdicts
 
 Indices = NDArray[np.uint32]
 
@@ -22,8 +22,7 @@ class Puzzle(NamedTuple):
     needs: NDArray[np.uint8]
     codes: NDArray[np.uint16]  # of each constraint, before any choice
     slots: Indices  # constraint × slot: the variable there; the constraints go phase by phase
-    constraints: Indices  # variable × 10: the constraints on it
-    places: NDArray[np.uint16]  # variable × 10: its worth in each of their codes
+    links: Indices  # variable × 3 × 10: its constraints, and what each state adds to their codes
     pairs: Indices  # the comparisons, end to end
     starts: Indices  # the first pair of each
     phases: Indices  # the phase of each variable
@@ -44,7 +43,6 @@ def puzzle_of(grid: Grid, scope: Scope, period: int, group: Group, move: Move = 
     phases = np.zeros(len(sizes), np.uint32)
     phases[variables] = np.arange(period)[:, None, None]
     slots = _slots(variables, grid, free, move)
-    constraints, places = _constraints_on(slots, len(sizes))
     comparisons = comparisons_of(variables, group, grid.torus, free, move)
     return Puzzle(
         verdicts=verdicts(grid.rule, still),
@@ -52,8 +50,7 @@ def puzzle_of(grid: Grid, scope: Scope, period: int, group: Group, move: Move = 
         needs=needs(grid.rule, still) * (not thin),
         codes=((slots == NEVER) @ (DEAD * PLACES)).astype(np.uint16),
         slots=slots.astype(np.uint32, order="C"),
-        constraints=constraints,
-        places=places,
+        links=_links(slots, len(sizes)),
         pairs=np.concatenate(comparisons).astype(np.uint32, order="C"),
         starts=np.cumsum([0, *map(len, comparisons[:-1])]).astype(np.uint32),
         phases=phases,
@@ -95,8 +92,8 @@ def _least_turn(around: NDArray[np.intp]) -> NDArray[np.intp]:
     return least
 
 
-def _constraints_on(slots: NDArray[np.intp], count: int) -> tuple[Indices, NDArray[np.uint16]]:
-    """For each variable, its constraints and the summed worth of its slots in each.
+def _links(slots: NDArray[np.intp], count: int) -> Indices:
+    """For each variable, its constraints and the summed worth of its slots in each, dead and alive.
 
     It has at most ten. Spare columns repeat its first constraint, and add nothing to the code.
     """
@@ -104,8 +101,8 @@ def _constraints_on(slots: NDArray[np.intp], count: int) -> tuple[Indices, NDArr
     links, link = np.unique(slots[constraint, slot] * len(slots) + constraint, return_inverse=True)
     variable, constraint = np.divmod(links, len(slots))
     column = np.arange(len(links)) - np.searchsorted(variable, variable)
-    constraints, places = np.zeros((count, SLOTS), np.uint32), np.zeros((count, SLOTS), np.uint16)
+    constraints, places = np.zeros((2, count, SLOTS), np.uint32)
     constraints[variable[column == 0]] = constraint[column == 0, None]
     constraints[variable, column] = constraint
     places[variable, column] = np.bincount(link, PLACES[slot])
-    return constraints, places
+    return np.stack([constraints, DEAD * places, ALIVE * places], axis=1)
