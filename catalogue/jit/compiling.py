@@ -18,6 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 u64 = cast("Callable[[Any], Any]", np.uint64)
 i64 = cast("Callable[[Any], int]", np.int64)
 
+# Nothing is called from C, and a wrapper for that is slow to compile.
 _PIECE = {"error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": PieceCompiler}
 
 

@@ -8,7 +8,7 @@ ever dropped except starts that are shown not to recur. Four stages apply that, 
 1. `extend` chooses rows from the top and drops whole subtrees.
 2. `keep_by_flanks` and `complete` add only those last rows that the other strips allow.
 3. `sift` steps the rest in flat batches, with vector instructions.
-4. `period_if_least` decides the very few that remain, exactly.
+4. `period_if_least` decides the very few that come back, exactly.
 """
 
 from collections.abc import Callable

@@ -19,7 +19,10 @@ from .tables import Tables
 
 @inner
 def period_if_least(world: World, tables: Tables, rank: int, start: Word, stop: Flag) -> int:
-    """The period of the cycle whose least board is `start`; 0 if there is none, or it is empty."""
+    """The period of the cycle whose least board is `start`; 0 if there is none, or it is empty.
+
+    It does not trust `sift` that the start comes back, or miscompiled vectors could make it hang.
+    """
     if not start:
         return 0
     shape, shift = tables.shape, below(tables.shape, tables.cuts[0])

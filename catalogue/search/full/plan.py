@@ -27,7 +27,8 @@ def plan(grid: Grid, as_for_cells: int | None = None) -> Plan:
         Part(units[way], partial(_advance, world, ways[way], rank, strip))
         for rank, (way, strip) in enumerate(tops)
     ]
-    return Plan(parts, order=[*map(tuple, tops), *[usual] * bool(usual)])
+    # An empty usual board is left out of the version, so that censuses begun without one resume.
+    return Plan(parts, order=[*map(tuple, tops), *([usual] if usual else [])])
 
 
 def _advance(
