@@ -4,6 +4,7 @@
 
 The full search is a whole `populate` of 6×6, as in `census.py`. The search by period is timed for
 each choice that it makes. The random rules are a fixed seed's first that have few patterns.
+HighLife and Life are timed before and after each rule, since a shared machine's pace drifts.
 """
 
 import random
@@ -12,6 +13,7 @@ import time
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
+from statistics import mean
 
 from lifecat import Catalogue
 from lifecat.census.scope import Question, Scope
@@ -59,13 +61,16 @@ def seconds_a_choice(rule: str) -> float:
 
 def main() -> None:
     targets, rules = {}, dict.fromkeys(NAMED, 3) | dict.fromkeys(random_rules(RANDOM), 10)
-    highlife, life = seconds_in_full("HighLife"), seconds_a_choice(LIFE)
-    print(f"HighLife's 6×6 takes {highlife:.2f} s, and a choice under Life {life * 1e9:.0f} ns")
+    highlife, life = [seconds_in_full("HighLife")], [seconds_a_choice(LIFE)]
     for rule, most in rules.items():
-        full = seconds_in_full(rule) / highlife
-        by_period = seconds_a_choice(rule) / life
+        seconds, a_choice = seconds_in_full(rule), seconds_a_choice(rule)
+        highlife.append(seconds_in_full("HighLife"))
+        life.append(seconds_a_choice(LIFE))
+        full, by_period = seconds / mean(highlife[-2:]), a_choice / mean(life[-2:])
         print(f"{full:5.2f}× in full, {by_period:5.2f}× by period: {rule}", flush=True)
         targets[f"{rule} at {most}× and 1.5×"] = full <= most and by_period <= 1.5
+    print(f"HighLife's 6×6 takes {min(highlife):.2f} to {max(highlife):.2f} s")
+    print(f"A choice under Life takes {min(life) * 1e9:.0f} to {max(life) * 1e9:.0f} ns")
     conclude(targets)
 
 
