@@ -15,6 +15,7 @@ from dataclasses import replace
 from pathlib import Path
 from unittest import mock
 
+import numpy as np
 import pytest
 from filelock import FileLock
 
@@ -116,6 +117,25 @@ def seeded_rule(seed):
         "".join(x for x in some if chance.random() < 0.4) for some in (terms[1:], terms)
     )
     return Rule(f"B{birth}/S{survival}")
+
+
+def words_of(boards):
+    """Each board as a word, with its first cell most significant."""
+    cells = np.reshape(boards, (len(boards), -1)).astype(np.uint64)
+    return cells @ (np.uint64(1) << np.arange(cells.shape[1], dtype=np.uint64)[::-1])
+
+
+def slices_of(words):
+    """A block of 512 words as 64 slices of eight lanes, and one more of zeros."""
+    bits = words.astype(np.uint64) >> np.arange(64, dtype=np.uint64)[:, None] & np.uint64(1)
+    lanes = bits.reshape(64, 64, 8).swapaxes(1, 2).reshape(-1, 64)
+    return np.append(words_of(lanes[:, ::-1]), np.zeros(8, np.uint64))
+
+
+def bits_of_slices(slices):
+    """For each slice, its bit of each word of the block."""
+    bits = slices.reshape(-1, 1, 8) >> np.arange(64, dtype=np.uint64)[:, None] & np.uint64(1)
+    return bits.reshape(-1, 512).astype(bool)
 
 
 def started(*arguments, slowly=False):

@@ -9,6 +9,7 @@ rearrange the circuit into a third more.
 import hashlib
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import wraps
 from typing import Any
 
 from llvmlite import ir
@@ -25,7 +26,7 @@ from numba.extending import (
 )
 
 from .compiling import Function
-from .lanes import broadcast, call, has_feature
+from .lanes import LANES, broadcast, call, has_feature
 
 
 class Constant:
@@ -89,9 +90,14 @@ class _Wire:
         return _Wire(self.builder, self.builder.not_(self.value), self.ternary)
 
 
+def takes_any_gate(word: Any) -> bool:
+    """Whether any function of three such words costs no more than the simplest."""
+    return isinstance(word, _Wire) and word.ternary
+
+
 def gate(function: Callable[[Any, Any, Any], Any], a: Any, b: Any, c: Any) -> Any:
     """A bitwise function of three words."""
-    if not (isinstance(a, _Wire) and a.ternary):
+    if not takes_any_gate(a):
         return function(a, b, c)
     table = ir.IntType(32)(function(0xF0, 0xCC, 0xAA) & 0xFF)
     inputs = [broadcast(a.builder, wire.value) for wire in (a, b, c)]
@@ -100,16 +106,26 @@ def gate(function: Callable[[Any, Any, Any], Any], a: Any, b: Any, c: Any) -> An
 
 
 def circuit(function: Function) -> Function:
-    """Let kernels call `function(constant, named tuple of words, word or lanes)`."""
+    """Let kernels call `function(constant, *arguments)`, for a result like the last argument.
+
+    An argument is a word, lanes, or a tuple of them.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        ternary = isinstance(args[2].type, ir.VectorType) and has_feature(context, "avx512f")
-        fields = [_Wire(builder, word, ternary) for word in cgutils.unpack_tuple(builder, args[1])]
-        constant, words, _ = signature.args
-        return function(
-            constant.value, words.instance_class(*fields), _Wire(builder, args[2], ternary)
-        ).value
+        result = signature.return_type
+        ternary = getattr(result, "dtype", result) == LANES and has_feature(context, "avx512f")
 
-    type_callable(function)(lambda _: lambda constant, words, x: x)
-    lower_builtin(function, _ConstantType, types.Any, types.Any)(emit)
+        def wired(kind: Any, value: Any) -> Any:
+            if not isinstance(kind, types.BaseTuple):
+                return _Wire(builder, value, ternary)
+            wires = [_Wire(builder, each, ternary) for each in cgutils.unpack_tuple(builder, value)]
+            return kind.instance_class(*wires) if isinstance(kind, types.BaseNamedTuple) else wires
+
+        made = function(signature.args[0].value, *map(wired, signature.args[1:], args[1:]))
+        if isinstance(made, _Wire):
+            return made.value
+        return context.make_tuple(builder, result, [wire.value for wire in made])
+
+    type_callable(function)(lambda _: wraps(function)(lambda *kinds: kinds[-1]))
+    lower_builtin(function, _ConstantType, types.VarArg(types.Any))(emit)
     return function

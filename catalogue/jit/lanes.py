@@ -28,18 +28,18 @@ class _Lanes(types.Type):  # type: ignore[misc]
     pass
 
 
-_LANES = _Lanes("word_lanes")
+LANES = _Lanes("word_lanes")
 register_model(_Lanes)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
 
 
 @inner
-def aligned(count: int) -> NDArray[np.uint64]:
-    """Zeroed words that start on a cache line, so that no vector straddles two."""
-    words = np.zeros(count + 8, np.uint64)
+def aligned(count: int, zeroed: bool = True) -> NDArray[np.uint64]:
+    """Words that start on a cache line, so that no vector straddles two."""
+    words = np.zeros(count + 8, np.uint64) if zeroed else np.empty(count + 8, np.uint64)
     return words[-np.int64(words.ctypes.data) % 64 // 8 :][:count]
 
 
-def _address(
+def address_in(
     context: Any, builder: Any, kind: Any, array: Any, index: Any, to: Any = _VECTOR
 ) -> Any:
     data = context.make_array(kind)(context, builder, array).data
@@ -69,30 +69,30 @@ def load(_: Any, words: Any, first: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         vector = ir.VectorType(ir.IntType(words.dtype.bitwidth), WIDTH)
-        address = _address(context, builder, words, args[0], args[1], vector)
+        address = address_in(context, builder, words, args[0], args[1], vector)
         return builder.zext(builder.load(address, align=1, typ=vector), _VECTOR)
 
-    return _LANES(words, types.int64), emit
+    return LANES(words, types.int64), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def store(_: Any, words: Any, first: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        builder.store(args[2], _address(context, builder, words, *args[:2]), align=8)
+        builder.store(args[2], address_in(context, builder, words, *args[:2]), align=8)
 
-    return types.void(words, types.int64, _LANES), emit
+    return types.void(words, types.int64, LANES), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def splat(_: Any, word: Any) -> Any:
     """The same word in every lane."""
-    return _LANES(types.int64), lambda _, builder, __, args: broadcast(builder, args[0])
+    return LANES(types.int64), lambda _, builder, __, args: broadcast(builder, args[0])
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def counting(_: Any) -> Any:
     """0, 1, 2 and so on."""
-    return _LANES(), lambda *_: _VECTOR(list(range(WIDTH)))
+    return LANES(), lambda *_: _VECTOR(list(range(WIDTH)))
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -102,7 +102,16 @@ def holding(_: Any, comparison: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return _bits(builder, builder.icmp_signed("<", args[0], _VECTOR(None)))
 
-    return types.uint64(_LANES), emit
+    return types.uint64(LANES), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def count_bits(_: Any, lanes: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        counts = call(builder, f"llvm.ctpop.v{WIDTH}i64", _VECTOR, args[0])
+        return call(builder, f"llvm.vector.reduce.add.v{WIDTH}i64", _WORD, counts)
+
+    return types.int64(LANES), emit
 
 
 def has_feature(context: Any, name: str) -> bool:
@@ -169,7 +178,7 @@ def append(_: Any, words: Any, size: Any, lanes: Any, chosen: Any) -> Any:
             size = _put(builder, address, size, packed, bits)
         return size
 
-    return types.int64(words, types.int64, _LANES, types.uint64), emit
+    return types.int64(words, types.int64, LANES, types.uint64), emit
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -209,7 +218,7 @@ def gather(_: Any, table: Any, places: Any) -> Any:
             call(builder, name, entries, pointers, _INT(4), every, entries(None)), _VECTOR
         )
 
-    return _LANES(table, _LANES), emit
+    return LANES(table, LANES), emit
 
 
 def _bytes_at_least(count: int) -> Any:
@@ -219,7 +228,7 @@ def _bytes_at_least(count: int) -> Any:
 
         def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
             vector = ir.VectorType(_BYTE, count)
-            address = _address(context, builder, table, args[0], args[1], vector)
+            address = address_in(context, builder, table, args[0], args[1], vector)
             loaded = builder.load(address, align=1, typ=vector)
             return _bits(
                 builder, builder.icmp_unsigned(">=", loaded, broadcast(builder, args[2], count))
@@ -236,8 +245,8 @@ at_least_16, at_least_64 = _bytes_at_least(16), _bytes_at_least(64)
 def _define(function: Any, instruction: Callable[..., Any]) -> None:
     @type_callable(function)  # type: ignore[untyped-decorator]
     def typing(_: Any) -> Any:
-        words = (_LANES, types.uint64)
-        return lambda a, b: _LANES if _LANES in (a, b) and a in words and b in words else None
+        words = (LANES, types.uint64)
+        return lambda a, b: LANES if LANES in (a, b) and a in words and b in words else None
 
     for kinds in ((_Lanes, _Lanes), (_Lanes, types.uint64), (types.uint64, _Lanes)):
         lower_builtin(function, *kinds)(
@@ -263,7 +272,7 @@ for _name, _instruction in {
         _define(getattr(operator, _form), getattr(ir.IRBuilder, _instruction))
 for _name, _sign in {"eq": "==", "ne": "!=", "gt": ">", "ge": ">="}.items():
     _define(getattr(operator, _name), _comparison(_sign))
-type_callable(operator.invert)(lambda _: lambda a: _LANES if a == _LANES else None)
+type_callable(operator.invert)(lambda _: lambda a: LANES if a == LANES else None)
 lower_builtin(operator.invert, _Lanes)(lambda _, builder, __, args: builder.not_(args[0]))
 
 
@@ -272,7 +281,7 @@ def prefetch(_: Any, table: Any, place: Any) -> Any:
     """Begin to bring an entry into the cache."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = _address(context, builder, table, args[0], args[1], _BYTE)
+        address = address_in(context, builder, table, args[0], args[1], _BYTE)
         call(builder, "llvm.prefetch.p0", ir.VoidType(), address, _INT(0), _INT(3), _INT(1))
 
     return types.void(table, types.uint64), emit

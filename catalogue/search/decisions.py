@@ -1,7 +1,8 @@
 """A rule in which the arrangement of the neighbours matters, as a decision diagram."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 from itertools import product
+from operator import or_
 
 from ..jit.diagrams import Diagram, Node, Signal, signal_of
 from ..life.rule import Rule
@@ -23,13 +24,17 @@ _ORDERS = (
 
 
 @lru_cache(maxsize=64)
-def decisions_of(rule: Rule) -> list[Node]:
-    """The shortest of a few. Its inputs are the bits of a neighbourhood."""
+def decisions_of(rule: Rule, any_gate: bool, by_wall: bool) -> list[Node]:
+    """The shortest of a few, of choices or of any gates, from the bits of a neighbourhood.
+
+    By a wall, the three to the west are dead.
+    """
     goal, tries = signal_of(rule.table), []
     for order, turning in product(_ORDERS, (False, True)):
-        diagram = Diagram(9)
+        diagram = Diagram(9, any_gate)
         square = _turned(diagram) if turning else diagram.inputs
-        tries.append(diagram.nodes_for(goal, [square[n] for n in order]))
+        beyond = reduce(or_, diagram.inputs[::3]) if by_wall else 0
+        tries.append(diagram.nodes_for(goal, diagram.always & ~beyond, [square[n] for n in order]))
     return min(tries, key=len)
 
 

@@ -10,13 +10,12 @@ from lifecat.life.grid import Topology, World
 from lifecat.life.rule import LIFE
 from lifecat.search import plain
 from lifecat.search.boards import recurring_words
-from lifecat.search.full import bitboard, ranking, sides, windows
+from lifecat.search.full import bitboard, ranking, windows
 from lifecat.search.full.bands import band_table, level, ring_table
-from lifecat.search.full.images import find_images
 from lifecat.search.full.plan import plan
 from lifecat.search.full.ranking import rank_strips
-from lifecat.search.full.tables import tables_of
-from support import CHAOTIC, seeded_rule
+from lifecat.search.running.units import Cycles
+from support import CHAOTIC, seeded_rule, words_of
 
 RULES = [seeded_rule(seed) for seed in range(40)]
 # The tuned kernel is compiled for each rule and topology, which takes seconds.
@@ -28,11 +27,6 @@ TUNED = [
     (CHAOTIC, "bounded"),
 ]
 PLAIN = [(rule, topology) for rule in (LIFE, *RULES[:6]) for topology in ("bounded", "torus")]
-
-
-def _words(boards):
-    cells = np.reshape(boards, (len(boards), -1)).astype(np.uint64)
-    return cells @ (np.uint64(1) << np.arange(cells.shape[1], dtype=np.uint64)[::-1])
 
 
 def _searched(grid, plan=plan, cuts=(), effort=10**7):
@@ -70,7 +64,7 @@ def test_a_word_and_an_array_step_as_the_naive_board_does(torus):
             after = naive.board_of(naive.step(naive.cells_of(board), *size, rule, torus), *size)
             world = World(rule, Topology.TORUS if torus else Topology.BOUNDED)
             shape = bitboard.shape_of(*size)
-            assert bitboard.step(world, shape, _words([board])) == _words([after])
+            assert bitboard.step(world, shape, words_of([board])) == words_of([after])
             assert step(board, rule, torus).tolist() == after
 
 
@@ -81,7 +75,7 @@ def test_a_word_and_an_array_step_as_the_naive_board_does(torus):
 def test_it_finds_exactly_the_boards_that_recur(plan, rule, topology):
     for size in ((1, 1), (1, 2), (1, 9), (2, 2), (2, 5), (3, 3)):
         cycles = naive.cycles(*size, rule, topology == "torus")
-        expected = _words([naive.board_of(phase, *size) for cycle in cycles for phase in cycle])
+        expected = words_of([naive.board_of(phase, *size) for cycle in cycles for phase in cycle])
         assert _searched(Grid(*size, topology, rule), plan).tolist() == sorted(expected.tolist())
     for size in ((3, 6), (4, 4)):
         grid = Grid(*size, topology, rule)
@@ -93,6 +87,12 @@ def test_the_kernels_agree_on_grids_large_enough_for_all_the_tables(rule, topolo
     for size in ((3, 7), (1, 24), (2, 12), (4, 6), (5, 5)):
         grid = Grid(*size, topology, rule)
         assert np.array_equal(_searched(grid), _searched(grid, plain.plan))
+
+
+def test_a_cycle_that_is_long_enough_to_be_a_trap_is_still_found():
+    """The figures are the plain kernel's, which is too slow on this grid to run each time."""
+    found = Cycles.joined(x.found for x in plan(Grid(4, 7, rule=CHAOTIC)).advances(10**8))
+    assert (len(found.periods), found.periods.sum(), found.periods.max()) == (93, 1865, 994)
 
 
 @pytest.mark.parametrize("seed", range(2))
@@ -119,39 +119,10 @@ def test_any_order_gives_the_same_boards(monkeypatch, rule, topology, seed):
         assert np.array_equal(_searched(grid), boards)
 
 
-@pytest.mark.parametrize(("rest", "lower"), [(0, 0), (1, 1), (5, 4), (8, 8), (255, 128)])
-def test_the_images_are_of_boards_lower_than_the_least_start(rest, lower):
-    world, strip, usual = Grid(4, 4).world, 0x1300, 0x5C
-    (tables,) = tables_of(world, [(4, 4)], rank_strips(world, [(4, 4)])[1], usual, False, 16)
-    starts, images = np.uint64([255, rest]) ^ np.uint64(strip | usual), np.zeros(16, np.uint64)
-    pairs = images.reshape(8, 2)[: 8 * find_images(tables, starts, images)]
-    words = np.arange(1 << 16, dtype=np.uint64)
-    found = {int(word) for cells, states in pairs for word in words[words & cells == states]}
-    boards = ((strip | usual ^ np.arange(lower))[:, None] >> np.arange(16)[::-1] & 1).reshape(
-        -1, 4, 4
-    )
-    turned = [np.rot90(x, n) for board in boards for x in (board, board.T) for n in range(4)]
-    assert found == {int(_words([image])[0]) for image in turned}
-
-
 def test_an_empty_strip_ranks_lowest_only_under_a_rule_that_often_makes_one():
     for rule, lowest in ((LIFE, [True, True]), (CHAOTIC, [False, False])):
         tops, _ = rank_strips(Grid(5, 6, rule=rule).world, [(6, 5), (5, 6)])
         assert [top.strip == 0 for top in tops[:2]] == lowest
-
-
-@pytest.mark.parametrize("rows", range(5, 9))
-@pytest.mark.parametrize("cols", range(5, 9))
-def test_each_side_of_a_board_has_the_level_that_it_would_have_on_top(rows, cols):
-    chance = np.random.default_rng(0)
-    across, down = (chance.integers(2000, size=1 << 2 * n, dtype=np.int32) for n in (cols, rows))
-    table, boards = sides.sides_of(rows, cols, across, down), chance.random((200, rows, cols)) < 0.5
-    places = sides.places_of(table, _words(boards)).view(np.uint16).reshape(-1, 4)
-    turned = boards.swapaxes(1, 2)
-    tops = (boards, across), (boards[:, ::-1], across), (turned, down), (turned[:, ::-1], down)
-    for side, (images, ranks) in enumerate(tops):
-        expected = level(ranks[_words(images[:, :2])])
-        assert np.array_equal(table.levels[side, places[:, side]], expected)
 
 
 def test_the_plain_kernel_reports_each_cycle_once_up_to_the_symmetries_of_the_grid():

@@ -3,20 +3,24 @@
 These functions run inside the kernel and, on arrays of boards, in NumPy.
 """
 
+from collections.abc import Sequence
 from functools import partial, reduce
 from operator import or_
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...jit.circuits import circuit, gate
+from ...jit.circuits import circuit, gate, takes_any_gate
 from ...jit.compiling import inner, u64
+from ...jit.diagrams import through
 from ...life.grid import World
-from ...life.rule import LIFE
+from ...life.rule import LIFE, Rule
 from ..decisions import decisions_of
 
 Word = Any
 """A `uint64`, or an array of them."""
+
+Line = Sequence[Word]
 
 
 class Shape(NamedTuple):
@@ -34,33 +38,41 @@ def shape_of(rows: int, cols: int) -> Shape:
 
 @circuit
 def step(world: World, shape: Shape, x: Word) -> Word:
-    """The next generation, for all cells at once: by adding up their squares where that decides."""
+    """The next generation, for all cells at once."""
     cols, everything = shape.cols, shape.everything
     west, east = x >> 1 & (everything ^ shape.left), x << 1 & (everything ^ shape.right)
     if world.torus:
         west = gate(choose, west, x << cols - 1, shape.left)
         east = gate(choose, east, x >> cols - 1, shape.right)
-
-    def with_rows_beside(row: Word, own: Word) -> tuple[Word, Word, Word]:
-        if not world.torus:
-            return row >> cols, row << cols, own
+    own = line_of(world, (west, x, east))
+    above, under = [row >> cols for row in own], [row << cols for row in own]
+    if world.torus:
         around = (shape.rows - 1) * cols
-        return row >> cols | row << around, row << cols | row >> around, own
+        above = [most | row << around for most, row in zip(above, own, strict=True)]
+        under = [most | row >> around for most, row in zip(under, own, strict=True)]
+    return next_state(world, above, own, under, x) & everything
 
+
+@circuit
+def line_of(world: World, cells: Line) -> Line:
+    """Three cells in a line. If only counts matter, the two bits of their sum replace its ends."""
+    if not world.rule.counts:
+        return cells
+    low, high = add(*cells)
+    return low, cells[1], high
+
+
+@circuit
+def next_state(world: World, before: Line, own: Line, after: Line, x: Word) -> Word:
+    """Of the cell `x`, from the three lines of its square."""
     if not (counts := world.rule.counts):
-        above, under, _ = zip(*(with_rows_beside(row, row) for row in (west, x, east)), strict=True)
-        values = [x ^ x, ~(x ^ x), *above, west, x, east, *under]
-        for bit, when_clear, when_set in decisions_of(world.rule):
-            values.append(gate(choose, values[when_clear], values[when_set], values[bit]))
-        return values[-1] & everything
-    low, high = add(west, east, x)  # each row of three, as two bits
-    if world.rule == LIFE:  # the eight neighbours alone make a shorter circuit for this rule
-        ones, carry = add(*with_rows_beside(low, west ^ east))
-        twos, fours = add(*with_rows_beside(high, west & east))
-        two_or_three = gate(lambda c, t, f: (c ^ t) & ~f, carry, twos, fours)
-        return two_or_three & gate(lambda o, x, e: (o | x) & e, ones, x, everything)
-    ones, carry = add(*with_rows_beside(low, low))
-    twos, fours = add(*with_rows_beside(high, high))
+        return _decided(world.rule, [*before, *own, *after], by_wall=False)
+    ones, carry = add(before[0], after[0], own[0])
+    twos, fours = add(before[2], after[2], own[2])
+    if world.rule == LIFE:  # a shorter circuit for a total of 3, or of 4 with the cell alive
+        one_or_four = gate(partial(_pairs_among, 1 << 2 | 1 << 8), carry, twos, fours)  # pairs
+        even_and_alive = gate(lambda c, t, x: ~(c ^ t) & x, carry, twos, x)
+        return gate(lambda o, p, a: ~(o ^ p) & (o ^ a), ones, one_or_four, even_and_alive)
 
     def among(totals: int) -> Word:
         """The cells whose square's total, ones + 2 × (carry + twos) + 4 × fours, is in the set."""
@@ -68,7 +80,25 @@ def step(world: World, shape: Shape, x: Word) -> Word:
         return gate(choose, even, odd, ones)
 
     birth, survival = counts
-    return gate(choose, among(birth), among(survival << 1), x) & everything
+    return gate(choose, among(birth), among(survival << 1), x)
+
+
+@circuit
+def next_state_by_wall(world: World, before: Line, own: Line, after: Line, x: Word) -> Word:
+    """The same where the first cell of each line is dead, which leaves far fewer decisions."""
+    if world.rule.counts:
+        return next_state(world, before, own, after, x)
+    return _decided(world.rule, [*before, *own, *after], by_wall=True)
+
+
+def _decided(rule: Rule, square: list[Word], by_wall: bool) -> Word:
+    dead = square[4] ^ square[4]
+    values = [dead, ~dead, *square]
+    for inputs, table in decisions_of(rule, takes_any_gate(dead), by_wall):
+        function, words = partial(through, table), [values[n] for n in inputs]
+        has_three = len({*inputs} - {0, 1}) == 3  # with fewer, an operator spares a copy
+        values.append(gate(function, *words) if has_three else function(*words))
+    return values[-1]
 
 
 def stepped(world: World, shape: Shape, boards: Word) -> Word:

@@ -1,45 +1,45 @@
-"""Beating the starts under the lowest strips, which next to no other strip can do.
+"""Beating the starts under the lowest strips, which few other strips can do.
 
 A board beats them if one of its images has their strip, and is lower under it. The starts of a
-batch begin alike, so that is a matter of a few cells, in a place for each image.
+block begin alike, so that is a matter of an image's first few cells.
 """
 
-from ...jit.compiling import inlined, nonallocating, u64
-from ...jit.lanes import WIDTH, holding, load, splat
-from .bands import Bytes, Words
-from .bitboard import flipped, mirrored, transposed
-from .tables import Tables
+import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros
 
-IMAGES = 8
+from ...jit.compiling import i64, inlined, u64
+from ...jit.lanes import load, splat
+from ...jit.slices import Lanes, Places, Words
+from .bitboard import Word
+from .slices import places_of
+
+CLOSELY = 4
+"""So many cells are compared from the first in which a start differs from the usual board."""
 
 
-@nonallocating
-def find_images(tables: Tables, starts: Words, images: Words) -> bool:
-    """Put into `images` the cells of each and their states: whether anything can be lower.
-
-    The first is the strip, and under it the usual board as far as the first cell in which the least
-    start differs from it.
-    """
-    shape, under_strip = tables.shape, (u64(1) << tables.sides.under_top) - u64(1)
-    cells = least = shape.everything
-    for start in starts:
-        least = min(least, start ^ tables.usual)
-    while cells & ~(cells << u64(1)) <= (least & under_strip) >> u64(1):
-        cells &= cells << u64(1)
-    images[0], images[1] = cells, least & ~under_strip | tables.usual & cells
-    for n in range(2):
-        images[2 + n] = mirrored(shape, images[n])
-    for n in range(4):
-        images[4 + n] = flipped(shape, images[n])
-    for n in range(8):  # an oblong has only four
-        images[8 + n] = transposed(shape, images[n]) if shape.rows == shape.cols else images[n]
-    return bool(least & under_strip)
+def images_of(rows: int, cols: int) -> Places:
+    """Where each bit of a board's images comes from: [transposed, bit, reflection]."""
+    cells = places_of(rows, cols)
+    turned = (cells, cells.T)[: 1 + (rows == cols)]
+    images = np.array([[x, x[::-1], x[:, ::-1], x[::-1, ::-1]] for x in turned])
+    return images.reshape(len(turned), 4, -1)[:, :, ::-1].swapaxes(1, 2).copy()
 
 
 @inlined
-def strike_by_images(images: Words, boards: Words, size: int, doubts: Bytes) -> None:
-    for n in range((size + WIDTH - 1) // WIDTH):
-        x, unlike = load(boards, n * WIDTH), splat(-1)
-        for image in range(IMAGES):
-            unlike &= x & images[2 * image] != images[2 * image + 1]
-        doubts[n] &= holding(unlike)
+def has_image_below(images: Places, usual: Word, unusual: Word, slices: Words) -> Lanes:
+    """The boards with an image that is lower than the start `usual ^ unusual`, and begins alike."""
+    none, start, usual_from = splat(-1), usual ^ unusual, 64 - i64(leading_zeros(unusual))
+    for turn in range(len(images)):
+        a = b = c = d = splat(-1)  # whether each reflection is as high, in the bits so far
+        for n in range(u64(max(usual_from - CLOSELY, 0)), u64(images.shape[1])):
+            w, x = load(slices, images[turn, n, 0]), load(slices, images[turn, n, 1])
+            y, z = load(slices, images[turn, n, 2]), load(slices, images[turn, n, 3])
+            if unusual >> n & u64(1):
+                state = splat(-(start >> n & u64(1)))
+                a, b, c, d = a & ~(w ^ state), b & ~(x ^ state), c & ~(y ^ state), d & ~(z ^ state)
+            elif start >> n & u64(1):
+                a, b, c, d = a | ~w, b | ~x, c | ~y, d | ~z
+            else:
+                a, b, c, d = a | w, b | x, c | y, d | z
+        none &= a & b & c & d
+    return ~none

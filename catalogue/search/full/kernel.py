@@ -7,7 +7,7 @@ ever dropped except starts that are shown not to recur. Four stages apply that, 
 
 1. `extend` chooses rows from the top and drops whole subtrees.
 2. `keep_by_flanks` and `complete` add only those last rows that the other strips allow.
-3. `sift` steps the rest in flat batches, with vector instructions.
+3. `sift` steps the rest in blocks, with a vector of bits for each cell.
 4. `period_if_least` decides the very few that come back, exactly.
 """
 
@@ -16,6 +16,7 @@ from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...jit.circuits import Constant
 from ...jit.compiling import i64, inlined, is_set, kernel, u64
@@ -27,17 +28,19 @@ from ...jit.lanes import (
     gather,
     holding,
 )
+from ...jit.slices import BLOCK, SET
 from ...jit.stopping import Flag
 from ...life.grid import World
-from .bands import Bytes, Words, level
+from .bands import Words, level
 from .bitboard import Word, below, flipped, mirrored, rolled_right, step
 from .last_rows import complete, keep_by_flanks
 from .least import period_if_least
-from .sides import allowed_at
-from .sifting import Batch, sift
+from .sides import strips_below
+from .sifting import Batch, Lower, sift
 from .tables import BATCH, GROUP, Tables
+from .traps import SLOTS
 
-ROOM = BATCH + GROUP + 64  # for a batch; not a multiple of a page
+ROOM = BATCH + SET  # for a batch, whose last block is read whole; not a multiple of a page
 DEEPEST = 8 * GROUP  # the stack: a board has at most eight groups of eight cells
 
 
@@ -95,34 +98,33 @@ def is_lower_sideways(world: World, tables: Tables, prefix: Word) -> bool:
 def search(
     world: World,
     tables: Tables,
-    rank: int,
-    strip: int,
-    allowed: Bytes,
+    lower: Lower,
+    root: Word,
     first: int,
     end: int,
     effort: int,
     found: Words,
-    room: tuple[Words, Words],
+    room: tuple[Batch, NDArray[np.uint16], Words],
     stop: Flag,
 ) -> tuple[int, int, int]:
-    """Search the units `first` to `end` under one strip, depth first, until the effort is spent.
+    """Search units `first` to `end` under the strip of `root`, until the effort is spent.
 
     Returns the first unit not searched, the number of rows put into `found` (a least board and
     its period each), and the number of starts that were stepped.
     """
-    shape, cuts, (work, stacks) = tables.shape, tables.cuts, room
-    root, unit_bits = u64(strip) << below(shape, cuts[0]), below(shape, cuts[tables.unit_level])
+    shape, cuts, rank, (batch, endings, work) = tables.shape, tables.cuts, lower.rank, room
+    unit_bits = below(shape, cuts[tables.unit_level])
     symmetric, leaves = world.torus or mirrored(shape, root) == root, len(cuts) - 2
-    batch = Batch(work[0], work[1], work[2], work[3].view(np.uint8), work[4], work[5], work[6])
-    children, endings, sets = work[7], work[8].view(np.uint16), work[9]
-    stack, depths = stacks[0], stacks[1]
+    children, sets, stack, depths = work[0], work[1], work[2], work[3]
     stack[0], depths[0], height = root, 0, 1
     size = count = survivors = taken = total = 0
+    enough = min(BATCH, BLOCK + effort // 16)  # as a start may cost far more than most
     while True:
         finished = not height and taken == count
-        if size >= BATCH or finished:
-            survivors, effort = survivors + size, effort - size
-            for i in range(sift(world, tables, rank, allowed, batch, size, stop)):
+        if size >= enough or finished:
+            back, spent = sift(world, tables, lower, batch, size, stop)
+            survivors, effort = survivors + size, effort - spent
+            for i in range(back):
                 period = period_if_least(world, tables, rank, batch.returned[i], stop)
                 found[total, 0], found[total, 1] = batch.returned[i], period
                 total, effort = total + (period > 0), effort - 64 - 1024 * period
@@ -138,7 +140,7 @@ def search(
         prefix, depth = stack[height], i64(depths[height])
         unit = i64((prefix - root) >> unit_bits)
         if depth <= tables.unit_level:
-            if unit >= end or (unit > first and effort <= 0):
+            if unit >= end or (unit > first and effort <= size):
                 end, height = min(end, unit), 0
                 continue
             if unit + (1 << i64(below(shape, cuts[depth]) - unit_bits)) <= first:
@@ -181,8 +183,14 @@ def compiled_for(
         found: Words,
         stop: Flag,
     ) -> tuple[int, int, int]:
-        room = aligned(10 * ROOM).reshape(10, ROOM), aligned(2 * DEEPEST).reshape(2, DEEPEST)
-        allowed = allowed_at(tables.sides, rank)
-        return search(constant, tables, rank, strip, allowed, first, end, effort, found, room, stop)
+        block = aligned(3 * ROOM + SLOTS, False)  # malloc keeps one large block between calls
+        words, slices = block[: 3 * ROOM].reshape(3, ROOM), aligned(5 * SET).reshape(5, SET)
+        batch = Batch(words[0], words[1], words[2], slices, slices[4], block[3 * ROOM :])
+        room = batch, np.empty(ROOM, np.uint16), aligned(4 * DEEPEST, False).reshape(4, DEEPEST)
+        ranks, empty = (tables.ranks, tables.flank_ranks), min(rank, tables.last_empty + 1)
+        root = u64(strip) << below(tables.shape, tables.cuts[0])
+        usual = root | tables.usual
+        lower = Lower(rank, usual, strips_below(*ranks, rank), strips_below(*ranks, empty))
+        return search(constant, tables, lower, root, first, end, effort, found, room, stop)
 
     return search_world

@@ -35,7 +35,7 @@ def _advance(
     world: World, tables: Tables, rank: int, strip: int, first: int, end: int, effort: int
 ) -> Progress:
     # A cycle costs over 1024 in effort, and the search stops within a unit and a batch of that.
-    found = np.empty((GROUP * GROUP + 4 * BATCH + effort // 1024, 2), np.uint64)
+    found = np.empty((GROUP * GROUP + GROUP + BATCH + effort // 1024, 2), np.uint64)
     reached, count, stepped = compiled_for(world)(
         tables, rank, strip, first, end, effort, found, stop_flag()
     )

@@ -1,140 +1,131 @@
-"""The third stage: stepping boards in flat batches, until each is beaten or comes back."""
+"""The third stage: stepping a batch of boards, until each is beaten or comes back.
+
+In a *round* each block of the batch is sliced and stepped a few times, and then the starts that are
+still in doubt are moved up. Once a round drops few, the next is twice as long, and is *watched* for
+boards that meet their start, or their *mark*: what they were when it began (Brent's method).
+"""
 
 from typing import NamedTuple
 
 from ...jit.compiling import i64, inlined, is_set, u64
-from ...jit.lanes import WIDTH, append, holding, load, splat, store
+from ...jit.lanes import WIDTH, append, count_bits, holding, load, splat
+from ...jit.slices import BLOCK, Lanes, Words, first_of_block, to_slices, to_words
 from ...jit.stopping import Flag
 from ...life.grid import World
-from .bands import Bytes, Words
-from .bitboard import Word, step
-from .images import find_images, strike_by_images
-from .sides import Cells, strike_by_sides
+from .bitboard import Word
+from .images import has_image_below
+from .sides import Strips, has_side_among
+from .slices import differing, step_slices
 from .tables import Tables
+from .traps import keep_untrapped, widen
 
-_GENERATIONS = 6  # to a round
 _UNSEEN = 3  # the first generation that the tables of bands do not decide
-_FEW_LOWER = 16  # up to this rank, so few strips are lower that looking them up pays only late
-_LATE = 6 * _GENERATIONS
+_FIRST_ROUND, _FIRST_CHAOTIC_ROUND = 2 * _UNSEEN, _UNSEEN + 1
+_LONG = 1 << 9  # a round that is watched in any case, and so can be stopped
+_OLD, _LARGE = 1 << 10, 1 << 18  # the age and the steps of a round that is worth a trap
 
 
 class Batch(NamedTuple):
     starts: Words
     boards: Words  # what each has become
-    marks: Words  # and what it was after 1, 2, 4… rounds, whichever came last
-    doubts: Bytes  # a byte to a vector, with a bit for each start that may yet be least
     returned: Words  # the starts that have come back
+    slices: Words  # four sets: a block's starts, its marks, and two generations
     scratch: Words
-    images: Words  # for `strike_by_images`
+    trap: Words
 
 
-@inlined
-def has_empty_side(cells: Cells, x: Word) -> Word:
-    (top, bottom, left, right), none = cells, u64(0)
-    return (x & top == none) | (x & bottom == none) | (x & left == none) | (x & right == none)
+class Lower(NamedTuple):
+    """What beats the starts of a batch."""
+
+    rank: int  # of their strip
+    usual: Word  # the lowest board under it
+    strips: Strips  # all that rank lower
+    empty: Strips  # those of them that are empty
 
 
-@inlined
-def has_empty_ring(tables: Tables, x: Word) -> Word:
-    """Whether a torus has an empty strip anywhere."""
-    shape, none, one, cols = tables.shape, u64(0), u64(1), tables.shape.cols
-    empty = splat(0)
-    if tables.cuts[0] == 2:  # taking 1 from an empty row borrows all the way to its left cell
-        pairs = x | x >> cols | x << (shape.rows - one) * cols
-        empty |= (pairs - shape.right) & ~pairs & shape.left != none
-    if len(tables.flank_ranks):  # all the rows are folded onto the last
-        x = x | x >> cols | x >> u64(2) * cols
-        dead = ~(x | x >> u64(3) * cols | x >> u64(6) * cols) & (one << cols) - one
-        empty |= dead & (dead >> one | dead << cols - one) != none
-    return empty
-
-
-@inlined
-def doubt_all(doubts: Bytes, size: int) -> None:
-    for n in range(size // WIDTH):
-        doubts[n] = 255
-    doubts[size // WIDTH] = (1 << size % WIDTH) - 1
-
-
-@inlined
-def move_up(batch: Batch, first: int, chosen: Word, size: int, marked: bool) -> int:
-    """Put the chosen lanes of a vector after the `size` that are kept so far: the new size."""
-    start, x, mark = load(batch.starts, first), load(batch.boards, first), load(batch.marks, first)
-    append(batch.boards, size, x, chosen)
-    if marked:
-        append(batch.marks, size, mark, chosen)
-    return i64(append(batch.starts, size, start, chosen))
-
-
-@inlined
-def keep_unsettled(
-    world: World, tables: Tables, rank: int, batch: Batch, count: int, marked: bool, total: int
-) -> tuple[int, int]:
-    """Keep the starts that pass the tests without tables: how many, and how many have come back.
-
-    A board that meets its mark has been round a cycle without the start (Brent's method). Marks are
-    set only at the ends of rounds, so the rounds after one cannot step over the start.
-    """
-    under_top = tables.sides.under_top
-    least = batch.starts[0] >> under_top << under_top | tables.usual
-    marks, size = batch.marks if marked else batch.starts, 0
-    for n in range((count + WIDTH - 1) // WIDTH):
-        i, doubt = n * WIDTH, u64(batch.doubts[n])
-        start, x = load(batch.starts, i), load(batch.boards, i)
-        lower = start ^ least > x ^ least  # under the same strip
-        if rank > tables.last_empty:
-            lower |= has_empty_side(tables.sides.cells, x)
-            if world.torus:
-                lower |= has_empty_ring(tables, x)
-        if holding(x == start):
-            total = append(batch.returned, total, start, holding(x == start) & doubt)
-        doubt &= holding(~lower & (x != load(marks, i)) & (x != start))
-        size = move_up(batch, i, doubt, size, marked)
-    doubt_all(batch.doubts, size)
-    return size, total
-
-
-@inlined
-def keep_unbeaten(tables: Tables, allowed: Bytes, batch: Batch, count: int, marked: bool) -> int:
-    """Keep the starts whose boards have no side of lower level: how many."""
-    strike_by_sides(tables.sides, allowed, batch.boards, count, batch.scratch, batch.doubts)
-    size = 0
-    for n in range((count + WIDTH - 1) // WIDTH):
-        size = move_up(batch, n * WIDTH, u64(batch.doubts[n]), size, marked)
-    doubt_all(batch.doubts, size)
-    return size
+class Round(NamedTuple):
+    age: int  # the generations before it
+    length: int
+    watched: bool
 
 
 @inlined
 def sift(
-    world: World, tables: Tables, rank: int, allowed: Bytes, batch: Batch, size: int, stop: Flag
-) -> int:
-    """Step the starts until none is in doubt: how many come back unbeaten.
-
-    Under a chaotic rule the sides of every generation are looked up. Otherwise only those of the
-    last in a round are, and only if the cheaper tests leave most of the batch.
-    """
-    starts, boards, marks, doubts, _, _, images = batch
-    chaotic, source = tables.chaotic, starts
-    by_images = rank <= min(tables.last_empty, 1) and find_images(tables, starts[:size], images)
-    age, total, mark_moves = 0, 0, _GENERATIONS
-    doubt_all(doubts, size)
+    world: World, tables: Tables, lower: Lower, batch: Batch, size: int, stop: Flag
+) -> tuple[int, int]:
+    """Step the starts until none is in doubt: how many come back unbeaten, and the effort."""
+    starts, boards, returned, _, scratch, trap = batch
+    this = Round(0, _FIRST_CHAOTIC_ROUND if tables.chaotic else _FIRST_ROUND, False)
+    total, steps, floor, has_trap = 0, 0, tables.shape.everything, False
     while size and not is_set(stop):
-        for _ in range(_GENERATIONS if not chaotic else 1 if age else _UNSEEN):
-            for i in range(0, size, WIDTH):  # a whole pass, so that no vector waits for itself
-                store(boards, i, step(world, tables.shape, load(source, i)))
-            source, age = boards, age + 1
-        count, marked, by_sides = size, age > _GENERATIONS, chaotic
-        if by_images:
-            strike_by_images(images, boards, size, doubts)
-        if age % _GENERATIONS == 0 or world.torus:
-            size, total = keep_unsettled(world, tables, rank, batch, size, marked, total)
-            pays = rank > _FEW_LOWER or age >= _LATE
-            by_sides |= 3 * size > 2 * count and pays
-        if by_sides and rank:
-            size = keep_unbeaten(tables, allowed, batch, size, marked)
-        if age == mark_moves:
-            mark_moves *= 2
-            for i in range(0, size, WIDTH):
-                store(marks, i, load(boards, i))
-    return total
+        kept = 0
+        for first in range(0, size, BLOCK):
+            end = min(first + BLOCK, size)
+            doubts, back = follow(world, tables, lower, batch, first, end, this, stop)
+            for i in range(first, end if holding(back != u64(0)) else first, WIDTH):
+                total = append(returned, total, load(starts, i), holding(back << u64(63)))
+                back >>= u64(1)
+            for i in range(first, end, WIDTH):
+                chosen, doubts = holding(doubts << u64(63)), doubts >> u64(1)
+                append(boards, kept, load(scratch, i - first), chosen)
+                kept = append(starts, kept, load(starts, i), chosen)
+        few = 2 * (size - kept) * this.length < 3 * size
+        steps, size = steps + size * this.length, kept
+        if this.age >= _OLD and size * this.length >= _LARGE and floor:
+            if not has_trap:
+                trap[:], has_trap = 0, True
+            floor = min(floor, widen(world, tables.shape, trap, boards[size // 2], lower.usual))
+            size = keep_untrapped(trap, floor, lower.usual, starts[:size], boards)
+        this = Round(this.age + this.length, this.length << few, few or this.length >= _LONG)
+    return total, steps // _FIRST_ROUND
+
+
+@inlined
+def follow(
+    world: World,
+    tables: Tables,
+    lower: Lower,
+    batch: Batch,
+    first: int,
+    end: int,
+    this: Round,
+    stop: Flag,
+) -> tuple[Lanes, Lanes]:
+    """Take a block through a round, into `scratch`: which are still in doubt, and which are back.
+
+    Under a chaotic rule the sides of every generation are looked up. Otherwise every third is
+    searched for empty ones, and every sixth is looked up if that leaves most of the block.
+    """
+    cells, scratch = i64(tables.shape.rows * tables.shape.cols), batch.scratch
+    starts, marks, then, spare = batch.slices[0], batch.slices[1], batch.slices[2], batch.slices[3]
+    to_slices((batch.boards if this.age else batch.starts)[first:], cells, marks)
+    if this.watched:
+        to_slices(batch.starts[first:], cells, starts)
+    unusual = u64(0)  # where the block's least start differs from the usual board
+    if lower.rank <= min(tables.last_empty, 1):
+        unusual = tables.shape.everything
+        for i in range(u64(first), u64(end)):
+            unusual = min(unusual, batch.starts[i] ^ lower.usual)
+    doubts = first_of_block(end - first) if end - first < BLOCK else splat(-1)
+    now, back = marks, splat(0)
+    for time in range(1, this.length + 1):
+        step_slices(world, tables.walk, now, then)
+        now, then, spare = then, spare, then
+        if this.watched:
+            away = differing(now, starts, cells)
+            back |= doubts & ~away
+            doubts &= away & differing(now, marks, cells)
+            if not holding(doubts != u64(0)) or is_set(stop):
+                break
+        if this.age + time < _UNSEEN or (time % _UNSEEN and not tables.chaotic):
+            continue
+        if unusual:
+            doubts &= ~has_image_below(tables.images, lower.usual, unusual, now)
+        if lower.rank and not tables.chaotic:
+            doubts &= ~has_side_among(tables.sides, lower.empty, now, scratch)
+            if time % _FIRST_ROUND or 2 * count_bits(doubts) <= end - first:
+                continue
+        if lower.rank:
+            doubts &= ~has_side_among(tables.sides, lower.strips, now, scratch)
+    to_words(now, cells, scratch)
+    return doubts, back

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import u64
+from ...jit.slices import Places
 from ...life.grid import World
 from ..decisions import decisions_of
 from .bands import (
@@ -19,15 +20,17 @@ from .bands import (
     rows_with_pieces,
 )
 from .bitboard import Shape, Word, shape_of
+from .images import images_of
 from .ranking import Ranks, strip_depth
-from .sides import Sides, sides_of
+from .sides import sides_of
+from .slices import walk_of
 from .windows import window_rows, window_table
 
 GROUP = 256
 """The most ways to choose one group of rows."""
 
-BATCH = 1024
-"""Starts to a batch. With their current boards they stay in the first-level cache."""
+BATCH = 1 << 16
+"""Starts to a batch: so many that stepping a whole block for its last survivor costs little."""
 
 _MANY_GATES = 45
 _NO_RANKS = np.zeros(0, np.int32)
@@ -49,7 +52,9 @@ class Tables(NamedTuple):
     flank_reach: Word  # the columns in such a band; 0 when there is no table
     pieces: Bytes
     rows_with_pieces: Words
-    sides: Sides
+    walk: Places  # over the cells, for stepping their slices
+    sides: Places  # the cells of each strip that is ranked
+    images: Places  # and of each image
     window: int  # the rows in a window; 0 when there is no table
     windows: NDArray[np.int32]
     chaotic: bool  # whether a generation takes many gates, or seldom empties a strip
@@ -66,8 +71,9 @@ def tables_of(
     """The tables for each size. If `flanked`, the left and right sides are ranked too."""
     reaches = [_reach(*size, cells, world.torus) for size in sizes]
     band_levels = [_bands(world, *each) for each in zip(sizes, reaches, ranks, strict=True)]
-    dear = not world.rule.counts and len(decisions_of(world.rule)) > _MANY_GATES
+    dear = not world.rule.counts and len(decisions_of(world.rule, False, False)) > _MANY_GATES
     ways, last_empty = [], max(int(of_strips[0]) for of_strips in ranks)
+    chaotic = dear or last_empty >= len(sizes)
     for n, (rows, cols) in enumerate(sizes):
         cuts, other = _cuts(rows, cols), len(sizes) - 1 - n
         flank_reach = reaches[other] * flanked
@@ -91,10 +97,12 @@ def tables_of(
             flank_reach=u64(flank_reach),
             pieces=pieces,
             rows_with_pieces=rows_with_pieces(pieces),
-            sides=sides_of(rows, cols, ranks[n], flank_ranks),
+            walk=walk_of(rows, cols, world.torus),
+            sides=sides_of(rows, cols, world.torus, flanked),
+            images=images_of(rows, cols),
             window=window,
             windows=window_table(world, window, cols) if window else _NO_RANKS,
-            chaotic=dear or last_empty >= len(sizes),
+            chaotic=chaotic,
         )
         ways.append(tables)
     return ways

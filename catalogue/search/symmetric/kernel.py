@@ -17,8 +17,9 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, inner, is_set, kernel, u64
 from ...jit.lanes import WIDTH, aligned, append, gather, holding, load, splat
+from ...jit.slices import BLOCK, Words
 from ...jit.stopping import Flag
-from .slices import BLOCK, Automaton, Words, evolve, workspace
+from .slices import Automaton, evolve, workspace
 
 Word = Any
 

@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import kernel, u64
+from ...jit.slices import BLOCK, Words
 from ..boards import subsets
 from .region import Region
-from .slices import BLOCK, Automaton, Words, evolve, workspace
+from .slices import Automaton, evolve, workspace
 
 _GENERATIONS = 6
 
