@@ -83,6 +83,40 @@ def store(_: Any, words: Any, first: Any, lanes: Any) -> Any:
     return types.void(words, types.int64, LANES), emit
 
 
+def _in_a_register(context: Any) -> int:
+    return WIDTH if has_feature(context, "avx512f") else 4 if has_feature(context, "avx2") else 2
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def register_width(_: Any) -> Any:
+    """How many of the lanes fit in one of this processor's registers."""
+    return types.int64(), lambda context, *_: _WORD(_in_a_register(context))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def store_register(_: Any, words: Any, first: Any, lanes: Any) -> Any:
+    """Store only the first `register_width()` lanes, so that the others are never worked out."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        which = list(range(_in_a_register(context)))
+        part = builder.shuffle_vector(args[2], args[2], ir.VectorType(_INT, len(which))(which))
+        address = address_in(context, builder, words, args[0], args[1], part.type)
+        builder.store(part, address, align=8)
+
+    return types.void(words, types.int64, LANES), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def align_stack(_: Any) -> Any:
+    """Start the caller's frame on a cache line, for the vectors that do not fit in registers."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        builder.function.attributes.add("noinline")  # so that the frame is its own
+        builder.function.attributes.alignstack = 8 * WIDTH
+
+    return types.void(), emit
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def splat(_: Any, word: Any) -> Any:
     """The same word in every lane."""

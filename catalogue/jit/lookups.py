@@ -9,35 +9,46 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 from .compiling import inlined, inner, u64
-from .lanes import LANES, WIDTH, address_in, broadcast, call, has_feature, load, splat, store
+from .lanes import (
+    LANES,
+    WIDTH,
+    address_in,
+    broadcast,
+    call,
+    has_feature,
+    load,
+    register_width,
+    splat,
+    store,
+)
 from .slices import Eight, Lanes, Places, Words, choose, exchange, load_eight, transposed
 
 BITS = 16
 _PACKED = 512  # bytes, which fill eight registers of AVX-512
-_FEW_IF_PACKED, _FEW = 12, 64  # members, which are quicker to compare one by one
+_FEW_IF_PACKED, _FEW_A_LANE = 12, 8  # members, which are quicker to compare one by one
 _BYTE = ir.IntType(8)
 _BYTES = ir.VectorType(_BYTE, 64)
 
 
 class Numbers(NamedTuple):
-    members: Words  # if they are few, a word of each of their bits; otherwise empty
+    members: Words  # if they are few, a word of each of their bits
     packed: NDArray[np.uint8]  # if they are small, bit n of byte m is for 512 n + m
-    table: NDArray[np.uint8]  # 1 for a member
+    table: NDArray[np.uint8]  # 1 for a member; empty if they are few
 
 
 @inner
 def lower_than(values: NDArray[np.int32], limit: int) -> Numbers:
     """The places of the values that are lower than the limit."""
-    table, count = np.empty(len(values), np.uint8), 0
-    for n in range(len(values)):
-        table[n] = values[n] < limit
-        count += table[n]
+    table, count = np.empty(len(values), np.uint8), np.int32(0)
+    for n in range(len(values)):  # all in 32 bits, which doubles the pace of vectors
+        table[n] = values[n] < np.int32(limit)
+        count = np.int32(count + table[n])
     packed = np.zeros(_PACKED * (_can_permute() and len(values) <= 8 * _PACKED), np.uint8)
     for bit in range(8 if len(packed) else 0):
         piece = table[bit * _PACKED : (bit + 1) * _PACKED]
         for n in range(len(piece)):
             packed[n] |= piece[n] << np.uint8(bit)
-    few = count <= (_FEW_IF_PACKED if len(packed) else _FEW)
+    few = count <= (_FEW_IF_PACKED if len(packed) else _FEW_A_LANE * register_width())
     members, n = np.empty(BITS * count * few, np.uint64), 0
     for first in range(0, len(members), BITS):
         while not table[n]:
@@ -45,14 +56,14 @@ def lower_than(values: NDArray[np.int32], limit: int) -> Numbers:
         for bit in range(BITS):
             members[first + bit] = -(n >> bit & 1)
         n += 1
-    return Numbers(members, packed, table)
+    return Numbers(members, packed, table[: 0 if few else len(table)])
 
 
 @inlined
 def among(numbers: Numbers, slices: Words, bits: Places, scratch: Words) -> Lanes:
     """`bits` are the places of 16 slices, least significant first. Spare ones must be zero."""
     low, high = load_eight(slices, bits), load_eight(slices, bits[8:])
-    if len(numbers.members):
+    if not len(numbers.table):
         return _compared(numbers.members, low, high)
     if _can_permute() and len(numbers.packed):
         return _in_registers(numbers.packed, transposed(low, 1), high)

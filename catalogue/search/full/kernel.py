@@ -22,6 +22,7 @@ from ...jit.circuits import Constant
 from ...jit.compiling import i64, inlined, is_set, kernel, u64
 from ...jit.lanes import (
     WIDTH,
+    align_stack,
     aligned,
     append,
     counting,
@@ -183,14 +184,15 @@ def compiled_for(
         found: Words,
         stop: Flag,
     ) -> tuple[int, int, int]:
+        align_stack()
         block = aligned(3 * ROOM + SLOTS, False)  # malloc keeps one large block between calls
         words, slices = block[: 3 * ROOM].reshape(3, ROOM), aligned(5 * SET).reshape(5, SET)
         batch = Batch(words[0], words[1], words[2], slices, slices[4], block[3 * ROOM :])
         room = batch, np.empty(ROOM, np.uint16), aligned(4 * DEEPEST, False).reshape(4, DEEPEST)
-        ranks, empty = (tables.ranks, tables.flank_ranks), min(rank, tables.last_empty + 1)
+        strips = strips_below(tables.ranks, tables.flank_ranks, rank)
+        empty = strips_below(tables.ranks[:1], tables.flank_ranks[:1], rank)
         root = u64(strip) << below(tables.shape, tables.cuts[0])
-        usual = root | tables.usual
-        lower = Lower(rank, usual, strips_below(*ranks, rank), strips_below(*ranks, empty))
+        lower = Lower(rank, root | tables.usual, strips, empty)
         return search(constant, tables, lower, root, first, end, effort, found, room, stop)
 
     return search_world

@@ -5,8 +5,8 @@ A *walk* goes along the grid three cells abreast, so that each line of three is 
 
 import numpy as np
 
-from ...jit.compiling import inlined
-from ...jit.lanes import WIDTH, load, splat, store
+from ...jit.compiling import inlined, u64
+from ...jit.lanes import WIDTH, load, register_width, splat, store_register
 from ...jit.slices import ZERO, Lanes, Places, Words
 from ...life.grid import World
 from .bitboard import line_of, next_state, next_state_by_wall
@@ -39,14 +39,21 @@ def walk_of(rows: int, cols: int, torus: bool) -> Places:
 
 @inlined
 def step_slices(world: World, walk: Places, now: Words, then: Words) -> None:
+    """One register's lanes at a time, so that the lines in view stay in registers."""
+    for lane in range(u64(0), u64(WIDTH), u64(register_width())):
+        _walk(world, walk, now[lane:], then[lane:])
+
+
+@inlined
+def _walk(world: World, walk: Places, now: Words, then: Words) -> None:
     behind = own = line_of(world, (splat(0), splat(0), splat(0)))
     for n in range(len(walk)):
         cells = load(now, walk[n, 0]), load(now, walk[n, 1]), load(now, walk[n, 2])
         ahead = line_of(world, cells)
         if walk[n, 4] == _INSIDE:
-            store(then, walk[n, 3], next_state(world, behind, own, ahead, own[1]))
+            store_register(then, walk[n, 3], next_state(world, behind, own, ahead, own[1]))
         elif not world.torus and walk[n, 4] == _BY_WALL:
-            store(then, walk[n, 3], next_state_by_wall(world, behind, own, ahead, own[1]))
+            store_register(then, walk[n, 3], next_state_by_wall(world, behind, own, ahead, own[1]))
         behind, own = own, ahead
 
 
