@@ -169,9 +169,9 @@ def _compress(builder: Any, address: Any, size: Any, vector: Any, chosen: Any) -
 
 
 def _set_places(context: Any, builder: Any, bits: Any, each: int, element: Any) -> Any:
-    """Eight numbers that begin with the places of the set bits, `each` places to a bit."""
+    """Eight places: those of the set bits and then of the others, `each` places to a bit."""
     rows = [
-        ([n for n in range(8) if value >> n // each & 1] + [0] * 8)[:8]
+        [n for state in (1, 0) for n in range(8) if value >> n // each & 1 == state]
         for value in range(1 << 8 // each)
     ]
     row = ir.VectorType(element, 8)
