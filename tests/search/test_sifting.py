@@ -10,7 +10,7 @@ from lifecat.jit.circuits import Constant
 from lifecat.jit.lanes import WIDTH, store
 from lifecat.jit.slices import BLOCK, SET
 from lifecat.search.full import bitboard
-from lifecat.search.full.images import CLOSELY, has_image_below, images_of
+from lifecat.search.full.images import CLOSELY, has_image_below, image_places
 from lifecat.search.full.ranking import strip_depth
 from lifecat.search.full.sides import sides_of
 from lifecat.search.full.slices import step_slices, walk_of
@@ -66,7 +66,7 @@ def test_an_image_that_begins_like_a_start_and_then_is_more_usual_is_found(size)
         turned = [np.rot90(x, n, (1, 2)) for x in (boards, boards.swapaxes(1, 2)) for n in range(4)]
         images = np.array([words_of(x) for x in turned if x.shape == boards.shape])
         shown = images[chance.integers(len(images), size=BLOCK), np.arange(BLOCK)]
-        _find_images(images_of(*size), usual, unusual, slices_of(shown), found)
+        _find_images(image_places(*size), usual, unusual, slices_of(shown), found)
         # It is more usual in a cell where the start is not, and in no earlier cell less so.
         apart = (images ^ usual ^ unusual) >> np.uint64(max(length - CLOSELY, 0))
         lower = (images ^ usual < unusual) & (apart != 0)

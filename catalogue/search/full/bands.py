@@ -12,13 +12,13 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, kernel, u64
+from ...jit.slices import Words
 from ...life.grid import World
 from ..boards import subsets
 from .bitboard import flipped, shape_of, stepped
 from .ranking import Ranks
 
 Bytes = NDArray[np.uint8]
-Words = NDArray[np.uint64]
 
 SPARE = 64  # the kernel reads whole vectors
 _PASSES = 3

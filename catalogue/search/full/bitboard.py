@@ -13,6 +13,7 @@ import numpy as np
 from ...jit.circuits import circuit, gate, takes_any_gate
 from ...jit.compiling import inner, u64
 from ...jit.diagrams import through
+from ...jit.slices import choose
 from ...life.grid import World
 from ...life.rule import LIFE, Rule
 from ..decisions import decisions_of
@@ -42,8 +43,8 @@ def step(world: World, shape: Shape, x: Word) -> Word:
     cols, everything = shape.cols, shape.everything
     west, east = x >> 1 & (everything ^ shape.left), x << 1 & (everything ^ shape.right)
     if world.torus:
-        west = gate(choose, west, x << cols - 1, shape.left)
-        east = gate(choose, east, x >> cols - 1, shape.right)
+        west = gate(choose, shape.left, west, x << cols - 1)
+        east = gate(choose, shape.right, east, x >> cols - 1)
     own = line_of(world, (west, x, east))
     above, under = [row >> cols for row in own], [row << cols for row in own]
     if world.torus:
@@ -77,10 +78,10 @@ def next_state(world: World, before: Line, own: Line, after: Line, x: Word) -> W
     def among(totals: int) -> Word:
         """The cells whose square's total, ones + 2 × (carry + twos) + 4 × fours, is in the set."""
         even, odd = (gate(partial(_pairs_among, totals >> n), carry, twos, fours) for n in (0, 1))
-        return gate(choose, even, odd, ones)
+        return gate(choose, ones, even, odd)
 
     birth, survival = counts
-    return gate(choose, among(birth), among(survival << 1), x)
+    return gate(choose, x, among(birth), among(survival << 1))
 
 
 @circuit
@@ -110,10 +111,6 @@ def stepped(world: World, shape: Shape, boards: Word) -> Word:
 def add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
     ones = gate(lambda a, b, c: a ^ b ^ c, a, b, c)
     return ones, gate(lambda a, b, c: a & b | c & (a ^ b), a, b, c)
-
-
-def choose(when_clear: Word, when_set: Word, bit: Word) -> Word:
-    return when_clear ^ (bit & (when_clear ^ when_set))
 
 
 def _pairs_among(totals: int, carry: Word, twos: Word, fours: Word) -> Word:

@@ -10,6 +10,7 @@ from numba.cpython.unsafe.numbers import leading_zeros
 from ...jit.compiling import i64, inlined, u64
 from ...jit.lanes import load, splat
 from ...jit.slices import Lanes, Places, Words
+from ...life.symmetry import images_of
 from .bitboard import Word
 from .slices import places_of
 
@@ -17,12 +18,10 @@ CLOSELY = 4
 """So many cells are compared from the first in which a start differs from the usual board."""
 
 
-def images_of(rows: int, cols: int) -> Places:
-    """Where each bit of a board's images comes from: [transposed, bit, reflection]."""
-    cells = places_of(rows, cols)
-    turned = (cells, cells.T)[: 1 + (rows == cols)]
-    images = np.array([[x, x[::-1], x[:, ::-1], x[::-1, ::-1]] for x in turned])
-    return images.reshape(len(turned), 4, -1)[:, :, ::-1].swapaxes(1, 2).copy()
+def image_places(rows: int, cols: int) -> Places:
+    """Where each bit of a board's images comes from, four images at a time: [four, bit, image]."""
+    images = np.array(list(images_of(places_of(rows, cols), torus=False)))
+    return images.reshape(-1, 4, rows * cols)[:, :, ::-1].swapaxes(1, 2).copy()
 
 
 @inlined
@@ -30,7 +29,7 @@ def has_image_below(images: Places, usual: Word, unusual: Word, slices: Words) -
     """The boards with an image that is lower than the start `usual ^ unusual`, and begins alike."""
     none, start, usual_from = splat(-1), usual ^ unusual, 64 - i64(leading_zeros(unusual))
     for turn in range(len(images)):
-        a = b = c = d = splat(-1)  # whether each reflection is as high, in the bits so far
+        a = b = c = d = splat(-1)  # whether each image is as high, in the bits so far
         for n in range(u64(max(usual_from - CLOSELY, 0)), u64(images.shape[1])):
             w, x = load(slices, images[turn, n, 0]), load(slices, images[turn, n, 1])
             y, z = load(slices, images[turn, n, 2]), load(slices, images[turn, n, 3])

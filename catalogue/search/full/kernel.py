@@ -29,10 +29,10 @@ from ...jit.lanes import (
     gather,
     holding,
 )
-from ...jit.slices import BLOCK, SET
+from ...jit.slices import BLOCK, SET, Words
 from ...jit.stopping import Flag
 from ...life.grid import World
-from .bands import Words, level
+from .bands import level
 from .bitboard import Word, below, flipped, mirrored, rolled_right, step
 from .last_rows import complete, keep_by_flanks
 from .least import period_if_least

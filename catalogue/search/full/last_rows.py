@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import i64, inlined, u64
 from ...jit.lanes import WIDTH, append_numbers, at_least_16, at_least_64, load, prefetch, store
+from ...jit.slices import Words
 from ...life.grid import World
-from .bands import Words, level
+from .bands import level
 from .bitboard import Word, below, flipped
 from .tables import BATCH, Tables
 

@@ -22,11 +22,11 @@ def places_of(rows: int, cols: int) -> Places:
 def walk_of(rows: int, cols: int, torus: bool) -> Places:
     """For each pace: the three cells that come into view, the cell now decided, and how."""
     cells = places_of(rows, cols)
-    around = np.pad(cells, 1, "wrap") if torus else np.pad(cells, 1, constant_values=ZERO)
-    inside, by_wall = around, []
-    if not torus:
+    if torus:
+        inside, by_wall = np.pad(cells, 1, "wrap"), []
+    else:
+        inside, around = cells, np.pad(cells, 1, constant_values=ZERO)
         across = around.T[1:-1]
-        inside = cells
         by_wall = [around[:, :3], around[:, :-4:-1], across[:, :3], across[:, :-4:-1]]
     paths = [(inside[:, n - 3 : n], _INSIDE) for n in range(3, inside.shape[1] + 1)]
     paces = [

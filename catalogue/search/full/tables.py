@@ -6,13 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import u64
-from ...jit.slices import Places
+from ...jit.slices import Places, Words
 from ...life.grid import World
 from ..decisions import decisions_of
 from .bands import (
     SPARE,
     Bytes,
-    Words,
     band_table,
     flank_pieces,
     flank_table,
@@ -20,7 +19,7 @@ from .bands import (
     rows_with_pieces,
 )
 from .bitboard import Shape, Word, shape_of
-from .images import images_of
+from .images import image_places
 from .ranking import Ranks, strip_depth
 from .sides import sides_of
 from .slices import walk_of
@@ -99,7 +98,7 @@ def tables_of(
             rows_with_pieces=rows_with_pieces(pieces),
             walk=walk_of(rows, cols, world.torus),
             sides=sides_of(rows, cols, world.torus, flanked),
-            images=images_of(rows, cols),
+            images=image_places(rows, cols),
             window=window,
             windows=window_table(world, window, cols) if window else _NO_RANKS,
             chaotic=chaotic,

@@ -29,7 +29,7 @@ def automaton_of(rule: Rule, region: Region) -> Automaton:
     birth, survival = rule.counts or (0, 0)
     nodes = [] if rule.counts else [node.inputs for node in decisions_of(rule, False, False)]
     decisions = (2 * SET + np.reshape(nodes, (-1, 3)) * WIDTH).astype(np.uint16)
-    starts = np.ascontiguousarray(region.neighbours * WIDTH, np.uint16)
+    starts = np.ascontiguousarray(region.neighbours * WIDTH, np.uint16)  # `BEYOND` is at `ZERO`
     return Automaton(birth | survival << 9, decisions, starts)
 
 
