@@ -26,6 +26,8 @@ from numba.extending import (
 )
 
 from .compiling import Function
+from .diagrams import Diagram
+from .gates import Pairs, Triples
 from .lanes import LANES, broadcast, call, has_feature
 
 
@@ -90,14 +92,16 @@ class _Wire:
         return _Wire(self.builder, self.builder.not_(self.value), self.ternary)
 
 
-def takes_any_gate(word: Any) -> bool:
-    """Whether any function of three such words costs no more than the simplest."""
-    return isinstance(word, _Wire) and word.ternary
+def diagram_for(word: Any) -> Callable[[int], Diagram]:
+    """The kind that suits such words. A search for gates pays only where it is compiled in."""
+    if not isinstance(word, _Wire):
+        return Diagram
+    return Triples if word.ternary else Pairs
 
 
 def gate(function: Callable[[Any, Any, Any], Any], a: Any, b: Any, c: Any) -> Any:
     """A bitwise function of three words."""
-    if not takes_any_gate(a):
+    if diagram_for(a) is not Triples:
         return function(a, b, c)
     table = ir.IntType(32)(function(0xF0, 0xCC, 0xAA) & 0xFF)
     inputs = [broadcast(a.builder, wire.value) for wire in (a, b, c)]

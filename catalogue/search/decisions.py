@@ -24,14 +24,14 @@ _ORDERS = (
 
 
 @lru_cache(maxsize=64)
-def decisions_of(rule: Rule, any_gate: bool, by_wall: bool) -> list[Node]:
-    """The shortest of a few, of choices or of any gates, from the bits of a neighbourhood.
+def decisions_of(rule: Rule, kind: type[Diagram], by_wall: bool) -> list[Node]:
+    """The shortest of a few diagrams of this kind, from the bits of a neighbourhood.
 
     By a wall, the three to the west are dead.
     """
     goal, tries = signal_of(rule.table), []
     for order, turning in product(_ORDERS, (False, True)):
-        diagram = Diagram(9, any_gate)
+        diagram = kind(9)
         square = _turned(diagram) if turning else diagram.inputs
         beyond = reduce(or_, diagram.inputs[::3]) if by_wall else 0
         tries.append(diagram.nodes_for(goal, diagram.always & ~beyond, [square[n] for n in order]))

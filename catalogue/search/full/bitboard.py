@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...jit.circuits import circuit, gate, takes_any_gate
+from ...jit.circuits import circuit, diagram_for, gate
 from ...jit.compiling import inner, u64
 from ...jit.diagrams import through
 from ...jit.slices import choose
@@ -95,7 +95,7 @@ def next_state_by_wall(world: World, before: Line, own: Line, after: Line, x: Wo
 def _decided(rule: Rule, square: list[Word], by_wall: bool) -> Word:
     dead = square[4] ^ square[4]
     values = [dead, ~dead, *square]
-    for inputs, table in decisions_of(rule, takes_any_gate(dead), by_wall):
+    for inputs, table in decisions_of(rule, diagram_for(dead), by_wall):
         function, words = partial(through, table), [values[n] for n in inputs]
         has_three = len({*inputs} - {0, 1}) == 3  # with fewer, an operator spares a copy
         values.append(gate(function, *words) if has_three else function(*words))

@@ -6,6 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import u64
+from ...jit.diagrams import Diagram
 from ...jit.slices import Places, Words
 from ...life.grid import World
 from ..decisions import decisions_of
@@ -70,7 +71,7 @@ def tables_of(
     """The tables for each size. If `flanked`, the left and right sides are ranked too."""
     reaches = [_reach(*size, cells, world.torus) for size in sizes]
     band_levels = [_bands(world, *each) for each in zip(sizes, reaches, ranks, strict=True)]
-    dear = not world.rule.counts and len(decisions_of(world.rule, False, False)) > _MANY_GATES
+    dear = not world.rule.counts and len(decisions_of(world.rule, Diagram, False)) > _MANY_GATES
     ways, last_empty = [], max(int(of_strips[0]) for of_strips in ranks)
     chaotic = dear or last_empty >= len(sizes)
     for n, (rows, cols) in enumerate(sizes):

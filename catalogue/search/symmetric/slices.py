@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, inner, u64
+from ...jit.diagrams import Diagram
 from ...jit.lanes import WIDTH, aligned, load, splat, store
 from ...jit.slices import BLOCK, SET, Lanes, Words, choose, to_slices, to_words
 from ...life.rule import Rule
@@ -27,7 +28,7 @@ class Automaton(NamedTuple):
 
 def automaton_of(rule: Rule, region: Region) -> Automaton:
     birth, survival = rule.counts or (0, 0)
-    nodes = [] if rule.counts else [node.inputs for node in decisions_of(rule, False, False)]
+    nodes = [] if rule.counts else [node.inputs for node in decisions_of(rule, Diagram, False)]
     decisions = (2 * SET + np.reshape(nodes, (-1, 3)) * WIDTH).astype(np.uint16)
     starts = np.ascontiguousarray(region.neighbours * WIDTH, np.uint16)  # `BEYOND` is at `ZERO`
     return Automaton(birth | survival << 9, decisions, starts)
