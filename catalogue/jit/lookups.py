@@ -1,4 +1,4 @@
-"""Whether each word of a block is in a set of 16-bit numbers, in the quickest of three ways."""
+"""Whether each word of a block is in a set of 16-bit numbers, in the quickest of four ways."""
 
 from typing import Any, NamedTuple
 
@@ -8,7 +8,7 @@ from numba import types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from .compiling import inlined, inner, u64
+from .compiling import inlined, inner, nonallocating, u64
 from .lanes import (
     LANES,
     WIDTH,
@@ -21,19 +21,21 @@ from .lanes import (
     splat,
     store,
 )
-from .slices import Eight, Lanes, Places, Words, choose, exchange, load_eight, transposed
+from .slices import ZERO, Eight, Lanes, Places, Words, choose, exchange, load_eight, transposed
 
 BITS = 16
 _PACKED = 512  # bytes, which fill eight registers of AVX-512
-_FEW_IF_PACKED, _FEW_A_LANE = 12, 8  # members, which are quicker to compare one by one
+_FEW_IF_PACKED, _FEW = 12, 4  # members, which are quicker to compare one by one
+_SOME_A_LANE = 40  # and which are quicker to put together from their digits
 _BYTE = ir.IntType(8)
 _BYTES = ir.VectorType(_BYTE, 64)
 
 
 class Numbers(NamedTuple):
+    table: NDArray[np.uint8]  # 1 for a member; empty if they are few
     members: Words  # if they are few, a word of each of their bits
     packed: NDArray[np.uint8]  # if they are small, bit n of byte m is for 512 n + m
-    table: NDArray[np.uint8]  # 1 for a member; empty if they are few
+    digits: Places  # if they are not many
 
 
 @inner
@@ -48,7 +50,7 @@ def lower_than(values: NDArray[np.int32], limit: int) -> Numbers:
         piece = table[bit * _PACKED : (bit + 1) * _PACKED]
         for n in range(len(piece)):
             packed[n] |= piece[n] << np.uint8(bit)
-    few = count <= (_FEW_IF_PACKED if len(packed) else _FEW_A_LANE * register_width())
+    few = count <= (_FEW_IF_PACKED if len(packed) else _FEW)
     members, n = np.empty(BITS * count * few, np.uint64), 0
     for first in range(0, len(members), BITS):
         while not table[n]:
@@ -56,18 +58,71 @@ def lower_than(values: NDArray[np.int32], limit: int) -> Numbers:
         for bit in range(BITS):
             members[first + bit] = -(n >> bit & 1)
         n += 1
-    return Numbers(members, packed, table[: 0 if few else len(table)])
+    some = not (few or len(packed)) and count <= _SOME_A_LANE * register_width()
+    digits = np.empty(5 * count * some, np.uint16)
+    size = _spell(table, digits) if some else 0
+    return Numbers(table[: 0 if few else len(table)], members, packed, digits[:size])
+
+
+@nonallocating
+def _spell(table: NDArray[np.uint8], digits: Places) -> int:
+    """Write the members in hexadecimal, as the places that `_by_digits` reads: how many.
+
+    A run of them has its two high digits and where it ends, and then each one's two low digits.
+    """
+    size, run, high = 0, 0, -1
+    for n in range(len(table)):
+        if table[n]:
+            if n >> 8 != high:
+                size, run, high = size + 3, size, n >> 8
+                digits[run], digits[run + 1] = _place(3, n >> 12), _place(2, n >> 8)
+            digits[size], digits[size + 1] = _place(1, n >> 4), _place(0, n)
+            digits[run + 2] = size = size + 2
+    return size
+
+
+@inlined
+def _place(digit: int, value: int) -> int:
+    return (16 * digit + (value & 15)) * WIDTH
 
 
 @inlined
 def among(numbers: Numbers, slices: Words, bits: Places, scratch: Words) -> Lanes:
-    """`bits` are the places of 16 slices, least significant first. Spare ones must be zero."""
+    """`bits` are the places of 16 slices, least significant first. Spare ones must be `ZERO`."""
+    if len(numbers.digits):
+        return _by_digits(numbers.digits, slices, bits, scratch)
     low, high = load_eight(slices, bits), load_eight(slices, bits[8:])
     if not len(numbers.table):
         return _compared(numbers.members, low, high)
     if _can_permute() and len(numbers.packed):
         return _in_registers(numbers.packed, transposed(low, 1), high)
     return _in_table(numbers.table, transposed(low, 1), transposed(high, 1), scratch)
+
+
+@inlined
+def _by_digits(digits: Places, slices: Words, bits: Places, scratch: Words) -> Lanes:
+    """`scratch` gets a slice for each value of each digit: the words that have it."""
+    store(scratch, _place(3, 0), splat(-1))
+    for digit in range(3 if bits[12] == ZERO else 4):
+        low = _values(load(slices, bits[4 * digit]), load(slices, bits[4 * digit + 1]))
+        high = _values(load(slices, bits[4 * digit + 2]), load(slices, bits[4 * digit + 3]))
+        for n in range(16):
+            store(scratch, _place(digit, n), high[n >> 2] & low[n & 3])
+    found, n = splat(0), u64(0)
+    while n < u64(len(digits)):
+        begun = load(scratch, digits[n]) & load(scratch, digits[n + u64(1)])
+        ended, n, end = splat(0), n + u64(3), digits[n + u64(2)]
+        while n < end:
+            ended |= load(scratch, digits[n]) & load(scratch, digits[n + u64(1)])
+            n += u64(2)
+        found |= begun & ended
+    return found
+
+
+@inlined
+def _values(low: Lanes, high: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
+    """The words in which these two bits spell 0, 1, 2 and 3."""
+    return ~(low | high), low & ~high, high & ~low, low & high
 
 
 @inlined

@@ -44,7 +44,7 @@ def test_a_block_is_looked_up_in_a_set_of_any_size(bits):
     chance, found = np.random.default_rng(bits), np.zeros(WIDTH, np.uint64)
     values = chance.permutation(1 << bits).astype(np.int32)
     places = np.uint16([n * WIDTH if n < bits else ZERO for n in range(BITS)])
-    for limit in (0, 1, 12, 13, 16, 17, 32, 33, 64, 65, len(values) // 2, len(values)):
+    for limit in (0, 1, 4, 5, 12, 13, 80, 81, 160, 161, 320, 321, len(values) // 2, len(values)):
         lowest = np.argsort(values)[: 2 * limit + 1]  # about half are members
         words = chance.choice(lowest, BLOCK)
         _look_up(values, limit, slices_of(words), places, found)

@@ -190,7 +190,7 @@ def compiled_for(
         batch = Batch(words[0], words[1], words[2], slices, slices[4], block[3 * ROOM :])
         room = batch, np.empty(ROOM, np.uint16), aligned(4 * DEEPEST, False).reshape(4, DEEPEST)
         strips = strips_below(tables.ranks, tables.flank_ranks, rank)
-        empty = strips_below(tables.ranks[:1], tables.flank_ranks[:1], rank)
+        empty = tables.ranks[0] < rank, len(tables.flank_ranks) > 0 and tables.flank_ranks[0] < rank
         root = u64(strip) << below(tables.shape, tables.cuts[0])
         lower = Lower(rank, root | tables.usual, strips, empty)
         return search(constant, tables, lower, root, first, end, effort, found, room, stop)

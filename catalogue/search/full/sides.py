@@ -3,7 +3,7 @@
 import numpy as np
 
 from ...jit.compiling import inlined, inner
-from ...jit.lanes import splat
+from ...jit.lanes import load, splat
 from ...jit.lookups import BITS, Numbers, among, lower_than
 from ...jit.slices import ZERO, Lanes, Places, Words
 from .ranking import Ranks, strip_depth
@@ -37,3 +37,16 @@ def has_side_among(sides: Places, strips: Strips, slices: Words, scratch: Words)
         for side in range(sides.shape[1]):
             found |= among(strips[kind], slices, sides[kind, side], scratch)
     return found
+
+
+@inlined
+def has_empty_side(sides: Places, kinds: tuple[bool, bool], slices: Words) -> Lanes:
+    """Among the strips of rows, and of columns, as `kinds` says."""
+    none = splat(-1)
+    for kind in range(len(sides)):
+        for side in range(sides.shape[1] * kinds[kind]):
+            some = splat(0)
+            for bit in range(BITS):
+                some |= load(slices, sides[kind, side, bit])
+            none &= some
+    return ~none

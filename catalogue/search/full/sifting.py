@@ -14,7 +14,7 @@ from ...jit.stopping import Flag
 from ...life.grid import World
 from .bitboard import Word
 from .images import has_image_below
-from .sides import Strips, has_side_among
+from .sides import Strips, has_empty_side, has_side_among
 from .slices import differing, step_slices
 from .tables import Tables
 from .traps import keep_untrapped, widen
@@ -40,7 +40,7 @@ class Lower(NamedTuple):
     rank: int  # of their strip
     usual: Word  # the lowest board under it
     strips: Strips  # all that rank lower
-    empty: Strips  # those of them that are empty
+    empty: tuple[bool, bool]  # whether the empty ones do
 
 
 class Round(NamedTuple):
@@ -122,7 +122,7 @@ def follow(
         if unusual:
             doubts &= ~has_image_below(tables.images, lower.usual, unusual, now)
         if lower.rank and not tables.chaotic:
-            doubts &= ~has_side_among(tables.sides, lower.empty, now, scratch)
+            doubts &= ~has_empty_side(tables.sides, lower.empty, now)
             if time % _FIRST_ROUND or 2 * count_bits(doubts) <= end - first:
                 continue
         if lower.rank:
