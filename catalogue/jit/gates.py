@@ -4,6 +4,7 @@ Once few cases are left, a search through the signals at hand finds a gate or th
 be right in all of them. Kwan shortened the circuits of DES in this way.
 """
 
+from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
@@ -12,15 +13,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from .diagrams import CHOICE, Diagram, Node, Signal, through
-
-Words = NDArray[np.uint64]
+from .slices import Words
 
 _NOT, _AND, _XOR = 0b01, 0b1000, 0b0110
-_PAIRS = (_AND, _XOR, 0b0100, 0b0010, 0b1110)
+_PAIRS = (_AND, _XOR, 0b0100, 0b0010, 0b1110)  # with the two and-nots, and or
+_CLOSEST = 256  # of the signals that cover a goal, as every pair of them is tried
 _POWERS = np.uint64(1) << np.arange(64, dtype=np.uint64)
 
 
-class Gates(Diagram):
+class Gates(Diagram, ABC):
     """Gates take only signals that are clear when all inputs are, so opposites cost nothing."""
 
     def __init__(self, inputs: int):
@@ -49,11 +50,11 @@ class Gates(Diagram):
         inputs = self._inputs_for(signals, words[:-2], words[-2], words[-1])
         return self._gate(_node_for(goal & cases, inputs)) if inputs else None
 
+    @abstractmethod
     def _inputs_for(
         self, signals: list[Signal], words: Words, wanted: np.uint64, used: np.uint64
     ) -> tuple[Signal, ...]:
         """Of one gate that gives what is wanted, if any do. A word has a bit for each case."""
-        raise NotImplementedError
 
 
 class Triples(Gates):
@@ -95,14 +96,9 @@ class Pairs(Gates):
         pairs = _combinations(len(signals), 2)
         made = np.concatenate([words, *(through(table, *words[pairs]) for table in _PAIRS)])
         made, first = np.unique(np.minimum(made, made ^ used), return_index=True)
-        others = np.searchsorted(made, np.minimum(made ^ wanted, made ^ wanted ^ used)) % len(made)
-        sums = made ^ made[others] ^ wanted
-        ways = [np.stack([first, first[others]])[:, (sums == 0) | (sums == used)]]
-        made, first = np.append(made, made ^ used), np.tile(first, 2)
-        for ones in (wanted, wanted ^ used):
-            (wider,) = np.nonzero(made & ones == ones)
-            ways.append(first[wider[np.array(np.nonzero(made[wider, None] & made[wider] == ones))]])
-        found = np.concatenate(ways, axis=1)
+        ways = [_summands(made, wanted, used)]
+        ways += [_factors(made, ones, used) for ones in (wanted, wanted ^ used)]
+        found = first[np.concatenate(ways, axis=1)]
         if not found.size:
             return ()
 
@@ -113,6 +109,20 @@ class Pairs(Gates):
             return self._gate(Node(tuple(signals[n] for n in pairs[:, pair]), _PAIRS[table]))
 
         return tuple(map(signal_at, found[:, (found >= len(signals)).sum(0).argmin()]))
+
+
+def _summands(words: Words, wanted: np.uint64, used: np.uint64) -> NDArray[np.intp]:
+    """Pairs whose xor is what is wanted, or its opposite. Each word is lower than its opposite."""
+    rests = np.minimum(words ^ wanted, words ^ wanted ^ used)
+    return np.array(np.intersect1d(words, rests, assume_unique=True, return_indices=True)[1:])
+
+
+def _factors(words: Words, wanted: np.uint64, used: np.uint64) -> NDArray[np.intp]:
+    """Pairs that have just what is wanted in common, if either or both may be opposed."""
+    both = np.append(words, words ^ used)
+    covering = np.flatnonzero(both & wanted == wanted)
+    closest = covering[np.argsort(np.bitwise_count(both[covering]), kind="stable")[:_CLOSEST]]
+    return closest[np.argwhere(both[closest, None] & both[closest] == wanted).T] % len(words)
 
 
 def _node_for(ones: Signal, inputs: tuple[Signal, ...]) -> Node:

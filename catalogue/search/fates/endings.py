@@ -8,19 +8,16 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
-import numpy as np
-from numpy.typing import NDArray
-
 from ...jit.circuits import Constant
 from ...jit.compiling import i64, inlined, is_set, kernel, u64
 from ...jit.lanes import WIDTH, aligned, append, holding, load, splat, store
 from ...jit.stopping import Flag, stop_flag
 from ...life.grid import Grid, World
 from .. import plain
+from ..boards import Words
 from ..full.bitboard import Shape, shape_of, step
 from ..plain import SmallGrid
 
-Words = NDArray[np.uint64]
 Endings = Callable[[Words, int, Words], int]
 """Given some starts and their number, fill the rows of starts, transients and ends: the effort."""
 

@@ -15,11 +15,10 @@ from ...jit.stopping import raise_if_stopped
 from ...life.grid import Grid
 from ...patterns.pattern import Pattern
 from ...patterns.reduce import patterns_in
+from ..boards import Words
 from ..full.bitboard import shape_of, step
 from ..plain import bits_of
 from ..running.units import Cycles
-
-Words = NDArray[np.uint64]
 
 _MOST_KNOWN = 200_000
 

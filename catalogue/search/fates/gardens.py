@@ -14,10 +14,9 @@ from ...jit.compiling import kernel, u64
 from ...life.board import step
 from ...life.grid import Grid
 from .. import plain
+from ..boards import Words
 from ..plain import SmallGrid
 from .classes import MOST_HEAD_CELLS, heads_on
-
-Words = NDArray[np.uint64]
 
 
 def garden_parts(grid: Grid) -> Iterator[tuple[int, Callable[[int], tuple[int, int]]]]:

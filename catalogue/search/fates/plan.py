@@ -11,7 +11,7 @@ from ...errors import miscompiled
 from ...jit.stopping import raise_if_stopped
 from ...life.grid import Grid
 from .. import plain
-from ..boards import subsets
+from ..boards import Words, subsets
 from ..checking import checked_once
 from ..running.tasks import EFFORT
 from ..running.units import Part, Plan, Progress
@@ -20,7 +20,6 @@ from .endings import SPARE, Endings, plain_endings, tuned_endings
 from .ends import Ends, Tallier, totals_in
 from .gardens import garden_parts
 
-Words = NDArray[np.uint64]
 Starts = Callable[[int, Words], None]
 """Fills an array with the starts from the nth on."""
 

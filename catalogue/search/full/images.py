@@ -27,18 +27,18 @@ def image_places(rows: int, cols: int) -> Places:
 @inlined
 def has_image_below(images: Places, usual: Word, unusual: Word, slices: Words) -> Lanes:
     """The boards with an image that is lower than the start `usual ^ unusual`, and begins alike."""
-    none, start, usual_from = splat(-1), usual ^ unusual, 64 - i64(leading_zeros(unusual))
+    found, start, usual_from = splat(0), usual ^ unusual, 64 - i64(leading_zeros(unusual))
     for turn in range(len(images)):
-        a = b = c = d = splat(-1)  # whether each image is as high, in the bits so far
+        a = b = c = d = splat(0)  # whether each image is lower, in the bits so far
         for n in range(u64(max(usual_from - CLOSELY, 0)), u64(images.shape[1])):
             w, x = load(slices, images[turn, n, 0]), load(slices, images[turn, n, 1])
             y, z = load(slices, images[turn, n, 2]), load(slices, images[turn, n, 3])
             if unusual >> n & u64(1):
                 state = splat(-(start >> n & u64(1)))
-                a, b, c, d = a & ~(w ^ state), b & ~(x ^ state), c & ~(y ^ state), d & ~(z ^ state)
+                a, b, c, d = a | w ^ state, b | x ^ state, c | y ^ state, d | z ^ state
             elif start >> n & u64(1):
-                a, b, c, d = a | ~w, b | ~x, c | ~y, d | ~z
+                a, b, c, d = a & w, b & x, c & y, d & z
             else:
-                a, b, c, d = a | w, b | x, c | y, d | z
-        none &= a & b & c & d
-    return ~none
+                a, b, c, d = a & ~w, b & ~x, c & ~y, d & ~z
+        found |= a | b | c | d
+    return found
