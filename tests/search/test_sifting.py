@@ -1,5 +1,7 @@
 """What the full search does to a block of boards at once, against one board at a time."""
 
+from itertools import product
+
 import numba
 import numpy as np
 import pytest
@@ -12,7 +14,7 @@ from lifecat.jit.slices import BLOCK, SET
 from lifecat.search.full import bitboard
 from lifecat.search.full.images import CLOSELY, has_image_below, image_places
 from lifecat.search.full.ranking import strip_depth
-from lifecat.search.full.sides import sides_of
+from lifecat.search.full.sides import has_empty_side, sides_of
 from lifecat.search.full.slices import step_slices, walk_of
 from lifecat.search.full.traps import SLOTS, keep_untrapped, widen
 from support import CHAOTIC, bits_of_slices, slices_of, words_of
@@ -46,6 +48,17 @@ def test_a_side_is_read_as_it_would_be_on_top(size, torus):
         for side, image in zip(places, rolled if torus else (turned, turned[:, ::-1]), strict=True):
             top = image[:, : strip_depth(*image.shape[1:])]
             assert np.array_equal(words_of(bits[side[::-1] // WIDTH].T), words_of(top))
+
+
+def test_empty_sides_are_found_among_the_kinds_asked_for():
+    find = numba.njit(lambda out, *arguments: store(out, 0, has_empty_side(*arguments)))
+    boards, found = _block(5, 8), np.zeros(WIDTH, np.uint64)
+    rows, cols = (
+        ~x[:, :2].any((1, 2)) | ~x[:, -2:].any((1, 2)) for x in (boards, boards.swapaxes(1, 2))
+    )
+    for kinds in product((False, True), repeat=2):
+        find(found, sides_of(5, 8, False, True), kinds, slices_of(words_of(boards)))
+        assert np.array_equal(bits_of_slices(found)[0], rows & kinds[0] | cols & kinds[1])
 
 
 @numba.njit
