@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import u64
 from ...life.grid import World
-from .bitboard import Word, flipped, mirrored, rolled_right, shape_of, step
+from .bitboard import Word, flipped, mirrored, rolled_right, shape_of, stepped
 
 Ranks = NDArray[np.int32]
 
@@ -65,11 +65,11 @@ def usual_board(world: World, rows: int, cols: int, strip: int) -> int:
 
 def _sample(world: World, rows: int, cols: int) -> Iterator[Word]:
     """The first generations of some random boards."""
-    shape, stream = shape_of(rows, cols), np.random.PCG64(1)
-    for _ in range(1 << min(max(rows * cols - 31, 0), 7)):  # a longer search earns a larger sample
-        boards = stream.random_raw(1 << 13) & shape.everything
-        for _ in range(_GENERATIONS):
-            yield (boards := step(world, shape, boards))
+    count = 1 << min(max(rows * cols - 18, 13), 20)  # a longer search earns a larger sample
+    shape = shape_of(rows, cols)
+    boards = np.random.PCG64(1).random_raw(count) & shape.everything
+    for _ in range(_GENERATIONS):
+        yield (boards := stepped(world, shape, boards))
 
 
 def _least_images(world: World, rows: int, cols: int) -> Word:
