@@ -12,7 +12,7 @@ import pytest
 from typer.testing import CliRunner
 
 from lifecat.cli.app import COMMANDS, app
-from lifecat.formats.census import read_census
+from lifecat.formats.census import ids_in, read_census
 from support import ROOT
 
 DOCS = ROOT / "docs"
@@ -56,7 +56,7 @@ def test_the_walk_through_runs_as_written(tmp_path):
 
 @pytest.mark.parametrize("file", sorted((DOCS / "results").iterdir()), ids=lambda file: file.name)
 def test_the_results_page_says_what_a_census_file_holds(file):
-    census, ids = read_census(file.read_bytes())
+    census, ids = read_census(file), list(ids_in(file))
     periods = Counter(1 if id[1] == "s" else int(id[2 : id.index("_")]) for id in ids)
     counts = "; ".join(f"**{period}** {number:,}" for period, number in sorted(periods.items()))
     sections = (DOCS / "results.md").read_text("utf-8").split("\n## ")

@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext, suppress
 from dataclasses import replace
-from typing import Any, Self, Unpack, cast
+from typing import Any, Self, Unpack, cast, overload
 
 from more_itertools import side_effect
 from sqlalchemy import Connection
@@ -13,12 +13,12 @@ from sqlalchemy import Connection
 from ..census.coverage import Coverage
 from ..census.fates import Fates
 from ..census.filter import Criteria, Filter, Order, Properties, parse_filter, parse_order
-from ..census.ranges import RangeLike
+from ..census.ranges import RangeLike, is_range
 from ..census.scope import Census
 from ..census.tally import Tally
 from ..errors import BadInputError, IncompleteError, IncompleteWarning, path_of, quoted
 from ..formats.records import record_of
-from ..formats.writing import format_for
+from ..formats.writing import PICTURES, format_for
 from ..life.grid import Topology, World, whole_number
 from ..patterns.finding import id_of
 from ..patterns.ids import is_id
@@ -248,15 +248,35 @@ class Catalogue:
                 if where.admits(each.question.world)
             ]
 
+    @overload
     def stats(
-        self, rows: int, cols: int, *, by: str = "period", **criteria: Unpack[Properties]
-    ) -> Tally:
-        """The counts on a grid, `by` period or population. `IncompleteError` unless proved."""
+        self, rows: int, cols: int, *, by: str = ..., **criteria: Unpack[Properties]
+    ) -> Tally: ...
+
+    @overload
+    def stats(
+        self, rows: RangeLike, cols: RangeLike, *, by: str = ..., **criteria: Unpack[Properties]
+    ) -> Tally | list[Tally]: ...
+
+    def stats(
+        self,
+        rows: RangeLike,
+        cols: RangeLike,
+        *,
+        by: str = "period",
+        **criteria: Unpack[Properties],
+    ) -> Tally | list[Tally]:
+        """The counts on a grid, `by` period or population. `IncompleteError` unless proved.
+
+        If either side is a range, the answer is a list with the counts of each grid.
+        """
         if by not in ("period", "population"):
             raise BadInputError(f"cannot count by {quoted(by)}; use period or population")
-        where = parse_filter(rows=rows, cols=cols, **criteria)
+        grids = sorted(grids_of(rows, cols, criteria.get("rule"), criteria.get("topology")))
+        filters = [parse_filter(rows=grid.rows, cols=grid.cols, **criteria) for grid in grids]
         with self._database.reading() as db:
-            return patterns.tally(db, _proved(db, where), by)
+            tallies = [patterns.tally(db, _proved(db, where), by) for where in filters]
+        return tallies if is_range(rows) or is_range(cols) else tallies[0]
 
     def digest(self, rows: int, cols: int, **criteria: Unpack[Properties]) -> str:
         """The SHA-256 of the ids that `stats` counts: equal for all who have the same answer."""
@@ -317,13 +337,16 @@ class Catalogue:
             raise BadInputError(
                 "an id or a name is one pattern; leave out either it or the filters"
             )
-        with destination(out, path) as place:
+        with destination(out, path, self._database.location.path) as place:
             if id_or_name is not None:
                 pattern = self._pattern(id_or_name, **cast("Place", criteria))
                 return export(pattern, place, format, sheet, scale)
             if format != "census":
                 matches = self.query(sort=sort, limit=limit, **criteria)
-                return export(matches, place, format, sheet, scale)
+                count = export(matches, place, format, sheet, scale)
+                if path and format in PICTURES and not count:
+                    raise BadInputError(f"no pattern matches, so {quoted(path)} was not written")
+                return count
             if sort or sheet or (limit, scale) != (None, None):
                 raise BadInputError(
                     "a census is whole and in order; drop `sort`, `limit`, `sheet` and `scale`"
@@ -345,7 +368,8 @@ class Catalogue:
 
         where, order, limit = parse_filter(**criteria), parse_order(sort), _limit(limit)
         with self._database.reading() as db:
-            return build(db, where, path_of("`out`", out), title=title, order=order, limit=limit)
+            folder, catalogue = path_of("`out`", out), self._database.location.path
+            return build(db, where, folder, title, order, limit, catalogue)
 
     def verify(
         self,

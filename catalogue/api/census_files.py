@@ -1,6 +1,5 @@
 """Censuses as files: writing one, and working its patterns out again from their ids."""
 
-import os
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
@@ -15,8 +14,7 @@ from sqlalchemy import Connection
 from ..census.filter import Filter, filter_of
 from ..census.scope import Census, Question
 from ..errors import BadInputError, IncompleteError, quoted
-from ..formats import census as census_format
-from ..formats.census import census_head, is_census, read_census
+from ..formats.census import census_head, ids_in, read_census
 from ..life.board import Board, generations
 from ..life.grid import Grid, Topology
 from ..patterns.ids import decode
@@ -26,7 +24,6 @@ from ..patterns.reduce import patterns_in
 from ..store import censuses, patterns
 from ..store.database import Database
 from .lookup import lookup
-from .sources import bytes_at
 from .verify import Checked, digest_fault
 
 _BATCH = 20_000
@@ -51,21 +48,18 @@ def write_census(db: Connection, where: Filter, out: BinaryIO) -> int:
     return count
 
 
-def is_census_file(path: Path) -> bool:
-    return os.path.isfile(path) and is_census(bytes_at(path, 256))  # noqa: PTH113
-
-
 def load_census(path: Path, into: Database, checked: Checked) -> None:
     """Fill an empty catalogue from a file, or refuse the file whole."""
     try:
-        census, ids = read_census(bytes_at(path, census_format.MAX_BYTES))
+        census = read_census(path)
+        total = census.patterns or 0
         with into.writing() as db:
-            for done, some in enumerate(chunked(ids, _BATCH)):
-                checked(done * _BATCH, len(ids))
-                patterns.save(db, _patterns(some, census.question, len(ids)))
+            for done, some in enumerate(chunked(ids_in(path), _BATCH)):
+                checked(done * _BATCH, total)
+                patterns.save(db, _patterns(some, census.question, total))
             if digest_fault(db, census):
                 raise BadInputError("its ids are out of order, or some are there twice")
-            censuses.complete(db, census.question, len(ids), census.digest or "")
+            censuses.complete(db, census.question, total, census.digest or "")
     except BadInputError as error:
         raise BadInputError(
             f"{quoted(path)} is no sound census, so nothing was merged: {error}"

@@ -15,6 +15,7 @@ from more_itertools import spy
 from ..errors import BadInputError, quoted
 from ..formats.writing import EXTENSIONS, PICTURES, file_of, format_of, sheet_of
 from ..patterns.pattern import Pattern
+from .files import writing_file
 
 Destination = str | PathLike[str] | BinaryIO
 """A folder, or a file that is open for bytes."""
@@ -48,9 +49,10 @@ def export(
     for count, pattern in enumerate(rest, 1):
         data = file_of(pattern, format, scale)
         if isinstance(out, str | PathLike):
-            write_file(Path(out, f"{_stem(pattern.id)}.{EXTENSIONS[format]}"), data)
+            with writing_file(Path(out, f"{_stem(pattern.id)}.{EXTENSIONS[format]}")) as file:
+                file.write(data)
         else:
-            out.write(b"\n" * (count > 1) + data)
+            out.write(data if count == 1 else b"\n" + data)
     return count
 
 
@@ -69,28 +71,20 @@ def stream_in(out: Destination) -> BinaryIO:
 
 
 @contextmanager
-def destination(out: Destination | None, file: Path | None) -> Iterator[Destination]:
-    """Where to write. A file is only touched once all of its contents are ready."""
+def destination(
+    out: Destination | None, file: Path | None, catalogue: Path | None
+) -> Iterator[Destination]:
     if (out is None) == (file is None):
         raise BadInputError("give either a `file` or a folder as `out`")
     if file:
-        yield (gathered := io.BytesIO())
-        if gathered.tell():
-            write_file(file, gathered.getvalue())
+        with writing_file(file, catalogue) as stream:
+            yield stream
     elif isinstance(out, str | PathLike) or (
         hasattr(out, "write") and not isinstance(out, io.TextIOBase)
     ):
         yield cast("Destination", out)
     else:
         raise BadInputError("`out` must be a folder, or a file that is open for bytes")
-
-
-def write_file(path: Path, data: bytes) -> None:
-    try:
-        path.write_bytes(data)
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
-        raise BadInputError(f"cannot write {quoted(path)}: {cause}; choose another place") from None
 
 
 def _make_folder(folder: Path) -> None:

@@ -8,9 +8,10 @@ from sqlalchemy import Connection
 from ..census.filter import Filter
 from ..census.scope import Census
 from ..errors import StoreError
+from ..formats.census import is_census
 from ..store import censuses, fates, patterns
 from ..store.database import Database
-from .census_files import is_census_file, load_census
+from .census_files import load_census
 from .verify import Inspection, digest_fault, faults_in, record_faults, scratch
 
 _BATCH = 10_000
@@ -31,7 +32,7 @@ def merge(database: Database, other: Database, how: Inspection) -> Merged:
     database.check_writable()
     with scratch() as loaded:
         taken, faults = other, faults_in
-        if (path := other.location.path) and is_census_file(path):
+        if (path := other.location.path) and path.is_file() and is_census(path):
             load_census(path, loaded, how.checked)
             taken, faults = loaded, record_faults
         with taken.reading() as source:

@@ -23,8 +23,16 @@ class Coverage:
     censuses: tuple[Census, ...]
     command: str | None = None
     spaceships: bool = False
+    other_rules: tuple[str, ...] = ()  # Those that have such censuses, if this rule has none.
 
     def __str__(self) -> str:
+        if self.other_rules:
+            rules = _few(list(self.other_rules), 8)
+            return f"There are censuses only under another `rule`: {rules}. {self._verdict}"
+        return self._verdict
+
+    @property
+    def _verdict(self) -> str:
         if not self.grid:
             if not self.censuses:
                 return f"No census covers this yet. Start with: {self.command}"
@@ -51,15 +59,21 @@ class Coverage:
 def coverage_of(where: Filter, censuses: Sequence[Census]) -> Coverage:
     """How far the censuses answer a filter that has a rule and a topology."""
     ours = [c for c in censuses if where.admits(c.question.world)]
+    alike = {c.grid.rule for c in censuses if c.question.world.topology == where.topology}
+    other_rules = () if ours else tuple(sorted(alike))
     if not where.grid:
         first = Question(
             where.grid_of(4, 4), Scope(4, spaceships=True) if where.spaceships else EVERYTHING
         )
-        return Coverage(None, False, tuple(ours), None if ours else first.command())
+        return Coverage(
+            None, False, tuple(ours), None if ours else first.command(), other_rules=other_rules
+        )
     if proof := _proofs(where, where.grid, ours):
         return Coverage(where.grid, True, proof)
     here = tuple(c for c in ours if c.grid == where.grid.lying() or c.damaged)
-    return Coverage(where.grid, False, here, _command(where, where.grid, here), where.spaceships)
+    return Coverage(
+        where.grid, False, here, _command(where, where.grid, here), where.spaceships, other_rules
+    )
 
 
 def proof_of(question: Question, censuses: Iterable[Census]) -> Census | None:

@@ -48,6 +48,11 @@ def parse_range(name: str, value: RangeLike, *, whole: bool = True) -> Range:
     return Range(int(low), high if high == math.inf else int(high))
 
 
+def is_range(value: RangeLike) -> bool:
+    """Whether it is written as a range, even one that holds a single number."""
+    return isinstance(value, range | tuple) or bool(re.search("[-–]", str(value)))
+
+
 def _ends(value: RangeLike) -> tuple[float, float] | None:
     if isinstance(value, range):
         return (value.start, value.stop - 1) if value.step == 1 else None

@@ -17,6 +17,8 @@ def main() -> None:
     stops = []
 
     def stop(number: int, _: object) -> None:
+        if stops:  # A second signal does not wait for the first to finish closing.
+            os._exit(STOPPED)
         stops.append(number)
         raise KeyboardInterrupt
 

@@ -1,14 +1,12 @@
 """The commands together, and how their errors become a line and an exit status."""
 
-import errno
-import functools
-import os
 import re
 import sys
 from collections.abc import Callable
 from typing import Annotated, Any
 
 import typer
+from typer.core import TyperCommand
 
 import lifecat
 
@@ -23,6 +21,7 @@ from .gallery import gallery
 from .identify import identify
 from .merge import merge
 from .messages import note, notes_from_the_log
+from .pipes import while_read
 from .populate import populate
 from .query import query
 from .show import show
@@ -77,23 +76,22 @@ def _root(
         raise typer.Exit
 
 
-def _quiet_on_closed_pipe(command: Callable[..., None]) -> Callable[..., None]:
-    @functools.wraps(command)
-    def run(**options: Any) -> None:
-        try:
-            command(**options)
-            sys.stdout.flush()
-        except OSError as error:
-            closed = errno.EINVAL if os.name == "nt" and not error.filename else errno.EPIPE
-            if error.errno not in (errno.EPIPE, closed):
-                raise
-            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+class _Command(TyperCommand):
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Typer itself would keep the last value of an option, and drop the others in silence."""
+        *_, given = self.make_parser(ctx).parse_args(args=list(args))
+        for option in given:
+            if given.count(option) > 1 and not getattr(option, "is_flag", False):
+                raise typer.BadParameter(f"{option.opts[0]} takes one value; give it only once")
+        return super().parse_args(ctx, args)
 
-    return run
+    def invoke(self, ctx: Any) -> None:
+        with while_read(sys.stdout):
+            super().invoke(ctx)
 
 
 for _command in COMMANDS:
-    app.command()(_quiet_on_closed_pipe(_command))
+    app.command(cls=_Command)(_command)
 
 
 def run(arguments: list[str]) -> int:
@@ -108,7 +106,7 @@ def run(arguments: list[str]) -> int:
     except (LifecatError, OSError) as error:
         return _fail(_cause(error), 1)
     except MemoryError:
-        return _fail("out of memory; try a smaller grid, or fewer --jobs", 1)
+        return _fail("out of memory; ask for less, or allow the process more", 1)
     except (KeyboardInterrupt, typer.Abort):
         return STOPPED
 

@@ -64,7 +64,7 @@ def export(
         )
     sys.stdout.flush()
     if out or file or not count:
-        place = out or (file if count else None)
+        place = out or file
         note(f"Wrote {counted(count, 'pattern')}{f' to {place}' if place else ''}.")
     if coverage is not None:
         note(coverage)

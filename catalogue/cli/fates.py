@@ -19,6 +19,7 @@ from ..patterns.wording import counted, percent
 from .opening import opened
 from .options import Db, Jobs, Rule, Scheduler, Sides, Topology, Yes
 from .output import console, picture, print_table
+from .pipes import while_read
 from .searching import SearchMeter, ask, print_estimates
 from .single import Shown, TableOrJson
 
@@ -58,7 +59,8 @@ def fates(
         def watch(event: object) -> None:
             meter.watch(event)
             if isinstance(event, Fates) and format is TableOrJson.TABLE:
-                _print_fates(catalogue, event)
+                with while_read(sys.stdout):
+                    _print_fates(catalogue, event)
 
         meter.show("Preparing", None, "")
         if estimate:

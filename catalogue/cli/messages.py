@@ -6,6 +6,8 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from .pipes import while_read
+
 _KEYWORDS = (
     "rows cols rule topology period symmetry free walled spaceships displacement sort limit steps "
     "jobs scheduler yes search sample seed out file format sheet scale"
@@ -21,7 +23,8 @@ def plain(text: object) -> str:
 def note(message: object) -> None:
     """Print a message, with the API's keywords as options."""
     text = _KEYWORD.sub(r"--\1", plain(message))
-    print(text, file=sys.stderr, flush=True)
+    with while_read(sys.stderr):
+        print(text, file=sys.stderr)
 
 
 class _Notes(logging.Handler):

@@ -52,6 +52,7 @@ def print_table(
         )
     for row in list(zip(*columns, strict=True))[1:]:
         table.add_row(*map(_cell, row))
+    sys.stdout.flush()  # Rich would do this itself, and exit if the pipe is closed.
     with (screen := console()).capture() as captured:
         screen.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))

@@ -1,5 +1,6 @@
 """`lifecat populate`."""
 
+import sys
 from functools import partial
 from typing import Annotated, Any
 
@@ -11,6 +12,7 @@ from ..search.estimate.estimate import duration
 from .opening import opened
 from .options import Db, Displacement, Jobs, Rule, Scheduler, Sides, Topology, Yes
 from .output import print_tally, summary
+from .pipes import while_read
 from .searching import SearchMeter, ask, print_estimates
 
 
@@ -73,7 +75,13 @@ def populate(
 def _show(meter: SearchMeter, event: object) -> None:
     meter.watch(event)
     if isinstance(event, lifecat.Result):
-        how = f"searched in {duration(event.seconds)}" if event.searched else "already complete"
-        print(f"{event.question}: {how}; {summary(event.tally, event.question.scope.spaceships)}")
-        print_tally(event.tally, event.question.scope.spaceships)
-        print(flush=True)
+        with while_read(sys.stdout):
+            _print_result(event)
+
+
+def _print_result(result: "lifecat.Result") -> None:
+    how = f"searched in {duration(result.seconds)}" if result.searched else "already complete"
+    spaceships = result.question.scope.spaceships
+    print(f"{result.question}: {how}; {summary(result.tally, spaceships)}")
+    print_tally(result.tally, spaceships)
+    print()

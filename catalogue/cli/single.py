@@ -39,4 +39,6 @@ def source_of(argument: str) -> Source:
 
 def check_binary(format: str | None) -> None:
     if str(format).lower() == "gif" and sys.stdout.isatty():
-        raise BadInputError("a gif would garble the terminal; redirect it, or give `file`")
+        raise BadInputError(
+            "a gif would garble the terminal; redirect it to a file, with > name.gif"
+        )

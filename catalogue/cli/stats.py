@@ -11,6 +11,7 @@ import lifecat
 
 from ..api.questions import grids_of
 from ..census.filter import parse_filter
+from ..census.ranges import is_range
 from ..census.scope import EVERYTHING, FIRST_CENSUS, Census, lengths_text
 from ..census.tally import Counts, Tally
 from ..errors import BadInputError, IncompleteError
@@ -57,7 +58,7 @@ def stats(
         if not (sides[0] and sides[1]):
             raise BadInputError("counts belong to a grid; give `rows` and `cols`")
         grids = grids_of(sides[0], sides[1], criteria.get("rule"), criteria.get("topology"))
-        if square or any(re.search("[-–]", str(side)) for side in sides):
+        if square or is_range(sides[0]) or is_range(sides[1]):
             chosen = sorted(grid for grid in grids if grid.rows == grid.cols or not square)
             _print_sequence([_counts(catalogue, grid, by, criteria) for grid in chosen], by, format)
         else:

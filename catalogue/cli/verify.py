@@ -1,5 +1,6 @@
 """`lifecat verify`."""
 
+import sys
 from contextlib import closing
 from functools import partial
 from typing import Annotated
@@ -11,6 +12,7 @@ from ..patterns.wording import counted
 from .messages import plain
 from .opening import opened
 from .options import Db, Jobs, Scheduler, Yes
+from .pipes import while_read
 from .progress import Meter
 from .searching import SearchMeter, ask
 
@@ -42,8 +44,9 @@ def verify(
             watch_search=meter.watch if search else lambda _: None,
         )
         complete = 0 if faults else sum(census.complete for census in catalogue.censuses())
-    for fault in faults:
-        print(plain(fault), flush=True)
+    with while_read(sys.stdout):
+        for fault in faults:
+            print(plain(fault))
     if faults:
         raise StoreError(f"found {counted(len(faults), 'fault')}; restore a copy, or populate anew")
     print(f"No faults in the patterns or in {complete_censuses(complete)}.")

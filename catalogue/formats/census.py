@@ -1,17 +1,23 @@
 """A complete census as text: what it is a census of, and its ids in the order of its digest."""
 
+import io
 import re
+from collections.abc import Iterator
 from dataclasses import asdict
+from functools import partial
+from pathlib import Path
 from typing import Any
 
 from ..census.filter import parse_filter
 from ..census.scope import Census, Question, lengths_text
 from ..errors import BadInputError
 from ..patterns.ids import digest_of_ids
-from .lines import is_packed, text_of, unpacked
+from .lines import encoding_of, text_of
+from .packing import is_packed, unpacking
 
 MARK = "# lifecat census"
 MAX_BYTES = 1 << 30
+_FIRST_BYTES, _LONGEST_LINE, _MOST_FIELDS = 4096, 1 << 16, 100
 
 
 def census_head(census: Census) -> str:
@@ -27,24 +33,47 @@ def census_head(census: Census) -> str:
     )
 
 
-def is_census(start: bytes) -> bool:
-    """Whether a file that begins so is to be read as one, and not as a catalogue."""
-    return is_packed(start) or MARK in text_of(start[: len(start) // 4 * 4])
+def is_census(path: Path) -> bool:
+    """Whether a file is to be read as a census, and not as a catalogue."""
+    with path.open("rb") as file:
+        start = file.read(256)
+    return is_packed(start) or MARK in text_of(start)
 
 
-def read_census(data: bytes) -> tuple[Census, list[str]]:
-    """The census that a file claims, and its ids, which are as many and as it says."""
-    lines = [line.strip() for line in text_of(unpacked(data, MAX_BYTES)).splitlines()]
-    ids = [line for line in lines if line and not line.startswith("#")]
-    fields = dict(
-        re.findall(
-            r"^#\s*(\w+):\s*(.*)$",
-            "\n".join(line for line in lines if line[:1] == "#"),
-            re.MULTILINE,
-        )
-    )
-    if next(filter(None, lines), "") != MARK:
+def ids_in(path: Path) -> Iterator[str]:
+    return (line for line in _lines(path) if not line.startswith("#"))
+
+
+def _lines(path: Path) -> Iterator[str]:
+    """The lines that are not blank, one at a time, so that a file of any size fits in memory."""
+    with path.open("rb") as file, unpacking(file) as contents:
+        encoding, size = encoding_of(contents.read(_FIRST_BYTES)), 0
+        contents.seek(0)
+        text = io.TextIOWrapper(contents, encoding, errors="replace")
+        for line in iter(partial(text.readline, _LONGEST_LINE), ""):
+            size += len(line)
+            if size > MAX_BYTES or len(line) == _LONGEST_LINE:
+                raise BadInputError(
+                    "it has over 1 GiB of text, or a line that is too long for an id"
+                )
+            if line := line.replace("\ufeff", "").strip():
+                yield line
+
+
+def read_census(path: Path) -> Census:
+    """The census that a file claims, once its ids are found to match its count and digest."""
+    lines, fields = _lines(path), dict[str, str]()
+    if next(lines, "") != MARK:
         raise BadInputError(f"it does not begin with the line {MARK!r}")
+
+    def ids() -> Iterator[str]:
+        for line in lines:
+            if not line.startswith("#"):
+                yield line
+            elif (field := re.fullmatch(r"#\s*(\w+):\s*(.*)", line)) and len(fields) < _MOST_FIELDS:
+                fields[field[1]] = field[2]
+
+    found = digest_of_ids(ids())
     try:
         numbers = {
             key: int(fields.pop(key))
@@ -63,8 +92,8 @@ def read_census(data: bytes) -> tuple[Census, list[str]]:
     if not where.grid or fields.keys() - {"symmetry", "displacement"}:
         raise BadInputError("its heading does not say what it is a census of")
     question = Question(where.grid, where.scope(numbers.get("period")))
-    if (count, digest) != digest_of_ids(ids) or question != question.standard():
+    if (count, digest) != found or question != question.standard():
         raise BadInputError(
-            f"its {len(ids):,} ids do not match the count, digest or scope in its heading"
+            f"its {found[0]:,} ids do not match the count, digest or scope in its heading"
         )
-    return Census(question.grid, question.scope, 1.0, count, digest, imported=True), ids
+    return Census(question.grid, question.scope, 1.0, count, digest, imported=True)

@@ -1,17 +1,14 @@
 """From the bytes of a file to the lines that hold its pattern."""
 
-import bz2
-import gzip
 import io
 import json
 import logging
-import lzma
 import re
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..errors import BadInputError
+from .packing import unpacking
 
 MAX_BYTES = 16 << 20
 MAX_LINES = 1_000_000
@@ -21,13 +18,12 @@ log = logging.getLogger("lifecat")
 Lines = list[str]
 """Every line of a file. Those that are to be ignored are blank, so the rest keep their numbers."""
 
-_PACKED = {b"\x1f\x8b": gzip, b"\xfd7zXZ\0": lzma, b"BZh": bz2}
 _OPENING = re.compile(r"\[code\]|^\s*```\w*$", re.IGNORECASE)
 _CLOSING = re.compile(r"\[/code\]|```", re.IGNORECASE)
 
 
 def lines_of(data: bytes) -> Lines:
-    text = text_of(unpacked(data, MAX_BYTES)).rstrip("\x1a")
+    text = text_of(_unpacked(data)).rstrip("\x1a")
     text = text.replace("\ufeff", "").replace("\u200b", "").replace("\xa0", " ")
     text = text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
     if "\0" in text:
@@ -38,32 +34,23 @@ def lines_of(data: bytes) -> Lines:
     return _unwrapped(text.split("\n"))
 
 
-def unpacked(data: bytes, most: int) -> bytes:
+def _unpacked(data: bytes) -> bytes:
     """A file's contents, compressed or not. No more than the limit is ever unpacked."""
-    if data.startswith(b"PK\3\4"):
-        raise BadInputError("the file is a zip archive; unpack it first")
-    for mark, library in _PACKED.items():
-        if data.startswith(mark) and len(data) <= most:
-            try:
-                data = library.open(io.BytesIO(data)).read(most + 1)
-            except (OSError, EOFError, zlib.error, lzma.LZMAError):
-                raise BadInputError(
-                    "the compressed file is damaged or cut short; copy it again"
-                ) from None
-    if len(data) > most:
-        raise BadInputError(f"the file is too large; the limit is {most >> 20} MiB")
+    if len(data) <= MAX_BYTES:
+        with unpacking(io.BytesIO(data)) as contents:
+            data = contents.read(MAX_BYTES + 1)
+    if len(data) > MAX_BYTES:
+        raise BadInputError(f"the file is too large; the limit is {MAX_BYTES >> 20} MiB")
     return data
 
 
-def is_packed(data: bytes) -> bool:
-    return data.startswith(tuple(_PACKED))
-
-
 def text_of(data: bytes) -> str:
-    from bs4 import UnicodeDammit  # slow to import
+    return data.decode(encoding_of(data), errors="replace")
 
-    guesses = [json.detect_encoding(data), "cp1252"]  # tried after any byte order mark
-    return UnicodeDammit(data, user_encodings=guesses).unicode_markup or ""
+
+def encoding_of(start: bytes) -> str:
+    """The codec for a file that begins with these bytes."""
+    return json.detect_encoding(start)
 
 
 def warn_of_more(number: int) -> None:

@@ -9,6 +9,7 @@ from ..life.grid import whole_number
 from ..patterns.pattern import Pattern
 from .gif import gif_file
 from .lif import life106_file
+from .packing import unpacked_name
 from .plaintext import cells_file
 from .rle import rle_file
 from .scenes import Scene, scene_of, sheet_scene
@@ -36,9 +37,8 @@ def format_for(name: str | None, file: PurePath | None = None) -> str:
 
 
 def format_of(file: PurePath) -> str | None:
-    return next(
-        (name for name, end in EXTENSIONS.items() if file.suffix.lower() == f".{end}"), None
-    )
+    suffix = unpacked_name(file).suffix.lower()
+    return next((name for name, end in EXTENSIONS.items() if suffix == f".{end}"), None)
 
 
 def file_of(pattern: Pattern, format: str, scale: int | None = None) -> bytes:

@@ -17,14 +17,19 @@ _HEADING = "Written by lifecat gallery. A rebuild replaces:"
 
 
 @contextmanager
-def replacing(out: Path) -> Iterator[Path]:
-    """An empty folder beside `out`, which takes its place if the block ends well."""
+def replacing(out: Path, catalogue: Path | None = None) -> Iterator[Path]:
+    """An empty folder beside `out`, which takes its place if the block ends well.
+
+    It is refused if that would delete the `catalogue`.
+    """
     name = quoted(out)
     try:
         with suppress(FileNotFoundError):
             out.stat()  # `resolve` takes a loop of links for a fault of the program
         out = out.resolve()
         _check(out, name)
+        if catalogue and any(catalogue.resolve().is_relative_to(out / x) for x in _ours(out)):
+            raise BadInputError(f"the catalogue is among the pages of {name}; move it away")
         work = out.with_name(f".{out.name}.lifecat")
         with _locked(work, name):
             _recover(work, out)
@@ -82,9 +87,12 @@ def _locked(work: Path, name: str) -> Iterator[None]:
     try:
         yield
     finally:
+        # Once the lock's file has gone, the next build may begin. `rmdir` leaves a folder in use.
+        with suppress(OSError):
+            (work / "lock").unlink()
         lock.release()
-        if not (work / "old").exists():
-            shutil.rmtree(work)
+        with suppress(OSError):
+            work.rmdir()
 
 
 def _recover(work: Path, out: Path) -> None:

@@ -41,13 +41,16 @@ def build(
     db: Connection,
     where: Filter,
     out: Path,
-    *,
     title: str | None = None,
     order: Order = (),
     limit: int | None = None,
+    catalogue: Path | None = None,
 ) -> int:
     """Publish the chosen patterns in the folder `out`, and return their number."""
-    with replacing(Path(out)) as folder, summaries.excerpt(db, where, order, limit) as copy:
+    with (
+        replacing(Path(out), catalogue) as folder,
+        summaries.excerpt(db, where, order, limit) as copy,
+    ):
         taken = [census for census in censuses.listed(db) if where.admits(census.question.world)]
         taken = [censuses.checked(db, census) for census in taken]
         worlds = atlases_of(copy, where, taken)

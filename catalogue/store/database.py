@@ -94,7 +94,7 @@ class Database:
         revision = self._revision(engine)
         if revision is None and not write:
             raise _AbsentError(self.location)
-        if revision is None and self.location.path:
+        if write and self.location.path:
             use_write_ahead_log(engine)
         if revision != REVISIONS[-1]:
             try:

@@ -27,7 +27,9 @@ def file_engine(path: Path, mode: str) -> Engine:
     def connect() -> sqlite3.Connection:
         # The driver's own transactions would let DDL survive a rollback. Its wait for a lock is
         # deaf to Ctrl-C, so that is kept short and repeated.
-        return sqlite3.connect(uri, 0.25, isolation_level=None, check_same_thread=False, uri=True)
+        raw = sqlite3.connect(uri, 0.25, isolation_level=None, check_same_thread=False, uri=True)
+        raw.execute("PRAGMA wal_autocheckpoint = 0")  # See `_checkpoint`.
+        return raw
 
     return create_engine("sqlite://", creator=connect, poolclass=QueuePool, max_overflow=-1)
 
@@ -51,8 +53,11 @@ def server_engine(url: URL) -> Engine:
 @contextmanager
 def transaction(engine: Engine, *, write: bool) -> Iterator[Connection]:
     """Writers take turns. A reader sees one moment's state throughout, and waits for nobody."""
+    sqlite = engine.dialect.name == "sqlite"
     with engine.connect() as db, db.begin():
-        if engine.dialect.name == "sqlite":
+        if sqlite:
+            if write:
+                _checkpoint(db)
             _patiently(lambda: _begin(db, write))
         elif write:
             db.exec_driver_sql(f"SET LOCAL lock_timeout = {int(PATIENCE * 1000)}")
@@ -60,10 +65,26 @@ def transaction(engine: Engine, *, write: bool) -> Iterator[Connection]:
         else:
             db.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
         yield db
+        if sqlite and write:  # A file without a write-ahead log must wait here for its readers.
+            _patiently(lambda: db.exec_driver_sql("COMMIT"))
+
+
+def _checkpoint(db: Connection) -> None:
+    """Move the write-ahead log into the file, while no other writer can commit.
+
+    SQLite would do it by itself after a commit, without the writers' lock. Before 3.51.3, a commit
+    by another connection at that instant can corrupt the file (the "WAL-reset bug"). A connection
+    cannot checkpoint inside its own transaction, so one holds the lock while another does it.
+    """
+    _patiently(lambda: _begin(db, write=True))
+    if db.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal":
+        with db.engine.connect() as other:
+            _patiently(lambda: other.exec_driver_sql("PRAGMA wal_checkpoint(PASSIVE)").all())
+    db.exec_driver_sql("ROLLBACK")  # The log starts afresh only in a transaction that begins later.
 
 
 def use_write_ahead_log(engine: Engine) -> None:
-    """Let a file be read while it is written. The file remembers this."""
+    """Let a file be read while it is written. The file remembers this, but a copy may not."""
     with engine.connect() as db:
         _patiently(lambda: db.exec_driver_sql("PRAGMA journal_mode = WAL").all())
 

@@ -78,7 +78,7 @@ def begin(db: Connection, question: FatesQuestion, version: str, again: bool = F
             "finished": "",
             "progress": 0,
             "die_out": 0,
-            "gardens_of_eden": 0,
+            "gardens_of_eden": 0 if question.has_gardens else None,
         }
         values |= {"complete": False, "imported": False, **_columns_of(Longest())}
         db.execute(insert(FATES).values(**key_of(question), **values))
@@ -100,7 +100,7 @@ def record(
     values = {"finished": spans_text(finished), "progress": progress}
     values |= {
         "die_out": row.die_out + totals.die_out,
-        "gardens_of_eden": row.gardens_of_eden + totals.gardens,
+        "gardens_of_eden": row.gardens_of_eden + totals.gardens if question.has_gardens else None,
     }
     values |= _columns_of(_longest(row).joined(totals.longest))
     db.execute(update(FATES).filter_by(**key).values(values))
@@ -136,7 +136,7 @@ def get(db: Connection, question: FatesQuestion) -> Fates:
         longest_rle=rle_of(
             cells, grid.rows, grid.cols, setting_on(grid.rule, grid.rows, grid.cols, grid.torus)
         ),
-        gardens_of_eden=row.gardens_of_eden if question.has_gardens else None,
+        gardens_of_eden=row.gardens_of_eden,
         sample=question.sample,
         seed=question.seed if question.sample else None,
         imported=row.imported,
@@ -191,10 +191,8 @@ def _question(row: Row[Any]) -> FatesQuestion:
         question.check_reach()
         spans_in(row.finished)
         _, *boards = _longest(row)
-        if (
-            min(row.die_out, row.gardens_of_eden, row.progress, *boards) < 0
-            or max(boards) >> grid.cells
-        ):
+        gardens = row.gardens_of_eden if question.has_gardens else 0
+        if min(row.die_out, gardens, row.progress, *boards) < 0 or max(boards) >> grid.cells:
             raise ValueError("a count or a board is out of range")
         if any(getattr(row, name) != value for name, value in key_of(question).items()):
             raise ValueError("it is not in its standard form")

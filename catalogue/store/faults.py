@@ -1,5 +1,6 @@
 """What a database's errors mean to a user. They are told apart by SQLite's code or the SQLSTATE."""
 
+import re
 import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -16,12 +17,12 @@ FORBIDDEN = ("25006", "42501")  # a server that is read-only, or a user who may 
 LOCKED = (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED, "55P03")
 
 _RESUME = "what was saved is safe, and the same command resumes"
+_DAMAGED = "is damaged or truncated; restore a copy, or populate a new catalogue"
+# SQLite has no code of their own for these kinds of damage.
+_SIGNS_OF_DAMAGE = re.compile("no such (table|column)|has no column named|Could not decode")
 _FAULTS: dict[tuple[object, ...], str] = {
     (sqlite3.SQLITE_NOTADB,): FOREIGN,
-    # The last three are for a missing table or column.
-    (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_ERROR, "42P01", "42703"): (
-        "is damaged or truncated; restore a copy, or populate a new catalogue"
-    ),
+    (sqlite3.SQLITE_CORRUPT, "42P01", "42703"): _DAMAGED,  # the last two: no such table or column
     (sqlite3.SQLITE_FULL, "53100"): f"is on a full disk; make room: {_RESUME}",
     (
         sqlite3.SQLITE_IOERR,
@@ -43,6 +44,12 @@ def explanation(error: DBAPIError, location: Location, opened: bool) -> str:
     for codes, fault in _FAULTS.items():
         if code in codes:
             return f"{location} {fault}"
+    if isinstance(error.orig, sqlite3.Error):
+        if _SIGNS_OF_DAMAGE.search(cause):
+            return f"{location} {_DAMAGED}"
+        if code == sqlite3.SQLITE_ERROR:
+            version = sqlite3.sqlite_version
+            return f"SQLite {version} cannot use {location} ({cause}); lifecat needs 3.30 or later"
     if error.connection_invalidated or (
         opened and isinstance(error, OperationalError) and not code
     ):

@@ -33,7 +33,8 @@ Row = namedtuple("Row", COLUMNS.keys())  # type: ignore[misc]
 _KEY = list(PATTERNS.primary_key)
 _TOPOLOGIES = {str(topology): topology for topology in Topology}
 _KINDS = {str(kind): kind for kind in Kind}
-_BATCH, _ROWS_AT_ONCE = 2000, 200
+_BATCH = 2000
+_ROWS_AT_ONCE = 999 // len(COLUMNS)  # Before 3.32, SQLite binds at most 999 values.
 
 
 def row_of(p: Pattern) -> Any:

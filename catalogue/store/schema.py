@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISIONS = ("0001", "0002", "0003")
+REVISIONS = ("0001", "0002", "0003", "0004")
 """Every revision, oldest first. They are listed so that opening need not import Alembic."""
 
 BYTEWISE = String().with_variant(String(collation="C"), "postgresql")
@@ -104,7 +104,9 @@ FATES = _of_fates(
     *_required(
         version=BYTEWISE, finished=Text, progress=Double, complete=Boolean, imported=Boolean
     ),
-    *_required(die_out=BigInteger, gardens_of_eden=BigInteger, longest_transient=BigInteger),
+    *_required(die_out=BigInteger),
+    *_optional(gardens_of_eden=BigInteger),  # null where they are not counted
+    *_required(longest_transient=BigInteger),
     *_required(longest_lying=BYTEWISE, longest_standing=BYTEWISE),  # boards, in hexadecimal
 )
 BASINS = _of_fates(

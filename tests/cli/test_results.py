@@ -10,13 +10,15 @@ import os
 import pty
 import re
 import subprocess
+import tracemalloc
 from contextlib import closing
 
 import pytest
 from PIL import Image
 
-from lifecat import Catalogue, lookup
+from lifecat import Catalogue, IncompleteError, lookup
 from lifecat.api.identify import identify
+from lifecat.formats.census import ids_in, read_census
 from lifecat.formats.reading import read
 from lifecat.formats.writing import sheet_of
 from lifecat.life.grid import Grid
@@ -204,3 +206,32 @@ def test_a_damaged_census_file_is_refused_whole(run, db, tmp_path, old, new, sig
     (tmp_path / "file").write_text(text)
     assert "nothing was merged" in refused(lifecat("merge", tmp_path / "file", "--db", db))
     assert not db.exists()
+
+
+def test_python_takes_the_ranges_that_stats_takes(small_grids):
+    with Catalogue(small_grids) as catalogue:
+        tallies = catalogue.stats("4-5", range(4, 6))
+        assert [tally.grid.size for tally in tallies] == ["4×4", "4×5", "5×4", "5×5"]
+        assert (tallies[-1], tallies[0].boards) == (catalogue.stats("5", 5), 194)
+        with pytest.raises(IncompleteError, match="6×7"):
+            catalogue.stats(6, "6-7")
+
+
+def test_a_query_says_under_which_rules_there_are_censuses(db):
+    ships = ("--spaceships", "--rows", 3, "--cols", 4, "--period", 4, "--db", db)
+    lifecat("populate", *ships, "--rule", "tlife")
+    for query in (ships, ("--spaceships", "--db", db)):
+        assert "another --rule: B3/S2-i34q" in lifecat("query", *query).stderr
+        assert "another" not in lifecat("query", *query, "--rule", "tlife").stderr
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_census_file_is_read_in_little_memory(run, tmp_path, encoding):
+    text = run("export --rows 4 --cols 4 --format census").stdout + f"# {'.' * 999}\n" * 10_000
+    (file := tmp_path / "file").write_bytes(gzip.compress(text.encode(encoding), 1))
+    read_census(file)  # This imports whatever it needs.
+    tracemalloc.start()
+    census, peak = read_census(file), tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert (census.patterns, len(list(ids_in(file)))) == (34, 34)
+    assert peak < 2 << 20

@@ -3,8 +3,10 @@
 import gc
 import subprocess
 import sys
+from contextlib import ExitStack
 
 import pytest
+from filelock import FileLock
 
 from lifecat.errors import BadInputError
 from lifecat.gallery.folder import replacing
@@ -112,3 +114,17 @@ def test_two_builds_of_one_folder_do_not_mix(tmp_path):
         with pytest.raises(BadInputError, match="another build"):
             build(tmp_path / "site", "second")
     assert names(tmp_path / "site") == {"first"}
+
+
+def test_a_build_that_is_closing_leaves_the_next_one_alone(tmp_path, monkeypatch):
+    site, next_build = tmp_path / "site", ExitStack()
+
+    def release(lock, release=FileLock.release):
+        monkeypatch.undo()
+        release(lock)
+        (next_build.enter_context(replacing(site)) / "second").touch()
+
+    monkeypatch.setattr(FileLock, "release", release)
+    with next_build:
+        build(site, "first")
+    assert (names(site), names(tmp_path)) == ({"second"}, {"site"})
