@@ -154,6 +154,7 @@ class Catalogue:
         topology: str | None = None,
         sample: int | None = None,
         seed: int = 0,
+        commonest: int | None = None,
         jobs: int | None = None,
         scheduler: Any = None,
         yes: Consent = False,
@@ -161,13 +162,17 @@ class Catalogue:
     ) -> list[Fates]:
         """How the boards of each grid end: all of them, or a `sample` of so many.
 
-        They are run unless the answer is stored. Exact fates take the grid's census too. The other
-        keywords are those of `populate`, and `watch` is also told of each `Fates`.
+        They are run unless the answer is stored. Exact fates take the grid's census too. With
+        `commonest`, only so many basins are returned. The other keywords are those of `populate`,
+        and `watch` is also told of each `Fates`.
         """
         questions = fates_questions(grids_of(rows, cols, rule, topology), sample, seed)
         with workers_for(jobs, scheduler) as workers:
             yes = consent_for(fates_estimates(self._database, questions[1:][-1:], workers), yes)
-            taken = (take_fates(self._database, q, workers, yes, watch) for q in questions)
+            taken = (
+                take_fates(self._database, q, workers, yes, watch, _limit(commonest))
+                for q in questions
+            )
             return list(side_effect(watch, taken))
 
     def estimate_fates(

@@ -39,7 +39,12 @@ def fates_estimates(
 
 
 def take_fates(
-    database: Database, question: FatesQuestion, workers: Workers, yes: Consent, watch: Watch
+    database: Database,
+    question: FatesQuestion,
+    workers: Workers,
+    yes: Consent,
+    watch: Watch,
+    commonest: int | None = None,
 ) -> Fates:
     if rest := _rest(database, question, workers):
         database.check_writable()
@@ -57,7 +62,7 @@ def take_fates(
     with database.reading() as db:
         if fates.is_damaged(db, question):
             raise StoreError(f"rows of {question} were lost meanwhile; the same command repairs it")
-        return fates.get(db, question)
+        return fates.get(db, question, commonest)
 
 
 def _censuses_for(question: FatesQuestion) -> list[Question]:

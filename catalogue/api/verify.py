@@ -142,7 +142,9 @@ def _is_wanted(question: Question, estimated: Iterator[Estimate], how: Inspectio
     small = sampled or question.scope.period or question.free_cells <= _BRIEF_CELLS
     if how.search or (small and all(e.seconds <= _BRIEF_SECONDS and not e.huge for e in estimated)):
         return True
-    log.info("It takes too long to search %s again unasked; `search` does.", question)
+    log.info(
+        "It takes too long to search %s again unasked; lifecat verify `search` does.", question
+    )
     return False
 
 

@@ -107,6 +107,7 @@ class Fates:
     sample: int | None = None
     seed: int | None = None
     imported: bool = field(default=False, compare=False)
+    patterns: int = 0  # that have a basin, even if `basins` has only the commonest
 
     @property
     def boards(self) -> int:
@@ -134,6 +135,19 @@ class Fates:
         """The standard error of the share that so many boards make."""
         share = boards / self.boards
         return math.sqrt(share * (1 - share) / self.sample) if self.sample else 0.0
+
+    def interval_of(self, boards: int) -> tuple[float, float]:
+        """Where the true share lies, with 95% confidence, if so many boards of the sample have it.
+
+        This is Wilson's interval, which stays honest for a share near 0 or 1 and for few boards.
+        """
+        share = boards / self.boards
+        if not self.sample:
+            return share, share
+        doubt = 1.96**2 / self.sample
+        middle = (share + doubt / 2) / (1 + doubt)
+        reach = math.sqrt(doubt * share * (1 - share) + doubt**2 / 4) / (1 + doubt)
+        return (middle - reach if boards else 0.0), min(middle + reach, 1.0)
 
     def histogram(self, most: int) -> dict[Range, int]:
         """The boards by their transients, in at most so many equal ranges."""

@@ -4,7 +4,6 @@ import json
 import sys
 from collections.abc import Iterator
 from functools import partial
-from itertools import islice
 from typing import Annotated, Any
 
 from rich.text import Text
@@ -66,32 +65,34 @@ def fates(
         if estimate:
             print_estimates(meter, partial(catalogue.estimate_fates, rows, cols, **request))
             return
+        if format is TableOrJson.TABLE:
+            request["commonest"] = _COMMONEST
         found = catalogue.fates(rows, cols, yes=yes or ask, watch=watch, **request)
     if format is TableOrJson.JSON and len(found) == 1:
-        print(json.dumps(found[0].record()))
+        json.dump(found[0].record(), sys.stdout)  # This writes it piece by piece.
+        print()
     elif format is TableOrJson.JSON:
         write_json((each.record() for each in found), sys.stdout)
 
 
 def _print_fates(catalogue: "lifecat.Catalogue", fates: Fates) -> None:
     def share(boards: int) -> str:
-        error = f" ± {percent(float(f'{fates.error_of(boards):.2g}'))}" * bool(fates.sample)
-        return percent(boards / fates.boards) + error
+        if not fates.sample:
+            return percent(boards / fates.boards)
+        low, high = fates.interval_of(boards)
+        return f"{percent(boards / fates.boards)} ({percent(low)} to {percent(high)})"
 
     whose = (
-        f"a sample of {fates.boards:,} boards (seed {fates.seed})"
+        f"a sample of {fates.boards:,} boards (seed {fates.seed}), with 95% intervals"
         if fates.sample
         else f"all {fates.boards:,} boards"
     )
     print(f"{fates.grid}: {whose}{', imported' * fates.imported}")
-    patterns = counted(len(fates.basins), "pattern")
+    patterns = counted(fates.patterns, "pattern")
     print(f"{share(fates.die_out)} die out, and the rest end as {patterns}.")
     if fates.gardens_of_eden is not None:
         print(f"{share(fates.gardens_of_eden)} are Gardens of Eden: {fates.gardens_of_eden:,}.")
-    commonest = [
-        (catalogue.get(id, rule=fates.grid.rule), n)
-        for id, n in islice(fates.basins.items(), _COMMONEST)
-    ]
+    commonest = [(catalogue.get(id, rule=fates.grid.rule), n) for id, n in fates.basins.items()]
     if rows := [
         (Text(picture(off_the_seam(p)), "cyan"), p.id, p.name, p.period, n, share(n))
         for p, n in commonest

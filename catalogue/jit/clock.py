@@ -1,33 +1,52 @@
-"""A clock that stands still while kernels are compiled or checked. It does not import numba."""
+"""Clocks that stand still while kernels are compiled or checked. They do not import numba."""
 
 import logging
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 
-_lock = threading.Lock()
-_pauses = 0  # that are in force
-_paused_at = _paused_for = 0.0
+
+class Clock:
+    """Call it for the time in seconds. Any number of threads may pause it at once."""
+
+    def __init__(self, source: Callable[[], float]):
+        self._source = source
+        self._lock = threading.Lock()
+        self._pauses = 0
+        self._paused_at = self._paused_for = 0.0
+
+    def __call__(self) -> float:
+        with self._lock:
+            return (self._paused_at if self._pauses else self._source()) - self._paused_for
+
+    @contextmanager
+    def paused(self) -> Iterator[None]:
+        with self._lock:
+            if not self._pauses:
+                self._paused_at = self._source()
+            self._pauses += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._pauses -= 1
+                if not self._pauses:
+                    self._paused_for += self._source() - self._paused_at
 
 
-def now() -> float:
-    with _lock:
-        return (_paused_at if _pauses else time.monotonic()) - _paused_for
+now = Clock(time.monotonic)
+"""The time that the user waits."""
+
+worked = Clock(time.process_time)
+"""The processor time of all threads. It also stands still while the process is not running."""
 
 
 @contextmanager
 def paused() -> Iterator[None]:
-    global _pauses, _paused_at, _paused_for
-    with _lock:
-        _pauses, _paused_at = _pauses + 1, _paused_at if _pauses else time.monotonic()
-    try:
+    with now.paused(), worked.paused():
         yield
-    finally:
-        with _lock:
-            _pauses -= 1
-            _paused_for += 0 if _pauses else time.monotonic() - _paused_at
 
 
 @contextmanager

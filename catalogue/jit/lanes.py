@@ -130,7 +130,7 @@ def counting(_: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def holding(_: Any, comparison: Any) -> Any:
+def movemask(_: Any, comparison: Any) -> Any:
     """Bit n says whether a comparison holds in lane n."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -140,7 +140,7 @@ def holding(_: Any, comparison: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def count_bits(_: Any, lanes: Any) -> Any:
+def popcount(_: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         counts = call(builder, f"llvm.ctpop.v{WIDTH}i64", _VECTOR, args[0])
         return call(builder, f"llvm.vector.reduce.add.v{WIDTH}i64", _WORD, counts)
@@ -185,7 +185,7 @@ def _field(builder: Any, word: Any, first: int, count: int) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def append(_: Any, words: Any, size: Any, lanes: Any, chosen: Any) -> Any:
+def compress_store(_: Any, words: Any, size: Any, lanes: Any, chosen: Any) -> Any:
     """Write the lanes named by the low byte of `chosen` from `size` on: the new size.
 
     The rest of a vector's room gets zeros, or some of the other lanes.
@@ -216,7 +216,7 @@ def append(_: Any, words: Any, size: Any, lanes: Any, chosen: Any) -> Any:
 
 
 @intrinsic  # type: ignore[untyped-decorator]
-def append_numbers(_: Any, shorts: Any, size: Any, first: Any, chosen: Any) -> Any:
+def compress_store_numbers(_: Any, shorts: Any, size: Any, first: Any, chosen: Any) -> Any:
     """Write the 16-bit number `first + n` for each of the low 32 bits n set in `chosen`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:

@@ -12,9 +12,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..jit.compiling import i64, inlined, kernel, u64
+from ..jit.stopping import Flag, stop_flag
 from ..life import board as arrays
 from ..life.grid import Grid
 from ..life.symmetry import images_of
+from .brent import find_cycle
 from .running.units import Cycles, Part, Plan, Progress
 
 MOST_CELLS = 25
@@ -66,9 +68,24 @@ def step(grid: SmallGrid, board: int) -> int:
     return later
 
 
+@inlined
+def is_least(grid: SmallGrid, start: int, period: int) -> bool:
+    """Whether no turned, reflected or shifted copy of any phase is lower than the start."""
+    board = start
+    for _ in range(period):
+        for symmetry in range(len(grid.images)):
+            image = 0
+            for bit in range(grid.rows * grid.cols):
+                image |= ((board >> bit) & 1) << grid.images[symmetry, bit]
+            if image < start:
+                return False
+        board = step(grid, board)
+    return True
+
+
 @kernel("the plain search")
 def search(
-    grid: SmallGrid, start: int, end: int, effort: int, found: NDArray[np.uint64]
+    grid: SmallGrid, start: int, end: int, effort: int, found: NDArray[np.uint64], stop: Flag
 ) -> tuple[int, int]:
     """Try the starts up to `end`, until the effort is spent: the next one, and how many are found.
 
@@ -77,23 +94,12 @@ def search(
     """
     count = 0
     while start < end and effort > 0 and count < len(found):
-        board, mark, period = start, -1, 0
-        while period == 0 or (board > start and board != mark):
-            if period & (period - 1) == 0:  # Brent's method: the mark moves on at each power of two
-                mark = board
-            board, period = step(grid, board), period + 1
-        least = board == start and start != 0
-        for n in range(period * len(grid.images) * least):
-            image, symmetry = 0, n % len(grid.images)
-            for bit in range(grid.rows * grid.cols):
-                image |= (board >> bit & 1) << grid.images[symmetry, bit]
-            if image < start:
-                least = False
-                break
-            if symmetry == len(grid.images) - 1:
-                board = step(grid, board)
-        found[count, 0], found[count, 1] = start, period
-        start, count, effort = start + 1, count + least, effort - _STEP_EFFORT * period
+        board, period, generations = find_cycle(step, (grid,), start, start, stop)
+        if period and board == start != 0 and is_least(grid, start, period):
+            found[count, 0], found[count, 1] = start, period
+            count += 1
+        start += 1
+        effort -= _STEP_EFFORT * generations
     return start, count
 
 
@@ -104,7 +110,7 @@ def plan(grid: Grid) -> Plan:
 
     def advance(first: int, end: int, effort: int) -> Progress:
         found = np.empty((_MOST_FOUND, 2), np.uint64)
-        reached, count = search(small, first, end, effort, found)
+        reached, count = search(small, first, end, effort, found, stop_flag())
         return Progress(reached, Cycles.from_words(found[:count], places), reached - first)
 
     return Plan([Part(1 << grid.cells, advance)], name=NAME)

@@ -4,12 +4,11 @@ Each board is counted once by its end and once by its transient, so a lost row s
 """
 
 import math
-from collections import Counter
 from collections.abc import Iterable, Iterator
 from importlib import import_module
 from typing import Any
 
-from sqlalchemy import Connection, Row, Table, delete, func, insert, select, update
+from sqlalchemy import Connection, Row, Table, delete, exists, func, insert, select, update
 
 from ..census.fates import Fates, FatesQuestion, Longest, Totals
 from ..census.spans import Begun, Span, spans_in, spans_text
@@ -18,7 +17,10 @@ from ..life.grid import Grid, World, whole_number
 from ..life.run_lengths import rle_of, setting_on
 from ..patterns.pattern import Basin, Pattern
 from .faults import making_sense
-from .schema import BASINS, FATES, TRANSIENTS
+from .schema import BASINS, FATES, PATTERNS, TRANSIENTS
+
+EXCERPT = "excerpt"
+"""The mark, in a connection's `info`, of a copy that is meant to hold only some patterns."""
 
 _TABLES = (FATES, BASINS, TRANSIENTS)
 
@@ -45,9 +47,9 @@ def finished(db: Connection, **key: Any) -> list[FatesQuestion]:
     return [question for question in map(_question, rows.all()) if not is_damaged(db, question)]
 
 
-def best(db: Connection, world: World) -> dict[Grid, FatesQuestion]:
+def best(db: Connection, world: World, **size: int) -> dict[Grid, FatesQuestion]:
     """For each lying grid that has fates: the exact ones, or else its largest sample."""
-    questions = finished(db, rule=str(world.rule), topology=str(world.topology))
+    questions = finished(db, rule=str(world.rule), topology=str(world.topology), **size)
     return {q.grid: q for q in sorted(questions, key=lambda q: (q.grid, q.sample or math.inf))}
 
 
@@ -58,7 +60,16 @@ def is_damaged(db: Connection, question: FatesQuestion) -> bool:
         db.scalar(select(func.sum(table.c.boards)).filter_by(**key_of(question))) or 0
         for table in (BASINS, TRANSIENTS)
     )
-    return bool(ended + row.die_out != timed or (row.complete and timed != question.boards))
+    if ended + row.die_out != timed or (row.complete and timed != question.boards):
+        return True
+    # The patterns of exact fates belong to the census, which notices their loss and repairs it.
+    return bool(question.sample) and not db.info.get(EXCERPT) and _lacks_a_pattern(db, question)
+
+
+def _lacks_a_pattern(db: Connection, question: FatesQuestion) -> bool:
+    stored = exists().where(*(column == BASINS.c[column.name] for column in PATTERNS.primary_key))
+    orphans = select(BASINS.c.id).filter_by(**key_of(question)).where(~stored)
+    return db.execute(orphans.limit(1)).first() is not None
 
 
 def begun(db: Connection, question: FatesQuestion) -> Begun:
@@ -112,16 +123,13 @@ def complete(db: Connection, question: FatesQuestion) -> None:
     )
 
 
-def get(db: Connection, question: FatesQuestion) -> Fates:
-    """Finished fates, with the grid the way round that it is asked."""
+def get(db: Connection, question: FatesQuestion, commonest: int | None = None) -> Fates:
+    """Finished fates, with the grid the way round that it is asked, and so many basins at most."""
     row, key, grid = _row(db, question), key_of(question), question.grid
-    ends, basins = Counter[int](), dict[str, int]()
-    commonest = (
-        select(BASINS).filter_by(**key).order_by(BASINS.c.boards.desc(), *BASINS.primary_key)
-    )
-    for basin in db.execute(commonest):
-        ends[basin.period] += basin.boards
-        basins[basin.id] = basin.boards
+    by_period = select(BASINS.c.period, func.sum(BASINS.c.boards), func.count()).filter_by(**key)
+    periods = db.execute(by_period.group_by("period").order_by("period")).all()
+    basins = select(BASINS.c.id, BASINS.c.boards).filter_by(**key).limit(commonest)
+    basins = basins.order_by(BASINS.c.boards.desc(), *BASINS.primary_key)
     times = (
         select(TRANSIENTS.c.transient, TRANSIENTS.c.boards).filter_by(**key).order_by("transient")
     )
@@ -130,8 +138,8 @@ def get(db: Connection, question: FatesQuestion) -> Fates:
     return Fates(
         grid,
         die_out=row.die_out,
-        ends=dict(sorted(ends.items())),
-        basins=basins,
+        ends={period: int(boards) for period, boards, _ in periods},
+        basins=dict(iter(db.execute(basins.execution_options(yield_per=10_000)))),
         transients=dict(db.execute(times).all()),
         longest_rle=rle_of(
             cells, grid.rows, grid.cols, setting_on(grid.rule, grid.rows, grid.cols, grid.torus)
@@ -140,6 +148,7 @@ def get(db: Connection, question: FatesQuestion) -> Fates:
         sample=question.sample,
         seed=question.seed if question.sample else None,
         imported=row.imported,
+        patterns=sum(patterns for *_, patterns in periods),
     )
 
 

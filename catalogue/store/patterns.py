@@ -194,18 +194,17 @@ def find(
 
 def fates_to_use(db: Connection, where: Filter, order: Order) -> FatesQuestion | None:
     """The best fates of the filter's grid. Sorting by basin needs some."""
-    question = (
-        where.grid
-        and not where.spaceships
-        and fates.best(db, where.grid.world).get(where.grid.lying())
-    )
+    question = None
+    if where.grid and not where.spaceships:
+        grid = where.grid.lying()
+        question = fates.best(db, grid.world, rows=grid.rows, cols=grid.cols).get(grid)
     if not question and any(key == "basin" for key, _ in order):
         if not where.grid or where.spaceships:
             raise BadInputError("a basin belongs to a cycle on a grid; give `rows` and `cols`")
         wanted = FatesQuestion(where.grid, sample=10**6 if where.grid.cells > 36 else None)
         cure = f"run: {wanted.command()}" if where.grid.cells <= FULL_CELLS else "it is too large"
         raise IncompleteError(f"{where.grid} has no fates to sort by; {cure}")
-    return question or None
+    return question
 
 
 def get(db: Connection, where: Filter, id: str) -> Pattern | None:

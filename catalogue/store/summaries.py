@@ -37,6 +37,7 @@ def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> I
         try:
             with transaction(engine, write=True) as copy:
                 METADATA.create_all(copy)
+                copy.info[fates.EXCERPT] = True
                 chosen = find(db, where, () if limit is None else order, limit)
                 for batch in chunked(chosen, _BATCH):
                     save(copy, batch)

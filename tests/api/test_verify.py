@@ -141,7 +141,7 @@ def test_a_forged_census_is_found_by_searching_again(filled, tmp_path, monkeypat
     monkeypatch.setattr("lifecat.api.verify._BRIEF_SECONDS", 0)
     unasked, asked = (lifecat("verify", *options, "--db", filled) for options in ([], ["--search"]))
     assert (unasked.returncode, asked.returncode, asked.stdout) == (0, 1, fault + "\n")
-    assert "too long to search 4×5 again unasked; --search does" in unasked.stderr
+    assert "too long to search 4×5 again unasked; lifecat verify --search does" in unasked.stderr
 
 
 def test_a_claim_that_rests_on_an_import_says_so(sound, db):

@@ -8,11 +8,11 @@ import numba
 import numpy as np
 from numba.core.codegen import get_host_cpu_features
 
-from lifecat.jit.lanes import WIDTH, append, load
+from lifecat.jit.lanes import WIDTH, compress_store, load
 
 
 def test_the_chosen_lanes_are_appended_and_padded_with_whole_lanes():
-    put = numba.njit(lambda words, lanes, chosen: append(words, 3, load(lanes, 0), chosen))
+    put = numba.njit(lambda words, lanes, chosen: compress_store(words, 3, load(lanes, 0), chosen))
     lanes = np.random.default_rng(0).integers(1 << 64, size=WIDTH, dtype=np.uint64)
     for chosen in range(1 << WIDTH):
         words = np.zeros(3 * WIDTH, np.uint64)

@@ -52,8 +52,8 @@ class Estimate:
         cores = f"{duration(self.seconds)} on {counted(self.workers, 'core')}"
         time = f"{'at least' if self.at_least else 'about'} {cores}"
         time += " with no end in sight" * self.open_ended
-        if isinstance(self.question, FatesQuestion):
-            return time
+        if isinstance(self.question, FatesQuestion) and not self.question.sample:
+            return time  # Its patterns are those of its census, which has an estimate of its own.
         if self.at_least_patterns and not self.patterns:
             return f"{time}, an unknown number of patterns"
         more = "at least " * self.at_least_patterns
@@ -71,26 +71,27 @@ def profile_of(question: Question, plan: Plan, spans: list[Span], workers: int) 
     for unit in (spans[0][0], spans[-1][1] - 1):  # this only loads the kernels
         with suppress(StoppedError), stopping_when(lambda: True):
             plan.advance(unit, unit + 1, 1)
-    began = clock.now()
+    began = clock.worked()
     quick = sample(question, plan, spans, _QUICK_WIDTH, _QUICK_EFFORT, _QUICK_SAMPLE)
-    if quick.cut_short or not BRIEF < quick.seconds < _ROUGHLY:
+    if quick.cut_short or quick.harvest.given_up or not BRIEF < quick.seconds < _ROUGHLY:
         return quick
     longer = max(_PROBE_SECONDS / quick.probe_seconds, 1)
-    cost = max(clock.now() - began, 0.01) * longer
+    cost = max(clock.worked() - began, 0.01) * longer
     if cost > quick.seconds:  # it would be sooner to search than to look more closely
         return quick
     allowed = min(quick.seconds / 8, quick.seconds**0.5 / 2, _LONGEST_SAMPLE / 2)
     width, threads = max(int(_QUICK_WIDTH * allowed / cost), _QUICK_WIDTH), min(workers, 4)
     with ThreadPoolExecutor(threads) as pool:
         effort = int(_QUICK_EFFORT * longer)
-        larger = sample(question, plan, spans, width, effort, _LONGEST_SAMPLE / threads, pool.map)
+        larger = sample(question, plan, spans, width, effort, _LONGEST_SAMPLE, pool.map)
     return quick if larger.cut_short and larger.seconds < quick.seconds else larger
 
 
 def estimate_from(question: Question, profile: Profile, workers: int) -> Estimate:
     harvest = profile.harvest
     # The cost of backtracking can lie in a few rare branches, which a sample is likely to miss.
-    unsure = profile.cut_short or (bool(question.scope.period) and not profile.exhaustive)
+    open_ended = profile.cut_short or harvest.given_up
+    unsure = open_ended or (bool(question.scope.period) and not profile.exhaustive)
     return Estimate(
         question,
         seconds=profile.seconds / workers + harvest.patterns * _SAVE_SECONDS,
@@ -98,8 +99,8 @@ def estimate_from(question: Question, profile: Profile, workers: int) -> Estimat
         disk_bytes=round(harvest.patterns * _ROW_BYTES + harvest.pattern_bytes),
         workers=workers,
         at_least=unsure,
-        at_least_patterns=harvest.at_least or profile.cut_short,
-        open_ended=profile.cut_short,
+        at_least_patterns=harvest.at_least or open_ended,
+        open_ended=open_ended,
     )
 
 

@@ -13,10 +13,11 @@ from ...census.spans import Span
 class Harvest(NamedTuple):
     """What a search finds."""
 
-    seconds: float  # to describe one cycle
+    seconds: float  # to describe one cycle, or the end of one board
     patterns: float
     pattern_bytes: float  # in their ids and cells
     at_least: bool  # too few were seen to say how many more there are
+    given_up: bool = False  # not even one could be described in the time allowed
 
 
 @dataclass(frozen=True)

@@ -17,6 +17,7 @@ from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
+from ...census.fates import FatesQuestion
 from ...census.scope import EVERYTHING, Question
 from ...census.spans import Span
 from ...jit import clock
@@ -83,7 +84,13 @@ def sample(
         rounds.append(_Round(probes, left_out))
         crowd = [(half, c.weight) for c in kept for half in _halves(c.span, chance)]
     probes = [probe for each in rounds for probe in each.probes]
-    harvest = _harvest(question, probes, chance)
+    if isinstance(question, FatesQuestion):
+        from ..fates.forecast import harvest_of
+
+        with stopping_when(_after(_HARVEST_SECONDS)):
+            harvest = harvest_of(question)
+    else:
+        harvest = _harvest(question, probes, chance)
     marks, costs = _spread(rounds, spans, harvest.seconds)
     return Profile(
         marks,
@@ -96,19 +103,19 @@ def sample(
 
 
 def _after(seconds: float) -> Callable[[], bool]:
-    deadline = clock.now() + seconds
-    return lambda: clock.now() > deadline
+    deadline = clock.worked() + seconds
+    return lambda: clock.worked() > deadline
 
 
 def _probe(plan: Plan, effort: int, watched: Context, member: tuple[Span, float]) -> _Probe:
     ((first, end), weight), began = member, time.thread_time()
     try:
-        reached, found, _ = watched.copy().run(plan.advance, first, end, effort)
+        reached, found, stepped = watched.copy().run(plan.advance, first, end, effort)
     except StoppedError:
         return _Probe(first, first, weight, max(time.thread_time() - began, 1e-6), 0, None)
     seconds = max(time.thread_time() - began, 1e-6)
     if not isinstance(found, Cycles):
-        return _Probe(first, reached, weight, seconds, 0, None)
+        return _Probe(first, reached, weight, seconds, stepped, None)
     (boards, periods), middle = found, len(found.periods) // 2
     example = Cycles(boards[middle : middle + 1].copy(), periods[middle : middle + 1].copy())
     return _Probe(first, reached, weight, seconds, len(periods), example)
@@ -135,7 +142,7 @@ def _harvest(question: Question, probes: list[_Probe], chance: random.Random) ->
             found += describer_for(question)(some, question.grid, to_come)
             seconds += time.thread_time() - began
     if not found:
-        return Harvest(seconds / count or _HARVEST_SECONDS / _AT_ONCE, 0.0, 0.0, True)
+        return Harvest(seconds / count or _HARVEST_SECONDS / _AT_ONCE, 0.0, 0.0, True, not seconds)
     each = (max(cycles - 2 * error, seen) if vague else cycles) / len(found)
     new = [each / _times_found(pattern, question) for pattern in found]
     sizes = (share * (len(p.id) + len(p.cells)) for share, p in zip(new, found, strict=True))

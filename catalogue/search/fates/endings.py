@@ -10,12 +10,13 @@ from typing import Any
 
 from ...jit.circuits import Constant
 from ...jit.compiling import i64, inlined, is_set, kernel, u64
-from ...jit.lanes import WIDTH, aligned, append, holding, load, splat, store
+from ...jit.lanes import WIDTH, aligned, compress_store, load, movemask, splat, store
 from ...jit.stopping import Flag, stop_flag
 from ...life.grid import Grid, World
 from .. import plain
+from ..bitboard import Shape, shape_of, step
 from ..boards import Words
-from ..full.bitboard import Shape, shape_of, step
+from ..brent import find_cycle
 from ..plain import SmallGrid
 
 Endings = Callable[[Words, int, Words], int]
@@ -35,11 +36,7 @@ def _one_by_one(grid: SmallGrid, starts: Words, count: int, out: Words, stop: Fl
     effort = 0
     for n in range(count):
         start = i64(starts[n])
-        board, mark, period, power = plain.step(grid, start), start, 1, 1
-        while board != mark and not is_set(stop):
-            if period == power:
-                mark, period, power = board, 0, 2 * power
-            board, period = plain.step(grid, board), period + 1
+        board, period, generations = find_cycle(plain.step, (grid,), start, 0, stop)
         behind, ahead, transient, least = start, start, 0, board
         for _ in range(period):
             board, ahead = plain.step(grid, board), plain.step(grid, ahead)
@@ -49,7 +46,7 @@ def _one_by_one(grid: SmallGrid, starts: Words, count: int, out: Words, stop: Fl
             ahead = plain.step(grid, ahead)
             transient = transient + 1
         out[0, n], out[1, n], out[2, n] = start, transient, least
-        effort += 8 * (power + transient)
+        effort += 8 * (generations + transient)
     return effort
 
 
@@ -81,12 +78,8 @@ def _compiled_for(world: World) -> Callable[[Shape, Words, int, Words, Words, Fl
             )
             if not count or is_set(stop):
                 return effort
-            board, mark, lag, power = step(constant, shape, starts[0]), starts[0], 1, 1
-            while board != mark and not is_set(stop):
-                if lag == power:
-                    mark, lag, power = board, 0, 2 * power
-                board, lag = step(constant, shape, board), lag + 1
-            lag, patience = lag << (lag & 1), 2 * power
+            _, period, patience = find_cycle(step, (constant, shape), starts[0], u64(0), stop)
+            lag = period if period % 2 == 0 else 2 * period
 
     return in_vectors
 
@@ -130,13 +123,13 @@ def _follow(
                     transient = transient - (load(work[row], i) != load(work[ahead + row], i))
                 start, x, y = load(own, i), load(work[_ROUND], i), load(work[ahead + _ROUND], i)
                 used = u64((1 << min(size - i, WIDTH)) - 1)
-                going, ended = holding(x != y) & used, holding(x == y) & used
-                append(out[0], done, start, ended)
-                append(out[1], done, transient, ended)
-                done = append(out[2], done, x, ended)
-                append(work[0], kept, x, going)
-                append(work[ahead], kept, y, going)
-                kept = append(own, kept, start, going)
+                going, ended = movemask(x != y) & used, movemask(x == y) & used
+                compress_store(out[0], done, start, ended)
+                compress_store(out[1], done, transient, ended)
+                done = compress_store(out[2], done, x, ended)
+                compress_store(work[0], kept, x, going)
+                compress_store(work[ahead], kept, y, going)
+                kept = compress_store(own, kept, start, going)
             size, time = kept, time + _ROUND
         for i in range(size):
             starts[left + i] = own[i]

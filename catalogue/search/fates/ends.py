@@ -7,34 +7,32 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ...census.fates import Longest, Totals
-from ...jit.compiling import kernel, u64
-from ...jit.stopping import raise_if_stopped
+from ...jit.compiling import is_set, kernel, u64
+from ...jit.stopping import Flag, raise_if_stopped, stop_flag
 from ...life.grid import Grid
 from ...patterns.pattern import Pattern
 from ...patterns.reduce import patterns_in
 from ..boards import Words
-from ..full.bitboard import shape_of, step
 from ..plain import bits_of
 from ..running.units import Cycles
 
-_MOST_KNOWN = 200_000
+MOST_KNOWN = 100_000
+"""How many ends are remembered with their patterns."""
 
 
 class Ends(NamedTuple):
     totals: Totals  # without basins
     words: Words  # boards that recur
     boards: NDArray[np.int64]  # how many end on each
-
-    @property
-    def work(self) -> int:
-        return len(self.words) // 64  # most are known already
+    work: int = 0  # roughly how many of them have yet to be described
 
     @classmethod
     def joined(cls, batches: Iterable["Ends"]) -> "Ends":
-        every, words, boards = zip(*batches, strict=True)
+        every, words, boards, _ = zip(*batches, strict=True)
         totals, (distinct, which) = Totals(), np.unique(np.concatenate(words), return_inverse=True)
         for some in every:
             totals.add(some)
@@ -48,8 +46,10 @@ def totals_in(ends: Ends, grid: Grid) -> list[Totals]:
     known = _known_on(grid)
     patterns = {word: known.get(word) for word in boards}
     new = [word for word, pattern in patterns.items() if not pattern]
-    patterns |= zip(new, patterns_in(_cycles(np.array(new, np.uint64), grid), grid), strict=True)
-    if len(known) > _MOST_KNOWN:
+    patterns |= zip(
+        new, patterns_in(cycles_through(np.array(new, np.uint64), grid), grid), strict=True
+    )
+    if len(known) > MOST_KNOWN:
         known.clear()
     for word, pattern in patterns.items():
         assert pattern
@@ -64,16 +64,43 @@ def _known_on(grid: Grid) -> dict[int, Pattern]:
     return {}
 
 
-def _cycles(words: Words, grid: Grid) -> Cycles:
-    shape, periods = shape_of(grid.cols, grid.rows), np.zeros(len(words), np.uint64)
-    going, later = np.arange(len(words)), words
-    while len(going):
-        raise_if_stopped()
-        later = step(grid.world, shape, later)
-        periods[going] += np.uint64(1)
-        away = later != words[going]
-        going, later = going[away], later[away]
-    return Cycles.from_words(np.stack([words, periods], axis=1), bits_of(grid))
+def unknown_among(words: Words, grid: Grid) -> int:
+    """Roughly how many of these ends have yet to be described."""
+    known = _known_on(grid)
+    return 16 * sum(word not in known for word in words[::16].tolist())
+
+
+def cycles_through(words: Words, grid: Grid) -> Cycles:
+    """The cycles of some boards that are known to recur."""
+    bits = bits_of(grid)
+    # Bit 64 stands for the dead cells outside the grid.
+    framed = np.pad(bits, 1, "wrap") if grid.torus else np.pad(bits, 1, constant_values=64)
+    squares = np.empty((grid.cells, 9), np.uint8)
+    squares[bits.ravel()] = sliding_window_view(framed, (3, 3)).reshape(-1, 9)
+    periods = _periods(words, squares, grid.rule.table.astype(np.uint8), stop_flag())
+    raise_if_stopped()
+    return Cycles.from_words(np.stack([words, periods], axis=1), bits)
+
+
+@kernel("the tally of fates")
+def _periods(
+    words: Words, squares: NDArray[np.uint8], rule: NDArray[np.uint8], stop: Flag
+) -> Words:
+    """Step each board until it is back. `squares` has the nine bits around each bit of a board."""
+    periods, cells = np.zeros_like(words), np.zeros(65, np.uint8)
+    for n in range(len(words)):
+        board = words[n]
+        while (periods[n] == 0 or board != words[n]) and not is_set(stop):
+            for bit in range(len(squares)):
+                cells[bit] = (board >> u64(bit)) & u64(1)
+            board = u64(0)
+            for bit in range(len(squares)):
+                square = 0
+                for place in range(9):
+                    square |= cells[squares[bit, place]] << place
+                board |= u64(rule[square]) << u64(bit)
+            periods[n] += u64(1)
+    return periods
 
 
 class Tallier:

@@ -17,7 +17,7 @@ from ..running.tasks import EFFORT
 from ..running.units import Part, Plan, Progress
 from .classes import head_cells, heads_on
 from .endings import SPARE, Endings, plain_endings, tuned_endings
-from .ends import Ends, Tallier, totals_in
+from .ends import Ends, Tallier, totals_in, unknown_among
 from .gardens import garden_parts
 
 Starts = Callable[[int, Words], None]
@@ -26,8 +26,9 @@ Starts = Callable[[int, Words], None]
 _MOST_AT_ONCE = 1 << 15
 
 
-def plan(question: FatesQuestion, small: bool) -> Plan:
+def plan_of(question: FatesQuestion) -> Plan:
     grid, bits = question.grid, plain.bits_of(question.grid)
+    small = grid.cells <= plain.MOST_CELLS
     if not small:
         _check_kernel(grid)
     endings = plain_endings(grid) if small else tuned_endings(grid)
@@ -36,7 +37,7 @@ def plan(question: FatesQuestion, small: bool) -> Plan:
         [(question.boards, 1, _sampled(question))] if question.sample else _classes(grid, orders[1])
     )
     parts = [
-        Part(count, partial(_run, endings, orders, weight, starts))
+        Part(count, partial(_run, grid, endings, orders, weight, starts))
         for count, weight, starts in runs
     ]
     if question.has_gardens:
@@ -76,6 +77,7 @@ def _classes(grid: Grid, symmetries: NDArray[np.int64]) -> list[tuple[int, int, 
 
 
 def _run(
+    grid: Grid,
     endings: Endings,
     orders: NDArray[np.int64],
     weight: int,
@@ -94,7 +96,8 @@ def _run(
         tallier.add(out, count)
         raise_if_stopped()
         reached += count
-    return Progress(reached, tallier.ends(weight), reached - first)
+    ends = tallier.ends(weight)
+    return Progress(reached, ends._replace(work=unknown_among(ends.words, grid)), reached - first)
 
 
 def _count(
@@ -115,7 +118,7 @@ def _check_kernel(grid: Grid) -> None:
             bits = plain.bits_of(trial.grid)
             orders, totals = np.array([[bits.ravel()], [bits.T.ravel()]]), []
             for endings in (plain_endings(trial.grid), tuned_endings(trial.grid)):
-                run = partial(_run, endings, orders, 1, _sampled(trial))
+                run = partial(_run, trial.grid, endings, orders, 1, _sampled(trial))
                 found = (
                     progress.found for progress in Plan([Part(trial.boards, run)]).advances(EFFORT)
                 )

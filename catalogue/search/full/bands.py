@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from ...jit.compiling import inlined, kernel, u64
 from ...jit.slices import Words
 from ...life.grid import World
+from ..bitboard import flipped, shape_of, stepped
 from ..boards import subsets
-from .bitboard import flipped, shape_of, stepped
 from .ranking import Ranks
 
 Bytes = NDArray[np.uint8]

@@ -11,7 +11,7 @@ from ...jit.compiling import i64, inlined, u64
 from ...jit.lanes import load, splat
 from ...jit.slices import Lanes, Places, Words
 from ...life.symmetry import images_of
-from .bitboard import Word
+from ..bitboard import Word
 from .slices import places_of
 
 CLOSELY = 4

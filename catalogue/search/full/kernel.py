@@ -24,16 +24,16 @@ from ...jit.lanes import (
     WIDTH,
     align_stack,
     aligned,
-    append,
+    compress_store,
     counting,
     gather,
-    holding,
+    movemask,
 )
 from ...jit.slices import BLOCK, SET, Words
 from ...jit.stopping import Flag
 from ...life.grid import World
+from ..bitboard import Word, below, flipped, mirrored, rolled_right, step
 from .bands import level
-from .bitboard import Word, below, flipped, mirrored, rolled_right, step
 from .last_rows import complete, keep_by_flanks
 from .least import period_if_least
 from .sides import strips_below
@@ -76,7 +76,7 @@ def extend(world: World, tables: Tables, rank: int, prefix: Word, depth: int, st
             highest, lowest = (time, last) if world.torus else (0, 0)
             for row in range(max(highest, last - added + 1), lowest + 1):  # the parent saw the rest
                 allowed &= gather(ranks, x >> below(shape, row + strip) & strip_cells) >= u64(rank)
-        kept = append(starts, kept, start, holding(allowed))
+        kept = compress_store(starts, kept, start, movemask(allowed))
     return kept
 
 

@@ -8,11 +8,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import i64, inlined, u64
-from ...jit.lanes import WIDTH, append_numbers, at_least_16, at_least_64, load, prefetch, store
+from ...jit.lanes import (
+    WIDTH,
+    at_least_16,
+    at_least_64,
+    compress_store_numbers,
+    load,
+    prefetch,
+    store,
+)
 from ...jit.slices import Words
 from ...life.grid import World
+from ..bitboard import Word, below, flipped
 from .bands import level
-from .bitboard import Word, below, flipped
 from .tables import BATCH, Tables
 
 _WORDS = 4  # to a set of last rows
@@ -91,8 +99,10 @@ def complete(
             allowed &= at_least_64(levels, (prefix | row) & band, np.uint8(needed))
             if world.torus:
                 allowed &= at_least_64(levels, (across_seam | row) & band, np.uint8(needed))
-            ended = append_numbers(endings, ended, prefix | row, allowed)
-            ended = append_numbers(endings, ended, (prefix | row) + u64(32), allowed >> u64(32))
+            ended = compress_store_numbers(endings, ended, prefix | row, allowed)
+            ended = compress_store_numbers(
+                endings, ended, (prefix | row) + u64(32), allowed >> u64(32)
+            )
         first += 1
     for i in range(0, ended, WIDTH):
         store(starts, size + i, load(endings, i) | shared)

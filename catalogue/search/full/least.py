@@ -3,7 +3,7 @@
 from ...jit.compiling import inner, is_set, u64
 from ...jit.stopping import Flag
 from ...life.grid import World
-from .bitboard import (
+from ..bitboard import (
     Shape,
     Word,
     below,

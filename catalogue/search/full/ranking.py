@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import u64
 from ...life.grid import World
-from .bitboard import Word, flipped, mirrored, rolled_right, shape_of, stepped
+from ..bitboard import Word, flipped, mirrored, rolled_right, shape_of, stepped
 
 Ranks = NDArray[np.int32]
 

@@ -8,11 +8,11 @@ boards that meet their start, or their *mark*: what they were when it began (Bre
 from typing import NamedTuple
 
 from ...jit.compiling import i64, inlined, is_set, u64
-from ...jit.lanes import WIDTH, append, count_bits, holding, load, splat
+from ...jit.lanes import WIDTH, compress_store, load, movemask, popcount, splat
 from ...jit.slices import BLOCK, Lanes, Words, first_of_block, to_slices, to_words
 from ...jit.stopping import Flag
 from ...life.grid import World
-from .bitboard import Word
+from ..bitboard import Word
 from .images import has_image_below
 from .sides import Strips, has_empty_side, has_side_among
 from .slices import differing, step_slices
@@ -62,13 +62,13 @@ def sift(
         for first in range(0, size, BLOCK):
             end = min(first + BLOCK, size)
             doubts, back = follow(world, tables, lower, batch, first, end, this, stop)
-            for i in range(first, end if holding(back != u64(0)) else first, WIDTH):
-                total = append(returned, total, load(starts, i), holding(back << u64(63)))
+            for i in range(first, end if movemask(back != u64(0)) else first, WIDTH):
+                total = compress_store(returned, total, load(starts, i), movemask(back << u64(63)))
                 back >>= u64(1)
             for i in range(first, end, WIDTH):
-                chosen, doubts = holding(doubts << u64(63)), doubts >> u64(1)
-                append(boards, kept, load(scratch, i - first), chosen)
-                kept = append(starts, kept, load(starts, i), chosen)
+                chosen, doubts = movemask(doubts << u64(63)), doubts >> u64(1)
+                compress_store(boards, kept, load(scratch, i - first), chosen)
+                kept = compress_store(starts, kept, load(starts, i), chosen)
         few = 2 * (size - kept) * this.length < 3 * size
         steps, size = steps + size * this.length, kept
         if this.age >= _OLD and size * this.length >= _LARGE and floor:
@@ -115,7 +115,7 @@ def follow(
             away = differing(now, starts, cells)
             back |= doubts & ~away
             doubts &= away & differing(now, marks, cells)
-            if not holding(doubts != u64(0)) or is_set(stop):
+            if not movemask(doubts != u64(0)) or is_set(stop):
                 break
         if this.age + time < _UNSEEN or (time % _UNSEEN and not tables.chaotic):
             continue
@@ -123,7 +123,7 @@ def follow(
             doubts &= ~has_image_below(tables.images, lower.usual, unusual, now)
         if lower.rank and not tables.chaotic:
             doubts &= ~has_empty_side(tables.sides, lower.empty, now)
-            if time % _FIRST_ROUND or 2 * count_bits(doubts) <= end - first:
+            if time % _FIRST_ROUND or 2 * popcount(doubts) <= end - first:
                 continue
         if lower.rank:
             doubts &= ~has_side_among(tables.sides, lower.strips, now, scratch)

@@ -9,7 +9,7 @@ from ...jit.compiling import inlined, u64
 from ...jit.lanes import WIDTH, load, register_width, splat, store_register
 from ...jit.slices import ZERO, Lanes, Places, Words
 from ...life.grid import World
-from .bitboard import line_of, next_state, next_state_by_wall
+from ..bitboard import line_of, next_state, next_state_by_wall
 
 _PASSING, _INSIDE, _BY_WALL = range(3)
 

@@ -9,6 +9,7 @@ from ...jit.compiling import u64
 from ...jit.diagrams import Diagram
 from ...jit.slices import Places, Words
 from ...life.grid import World
+from ..bitboard import Shape, Word, shape_of
 from ..decisions import decisions_of
 from .bands import (
     SPARE,
@@ -19,7 +20,6 @@ from .bands import (
     ring_table,
     rows_with_pieces,
 )
-from .bitboard import Shape, Word, shape_of
 from .images import image_places
 from .ranking import Ranks, strip_depth
 from .sides import sides_of

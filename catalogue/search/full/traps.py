@@ -8,7 +8,7 @@ so a start outside that leads into it cannot recur.
 from ...jit.compiling import inlined, inner, u64
 from ...jit.slices import Words
 from ...life.grid import World
-from .bitboard import Shape, Word, step
+from ..bitboard import Shape, Word, step
 
 _BITS = 17
 SLOTS = 1 << _BITS

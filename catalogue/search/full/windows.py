@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import u64
 from ...life.grid import World
-from .bitboard import shape_of, stepped
+from ..bitboard import shape_of, stepped
 
 _MOST_PASSES = 12
 

@@ -9,6 +9,7 @@ from itertools import product
 import numpy as np
 
 from ...census.scope import Question
+from ...jit.stopping import raise_if_stopped
 from ...life.grid import Grid
 from ...life.symmetry import FAMILIES, Group, groups_on
 from ..running.units import Cycles, Part, Plan, Progress
@@ -17,6 +18,7 @@ from .puzzle import Puzzle, puzzle_of
 from .variables import STAYS, Move, depth_of, variables_of
 
 _MOST_BOARDS = 20_000
+_MOST_KEPT = 500_000  # variables, in all the prepared puzzles
 
 
 def plan(question: Question) -> Plan:
@@ -41,8 +43,9 @@ def _ship_plan(question: Question) -> Plan:
     grid, scope, parts, order = question.grid, question.scope, [], []
     period = scope.period or 1
 
-    @lru_cache(maxsize=16)
+    @lru_cache(maxsize=max(1, min(16, _MOST_KEPT // (period * grid.cells))))
     def puzzle(box: Grid, group: Group, move: Move) -> Puzzle:
+        raise_if_stopped()
         return puzzle_of(box, scope, period, group, move)
 
     for box, group, move in _flights(question):

@@ -40,14 +40,18 @@ def variables_of(grid: Grid, period: int, group: Group, move: Move = STAYS) -> V
 
 def _from_the_front(grid: Grid, period: int, group: Group, move: Move) -> Variables:
     """For a spaceship, as seen by one who flies with it: from its front, which fails soonest."""
-    time, row, col = np.indices((period, grid.rows, grid.cols))
+    # Every phase has its cells in the same order. So if whole phases go first, one is enough.
+    phases = 1 if _phase_by_phase(grid, period, group) else period
+    time, row, col = np.indices((phases, grid.rows, grid.cols))
     down, across = row * period + time * move[0], col * period + time * move[1]
     # It leans to the rows, which are short, unless the ship flies along them faster than c/3.
     depth = (1 if 3 * move[1] > period else 2) * down + across
-    keys = (time, across, down, depth, time * _phase_by_phase(grid, period, group))
-    turns = np.lexsort([key.ravel() for key in keys]).argsort().reshape(time.shape)
+    turns = (depth * (down.max() + 1) + down) * period + time
     earliest = np.min([oriented(turns, way) for way in members(group)], axis=0)
-    return FIRST + np.unique(earliest, return_inverse=True)[1].reshape(time.shape)
+    orbits = np.unique(earliest, return_inverse=True)[1].reshape(time.shape)
+    if phases == period:
+        return FIRST + orbits
+    return FIRST + np.arange(period)[:, None, None] * (int(orbits.max()) + 1) + orbits
 
 
 def _phase_by_phase(grid: Grid, period: int, group: Group) -> bool:

@@ -60,9 +60,9 @@ def _plan(question: Question, small: bool) -> Plan:
     from .. import checking, plain
 
     if isinstance(question, FatesQuestion):
-        from ..fates.plan import plan
+        from ..fates.plan import plan_of
 
-        return plan(question, small)
+        return plan_of(question)
     if small:
         return plain.plan(question.grid)
     checking.check_kernel(question)

@@ -7,6 +7,7 @@ handled in spans of consecutive numbers, and running a span is a pure function t
 import hashlib
 from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from decimal import Decimal
 from itertools import accumulate
 from typing import Any, NamedTuple
 
@@ -67,7 +68,9 @@ class Plan:
         self._parts = parts
         self._firsts = [0, *accumulate(part.units for part in parts)]
         self.units = self._firsts[-1]
-        digest = hashlib.sha256(repr((self._firsts, order)).encode()).hexdigest()
+        # Python refuses to write out a very long integer, but not the same number as a Decimal.
+        firsts = ", ".join(str(Decimal(first)) for first in self._firsts)
+        digest = hashlib.sha256(f"([{firsts}], {order!r})".encode()).hexdigest()
         self.version = f"{ALGORITHM}-{name or digest[:12]}"
         """Plans with the same version give their units the same meaning."""
 

@@ -16,7 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, inner, is_set, kernel, u64
-from ...jit.lanes import WIDTH, aligned, append, gather, holding, load, splat
+from ...jit.lanes import WIDTH, aligned, compress_store, gather, load, movemask, splat
 from ...jit.slices import BLOCK, Words
 from ...jit.stopping import Flag
 from .slices import Automaton, evolve, workspace
@@ -108,9 +108,9 @@ def sift(
         for i in range(first, first + BLOCK, WIDTH):
             start, before, x = load(keys, i), load(boards, i), load(later, i - first)
             key = gather(ranks, x >> shift) << shift | x & under
-            in_doubt = holding((x != u64(0)) & ((key > start) & (x != before) | (key == start)))
-            append(boards, kept, x, in_doubt)
-            kept = append(keys, kept, start, in_doubt)
+            in_doubt = movemask((x != u64(0)) & ((key > start) & (x != before) | (key == start)))
+            compress_store(boards, kept, x, in_doubt)
+            kept = compress_store(keys, kept, start, in_doubt)
     return kept
 
 

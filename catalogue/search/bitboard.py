@@ -10,13 +10,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ...jit.circuits import circuit, diagram_for, gate
-from ...jit.compiling import inner, u64
-from ...jit.diagrams import through
-from ...jit.slices import choose
-from ...life.grid import World
-from ...life.rule import LIFE, Rule
-from ..decisions import decisions_of
+from ..jit.circuits import circuit, diagram_for, gate
+from ..jit.compiling import inner, u64
+from ..jit.diagrams import through
+from ..jit.slices import choose
+from ..life.grid import World
+from ..life.rule import LIFE, Rule
+from .decisions import decisions_of
 
 Word = Any
 """A `uint64`, or an array of them."""
