@@ -13,11 +13,12 @@ from ..life.start import Cells, Start, bounds
 from ..patterns.ash import Ash, AshFinder, steady_growth
 from ..patterns.ids import EMPTY
 from ..patterns.pattern import Pattern
-from ..patterns.reached import displacement_as_given, pattern_reached
+from ..patterns.reached import apgcode_reached, displacement_as_given, frame_of, pattern_reached
 from .sources import Place, Source, drawing_in
 
 PLANE_GENERATIONS, GRID_GENERATIONS = 30_000, 20_000
 _GROWTH_CHECKS = 5_000  # generations between looks for a gun or a puffer
+_LONGEST_PART = 2_048  # the period of any part that is sought in a cycle too large to describe
 
 Running = Callable[[int, int], None]
 """Told each generation's number and population."""
@@ -35,7 +36,8 @@ class Identification:
     """A file, where it was run, and how the run ended.
 
     `transient` and `period` are None if nothing repeated. `pattern` is None then too, and when
-    the outcome is "died out" or the cycle is too large to be made a pattern.
+    the outcome is "died out" or the cycle is too large to be made a pattern. Such a cycle can
+    still have an `apgcode`.
     """
 
     format: str
@@ -55,6 +57,7 @@ class Identification:
     ash: Ash | None = None  # what a run on the plane has settled into
     ash_catalogued: tuple[Pattern, ...] | None = None  # those of its objects that are stored
     growth: tuple[int, int] | None = None  # cells gained in generations, if it was stopped for that
+    large_apgcode: str | None = None  # of a cycle that is too large to be made a pattern
 
     @property
     def topology(self) -> Topology:
@@ -65,7 +68,9 @@ class Identification:
         """Catagolue's code, which is for the plane only."""
         if self.grid:
             return None
-        return self.pattern.id if self.pattern else EMPTY if self.outcome == "died out" else None
+        if self.pattern:
+            return self.pattern.id
+        return EMPTY if self.outcome == "died out" else self.large_apgcode
 
     def record(self) -> dict[str, Any]:
         """The same as plain values, fit for JSON."""
@@ -142,6 +147,7 @@ def identify(
         pattern=pattern,
         ash=ash,
         growth=growth,
+        large_apgcode=None if pattern else apgcode_reached(start, ending),
     )
 
 
@@ -166,5 +172,8 @@ def run_out(
 
     ending = settle(start, limit or (PLANE_GENERATIONS if finder else GRID_GENERATIONS), enough)
     if finder and not (ending.exploded or growth):
-        finder.look(ending.generations, ending.cells, ending.period or 0)
+        window = ending.period or 0
+        if window > _LONGEST_PART and not frame_of(start, ending.cells, window):
+            window = _LONGEST_PART
+        finder.look(ending.generations, ending.cells, window)
     return ending, finder.ash if finder else None, growth

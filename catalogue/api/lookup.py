@@ -8,13 +8,13 @@ from ..life.grid import Grid, Topology, parse_topology
 from ..life.rule import LIFE, Rule
 from ..life.settle import settle
 from ..life.start import Start
-from ..patterns.finding import advice, id_of
+from ..patterns.finding import advice, code_and_rule, id_of
 from ..patterns.ids import is_id
 from ..patterns.names import entries
 from ..patterns.pattern import Pattern
 from ..patterns.reached import MAX_VOLUME, pattern_reached
 from .identify import run_out
-from .sources import Source, drawing_in
+from .sources import ID, Source, drawing_in
 
 _LONGEST_ON_PLANE = 20_000
 
@@ -35,9 +35,11 @@ def lookup(
             return id_or_name
         rule, id_or_name = rule or id_or_name.rule, id_or_name.id
     drawing = drawing_in(id_or_name, names_first=True)
-    if not (isinstance(id_or_name, str) and (id := id_of(id_or_name))):
+    if not (isinstance(id_or_name, str) and drawing.format == ID):
         return _settled(start_of(drawing, rows, cols, topology, rule))
-    rule = LIFE if rule is None else Rule(rule)
+    id_or_name = code_and_rule(id_or_name)[0]
+    id = id_of(id_or_name) or id_or_name
+    rule = drawing.setting.rule if rule is None else Rule(rule)
     wanted = None if topology is None else parse_topology(topology)
     pattern = _drawn(id, start_of(drawing, rule=rule), id_or_name)
     if pattern.free and wanted is Topology.TORUS:

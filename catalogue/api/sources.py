@@ -16,9 +16,9 @@ from ..formats.drawing import TEXT_GRID, Drawing, Setting
 from ..formats.lines import MAX_BYTES
 from ..formats.reading import read
 from ..life.grid import Grid, Topology
-from ..life.rule import plain_name
+from ..life.rule import LIFE, Rule, plain_name
 from ..life.simulator import Life
-from ..patterns.finding import advice, id_of
+from ..patterns.finding import advice, check_has_cells, code_and_rule, id_of
 from ..patterns.ids import decode
 from ..patterns.pattern import Pattern
 from ..patterns.starts import starts
@@ -26,7 +26,8 @@ from ..patterns.starts import starts
 Source = (
     str | PathLike[str] | bytes | BinaryIO | TextIO | Pattern | Life | NDArray[Any] | Sequence[Any]
 )
-"""A path, an id, a name or RLE; an open file or its bytes; a pattern; or rows of cells."""
+"""A path, an id, a name, a Catagolue address or RLE; an open file or its bytes; a pattern; or
+rows of cells."""
 
 ID = "id"
 """The format of a drawing that was made from an id, or from the name of one."""
@@ -73,10 +74,19 @@ def _of_text(text: str, names_first: bool) -> Drawing:
     is_file = os.path.exists(text) and not os.path.isdir(text)  # noqa: PTH110, PTH112
     like_a_path = bool(set(text) & {".", "/", os.sep})
     id, start = id_of(text), starts().get(plain_name(text))
-    if id and (names_first or not (is_file or like_a_path)):
-        board, topology = decode(id)
-        grid = None if topology is Topology.PLANE else Grid(len(board), board.shape[1], topology)
-        return Drawing(ID, board, Setting(grid=grid))
+    if id and not (is_file and like_a_path) and (names_first or not (is_file or like_a_path)):
+        return _of_id(id, LIFE)
+    if not is_file:
+        code, spelled = code_and_rule(text)
+        check_has_cells(code)
+        if code != text:
+            rule = LIFE if spelled is None else Rule(spelled)
+            return _of_id(code.lower(), rule)
+        if re.fullmatch(r"https?://\S*", text):
+            raise BadInputError(
+                f"{quoted(text)} is not an object's address at Catagolue, and lifecat "
+                "downloads nothing; save the pattern as a file"
+            )
     if not is_file and (
         re.search(r"\n|!\s*$", text.strip()) or re.fullmatch(r"[\dbo]*\$[\dbo$]*", text)
     ):
@@ -88,6 +98,12 @@ def _of_text(text: str, names_first: bool) -> Drawing:
     raise BadInputError(
         f"no pattern is called {quoted(text)}, and no file; {advice(text.strip().lower())}"
     )
+
+
+def _of_id(id: str, rule: Rule) -> Drawing:
+    board, topology = decode(id)
+    grid = None if topology is Topology.PLANE else Grid(len(board), board.shape[1], topology, rule)
+    return Drawing(ID, board, Setting(rule, grid))
 
 
 def _of_rows(rows: Any) -> Drawing:

@@ -1,7 +1,6 @@
 """From the bytes of a file to the lines that hold its pattern."""
 
 import io
-import json
 import logging
 import re
 from collections.abc import Iterator
@@ -12,12 +11,20 @@ from .packing import unpacking
 
 MAX_BYTES = 16 << 20
 MAX_LINES = 1_000_000
+FORMATS = "RLE, plaintext, Life 1.05 or 1.06, macrocell, or a grid of two symbols"
 
 log = logging.getLogger("lifecat")
 
 Lines = list[str]
 """Every line of a file. Those that are to be ignored are blank, so the rest keep their numbers."""
 
+Numbered = list[tuple[int, str]]
+"""Some lines of a file, each after its number."""
+
+_ENCODINGS = (
+    *("ascii", "cp1252", "utf-8", "utf-8-sig"),
+    *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
+)
 _OPENING = re.compile(r"\[code\]|^\s*```\w*$", re.IGNORECASE)
 _CLOSING = re.compile(r"\[/code\]|```", re.IGNORECASE)
 
@@ -49,8 +56,10 @@ def text_of(data: bytes) -> str:
 
 
 def encoding_of(start: bytes) -> str:
-    """The codec for a file that begins with these bytes."""
-    return json.detect_encoding(start)
+    """The codec for a file that begins with these bytes. What is not text is left as UTF-8."""
+    import chardet  # It is slow to import, and most commands read no file.
+
+    return chardet.detect(start, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 
 
 def warn_of_more(number: int) -> None:

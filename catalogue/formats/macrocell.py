@@ -1,4 +1,7 @@
-"""Golly's macrocell files: a quadtree, with a line for each distinct node and the root last."""
+"""Golly's macrocell files: a quadtree, with a line for each distinct node and the root last.
+
+In a file with a timeline, a line `#FRAME index node` names the root of each frame.
+"""
 
 import re
 from collections.abc import Iterator
@@ -10,7 +13,7 @@ import numpy as np
 from ..errors import quoted
 from ..life.board import Board, extent
 from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, stacked
-from .lines import Lines, damaged, numbered, on_line, printable
+from .lines import Lines, damaged, log, numbered, on_line, printable
 from .plaintext import picture_row
 
 _DEEPEST, _TILE = 256, 6  # levels; a node of level n is 2ⁿ cells wide
@@ -30,28 +33,47 @@ class _Node(NamedTuple):
 
 def read_macrocell(lines: Lines) -> Drawing:
     setting, title, where, nodes = Setting(), None, 0, [_Node(0, None)]
+    timeline, first_frame = False, None
     for number, line in islice(numbered(lines), 1, None):
-        if line.startswith("#R"):
+        if line.startswith("#FRAMES"):
+            timeline = True
+        elif line.startswith("#FRAME "):
+            first_frame = _frame(number, line, nodes)
+            break
+        elif line.startswith("#R"):
             with on_line(where := number):
                 setting = parse_setting(line[2:])
         elif line.startswith("#N"):
             title = printable(line[2:]) or None
         elif not line.startswith("#"):
             nodes.append(_node(number, line, nodes, setting))
-    root, last = nodes[-1], len(lines)
+    index, last = first_frame or len(nodes) - 1, len(lines)
     if len(nodes) == 1:
         raise damaged(last, "no cells follow the header; copy the whole pattern")
-    if unused := set(range(1, len(nodes) - 1)).difference(*(node.quarters for node in nodes)):
+    if first_frame:
+        log.warning("The file holds a timeline; only its first frame was read.")
+    elif timeline:
+        raise damaged(last, "the timeline has no #FRAME line; copy the whole pattern")
+    elif unused := set(range(1, index)).difference(*(node.quarters for node in nodes)):
         raise damaged(last, f"node {min(unused)} is part of nothing; copy the whole pattern")
+    root = nodes[index]
     top, left, bottom, right = root.box or (0, 0, 0, 0)
     check_extent(last, bottom - top, right - left)
-    board, half = _painted(nodes, len(nodes) - 1), 1 << root.level - 1
+    board, half = _painted(nodes, index), 1 << root.level - 1
     return Drawing(
         "macrocell",
         on_grid(board, setting.grid, left - half, top - half + 1, where),
         setting,
         title,
     )
+
+
+def _frame(number: int, line: str, nodes: list[_Node]) -> int:
+    """The root of the first frame."""
+    match = re.fullmatch(r"#FRAME\s+0\s+([0-9]{1,9})", line)
+    if not (match and 0 < int(match[1]) < len(nodes)):
+        raise damaged(number, f"{quoted(line)} names no cells for frame 0; copy the whole pattern")
+    return int(match[1])
 
 
 def _node(number: int, line: str, nodes: list[_Node], setting: Setting) -> _Node:

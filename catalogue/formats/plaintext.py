@@ -1,48 +1,74 @@
-"""Plaintext (.cells) files: a row of dots and letters to a line."""
+"""Plaintext (.cells) files, and the lines that give any picture a name or a rule."""
 
 import re
+from difflib import get_close_matches
+from typing import NamedTuple
 
 from ..errors import quoted
 from ..life.board import drawn
+from ..life.hensel import TERMS
 from ..life.rule import LIFE
 from ..patterns.pattern import Pattern
 from ..patterns.wording import share_text
-from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, stacked
-from .lines import Lines, damaged, is_comment, on_line, printable
+from .drawing import Setting, check_extent, parse_setting
+from .lines import Numbered, damaged, on_line, printable
 
 _STATES = bytes.maketrans(b".Oo*", b"\0\1\1\1")
-_LABELLED = re.compile(r"!\s*(name|rule)\s*[:=](.*)", re.IGNORECASE)
+_NAME = re.compile(r"!\s*name\s*[:=](.*)", re.IGNORECASE)
+_COUNTS = rf"b{TERMS}/s{TERMS}(?::\S+)?"
+_RULE = re.compile(
+    r"(?:!|#[cd]?)?\s*(?:"
+    r"rule\s*[:=]"  # Whatever follows this label must be a rule.
+    r"|(?:rules?|rulestring|(?<=#)r)[:=,;\s]+(?=\S+$)"  # So must a single word after these.
+    rf"|(?={_COUNTS}$)"  # A rule that is spelled out needs no label.
+    r")(.*)",
+    re.IGNORECASE,
+)
+_OTHER_LABEL = re.compile(rf"[!#]\s*(\S{{3,6}}?)[:=\s]+{_COUNTS}", re.IGNORECASE)
+
+
+class Heading(NamedTuple):
+    setting: Setting
+    where: int  # the line of the rule
+    title: str | None
 
 
 def cells_file(pattern: Pattern) -> str:
     """The format has no rule or grid of its own, so any but plain Life goes in a comment."""
     setting = pattern.setting
     comments = [f"!Name: {pattern.name or pattern.id}"]
-    comments += [f"!{pattern.id}"] * bool(pattern.name) + [f"!Rule: {setting}"] * (setting != LIFE)
+    comments += [f"!{pattern.id}"] if pattern.name else []
+    comments += [f"!Rule: {setting}"] if setting != LIFE else []
     comments += [f"!{share_text(pattern.basin)} end as this"] if pattern.basin else []
     return "\n".join([*comments, *drawn(pattern.board, ".", "O"), ""])
 
 
-def read_plaintext(lines: Lines) -> Drawing:
-    rows: list[bytes] = []
-    setting, title, blanks, where = Setting(), None, 0, 0
-    for number, line in enumerate(map(str.strip, lines), 1):
-        if not line:
-            blanks += bool(rows)
-        elif not is_comment(line):
-            check_extent(number, len(rows) + blanks + 1)
-            rows += [b""] * blanks + [picture_row(number, line)]
-            blanks = 0
-        elif (label := _LABELLED.match(line)) and label[1].lower() == "name":
-            if rows and title:
+def rule_in(line: str) -> str | None:
+    """What a line such as `!Rule: B36/S23`, `#R 23/36` or `Rule = HighLife` gives as the rule."""
+    match = _RULE.match(line[:1000].replace('"', "").strip(" \t,;"))
+    return match[1].strip(" \t,;") if match else None
+
+
+def heading_of(lines: Numbered) -> tuple[Heading, Numbered]:
+    """The rule and the name that the lines give, and all the other lines."""
+    setting, where, title, rest = Setting(), 0, None, Numbered()
+    for number, line in lines:
+        other = _OTHER_LABEL.fullmatch(line[:1000].strip())
+        if name := _NAME.match(line.strip()):
+            if title and any(text.strip()[:1] not in "!#" for _, text in rest):
                 raise damaged(number, "a second pattern begins; give only one")
-            title = printable(label[2]) or None
-        elif label:
-            with on_line(where := number):
-                setting = parse_setting(label[2])
-    board = stacked(rows)
-    x, y = -(board.shape[1] // 2), -(board.shape[0] // 2)
-    return Drawing("plaintext", on_grid(board, setting.grid, x, y, where), setting, title)
+            title = printable(name[1]) or None
+        elif (rule := rule_in(line)) is not None:
+            with on_line(number):
+                given = parse_setting(rule)
+            if where and given != setting:
+                raise damaged(number, f"this rule differs from that of line {where}; give only one")
+            setting, where = given, number
+        elif other and get_close_matches(other[1].lower(), ["rule"], cutoff=0.7):
+            raise damaged(number, f"unknown label {quoted(other[1])}; write !Rule: before a rule")
+        else:
+            rest.append((number, line))
+    return Heading(setting, where, title), rest
 
 
 def picture_row(number: int, line: str) -> bytes:

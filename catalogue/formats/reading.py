@@ -5,29 +5,20 @@ import re
 from ..errors import BadInputError
 from .drawing import Drawing
 from .lif import read_lif
-from .lines import Lines, damaged, is_comment, lines_of, numbered
+from .lines import FORMATS, Lines, damaged, is_comment, lines_of, numbered
 from .macrocell import read_macrocell
-from .plaintext import read_plaintext
-from .rle import has_header, read_rle
-from .textgrid import bare, read_text_grid, symbols_in
+from .plaintext import rule_in
+from .rle import has_header, read_rle, with_5s_as_rle
+from .textgrid import read_picture
 
-_FORMATS = "RLE, plaintext, Life 1.05 or 1.06, macrocell, or a grid of two symbols"
 _SAMPLE = 4096
-_ALPHABETS = (
-    ("01,;|", read_text_grid),
-    ("@xX,;|", read_text_grid),
-    (".Oo*", read_plaintext),
-    ("0123456789boxy$!", read_rle),
-    ("0123456789BO$!", read_rle),
-    ("0123456789.A$!", read_rle),
-)
 
 
 def read(data: bytes) -> Drawing:
     """The contents of a pattern file in any supported format and encoding."""
-    lines = lines_of(data)
+    lines = with_5s_as_rle(lines_of(data))
     if not any(numbered(lines)):
-        raise BadInputError(f"the file is empty; give a pattern as {_FORMATS}")
+        raise BadInputError(f"the file is empty; give a pattern as {FORMATS}")
     if next(numbered(lines))[1].startswith("[M2]"):
         return read_macrocell(lines)
     version, blocks = _declared(lines)
@@ -36,21 +27,11 @@ def read(data: bytes) -> Drawing:
     if version:
         return read_lif(lines, version)
     first, sample = _sample(lines)
-    cells = "".join(sample).replace(" ", "")
     if _all_pairs(sample):
         raise damaged(first, "these look like positions; if so, put #Life 1.06 above them")
-    # A damaged file still goes to its own format's reader, which can say what is wrong with it.
-    runs = re.search("[boBOA]", cells) and (len(sample) == 1 or re.search("[$!]", cells))
-    possible = (entry for entry in _ALPHABETS if runs or entry[1] is not read_rle)
-    alphabet, reader = max(possible, key=lambda entry: sum(map(cells.count, entry[0])))
-    if not blocks and not (reader is read_rle and set(cells) <= set(alphabet)):
-        symbols = symbols_in(lines)
-        on_dots = symbols <= set(".Oo*") and not re.search("[,;| ]", "".join(sample))
-        if symbols and len({symbol.lower() for symbol in symbols}) <= 2 and not on_dots:
-            return read_text_grid(lines)
-    if 2 * sum(map(cells.count, alphabet)) <= len(cells):
-        raise damaged(first, f"no pattern found; give one as {_FORMATS}")
-    return read_lif(lines, "1.05") if blocks and reader is read_plaintext else reader(lines)
+    if _mostly_runs(sample):
+        return read_rle(lines)
+    return read_lif(lines, "1.05") if blocks else read_picture(lines)
 
 
 def _declared(lines: Lines) -> tuple[str | None, bool]:
@@ -74,13 +55,21 @@ def _sample(lines: Lines) -> tuple[int, list[str]]:
     for number, line in numbered(lines):
         if line == "!" and sample and re.search("[b$]|[0-9]o", "".join(sample)):
             return first, [*sample, line]
-        if not is_comment(line):
+        if not is_comment(line) and rule_in(line) is None:
             data, end, _ = line[:_SAMPLE].partition("!")
-            sample.append(" ".join(bare(data).split()) + end)
+            sample.append(" ".join(data.split()) + end)
             first, size = first or number, size + len(data)
             if end or size > _SAMPLE:
                 break
     return first or 1, sample
+
+
+def _mostly_runs(sample: list[str]) -> bool:
+    """Whether it is RLE with no header. If damaged it still counts, so that its fault is named."""
+    data = "".join(sample).replace(" ", "")
+    signs = r"[$!]|\d[boBOA]|^[bo]*b[bo]*$" if len(sample) == 1 else "[$!]"
+    runs = re.search("[boBOA]", data) and re.search(signs, data)
+    return bool(runs) and 2 * len(re.findall(r"[\dboxyBOA.$!]", data)) > len(data)
 
 
 def _all_pairs(sample: list[str]) -> bool:

@@ -10,14 +10,16 @@ from ..life.grid import MAX_SIDE
 from ..patterns.pattern import Pattern
 from ..patterns.wording import share_text
 from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, stacked
-from .lines import Lines, damaged, log, numbered, on_line, printable, warn_of_more
+from .lines import Lines, damaged, is_comment, log, numbered, on_line, printable, warn_of_more
+from .plaintext import rule_in
 
 HEADER = re.compile(r"(?:x|y|rule)\s*=", re.IGNORECASE)
 
-_FIELD = re.compile(r"\b([a-z]+) ?=", re.IGNORECASE)
+_FIELD = re.compile(r"\b([a-z]+) ?=(?!=)", re.IGNORECASE)
 _POSITION = re.compile(r"Pos ?= ?([-+]?[0-9]{1,18}) ?, ?([-+]?[0-9]{1,18})(?!\S)", re.IGNORECASE)
 _BAD_POSITION = "unreadable position; write #CXRLE Pos=x,y"
 _DATA = re.compile(r"[0-9boxy.$]*[bo$][0-9boxy.$]*!?|[.O*]{2,}|-?\d+ -?\d+|.*CXRLE.*")
+_5S = re.compile(r"^\s*\d+,\s*([^\s,]+),(?:\s*-?\d+,){3}\s*(?=[\dbo]*[$!])")
 _TOKEN = re.compile(r"([0-9]*)(\$|[^0-9$]+|\Z)")
 
 Field = tuple[int, str]
@@ -30,6 +32,11 @@ def rle_file(pattern: Pattern) -> str:
     id = "".join(f"#C {pattern.id[n : n + 67]}\n" for n in range(0, len(pattern.id), 67))
     share = f"#C {share_text(pattern.basin)} end as this\n" if pattern.basin else ""
     return f"{name}{id}{share}{pattern.rle}\n"
+
+
+def with_5s_as_rle(lines: Lines) -> Lines:
+    """A line of the 5S collection of ships is population, rule, dx, dy, period and then RLE."""
+    return [_5S.sub(r"x = 0, y = 0, rule = \1 ", line) if "," in line else line for line in lines]
 
 
 def read_rle(lines: Lines) -> Drawing:
@@ -75,6 +82,9 @@ def _sections(lines: Lines) -> tuple[dict[str, Field], list[Field]]:
             values, line = _header(number, line)
             fields |= {key: (number, value) for key, value in values.items()}
             awaited = False
+        elif not (body or awaited) and (rule := rule_in(line)):
+            fields.setdefault("rule", (number, rule))
+            continue
         elif awaited or (not body and "x" not in fields and line.startswith("!")):
             continue  # words before the pattern
         data, end, _ = line.partition("!")
@@ -94,10 +104,14 @@ def _look_for_more(lines: Lines, last: int) -> None:
 
 
 def has_header(lines: Lines) -> bool:
-    """Whether a header comes before anything that could be cells."""
-    for _, line in numbered(lines):
+    """Whether a header comes before anything that could be cells.
+
+    A rule alone may also stand above a picture, so it takes a size or a sign of RLE as well.
+    """
+    for number, line in numbered(lines):
         if HEADER.match(line):
-            return True
+            rest = (text for _, text in numbered(lines[number - 1 :]) if not is_comment(text))
+            return any(re.search(r"(?i)\b[xy]\s*=|[$!]", text) for text in rest)
         if not line.startswith(("#", "!")) and _DATA.fullmatch(line[:200]):
             break
     return False

@@ -1,6 +1,7 @@
 """Two-state isotropic rules, their spellings and their names."""
 
 import re
+from base64 import b64decode
 from functools import cache, cached_property, lru_cache
 from importlib.resources import files
 
@@ -8,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import BadInputError, quoted
-from .hensel import ALIVE, SQUARES, TERMS, chosen_by, terms_for
+from .hensel import ALIVE, CENTRE, SQUARES, TERMS, chosen_by, terms_for
 
 _SPELLINGS = (
     rf"b(?P<birth>{TERMS})(?:[/_]?s|/|$)(?P<survival>{TERMS})",
@@ -25,7 +26,9 @@ _UNSUPPORTED = {
     r"[bs]?[-\domp]*/?[bs]?[-\domp]*h": "hexagonal neighbourhood",
     r"[bs]?\d*/?[bs]?\d*v": "von Neumann neighbourhood",
     r"r\d+,.*": "Larger than Life",
-    r"map.+": "a table that need not be isotropic",
+    r"map\S{22}(==)?": "a MAP table of the hexagonal neighbourhood",
+    r"map\S{6}(==)?": "a MAP table of the von Neumann neighbourhood",
+    r"map.+": "a MAP table that is not 86 characters of base 64",
 }
 
 
@@ -82,6 +85,8 @@ def plain_name(name: str) -> str:
 
 @lru_cache(maxsize=256)
 def _parsed(text: str) -> Rule:
+    if match := re.fullmatch(r"(?i:map)([A-Za-z0-9+/]{86})(==)?", text.strip()):
+        return _mapped(text, b64decode(match[1] + "=="))
     named = {plain_name(name): rule for rule, *names in rule_names() for name in names}
     spelled = "".join(named.get(plain_name(text), text).lower().split())[: _LONGEST + 1]
     for spelling, family in _UNSUPPORTED.items():
@@ -94,6 +99,18 @@ def _parsed(text: str) -> Rule:
         f"unknown rule {quoted(text)}; write one like B3/S23 or B3/S2-i34q, "
         "with counts of 0 to 8, or a name like HighLife"
     )
+
+
+def _mapped(text: str, bits: bytes) -> Rule:
+    """Golly's MAP spelling lists the next state for every neighbourhood.
+
+    It numbers them from the opposite corner, which makes no difference to an isotropic rule.
+    """
+    table = np.unpackbits(np.frombuffer(bits, np.uint8)).astype(bool)
+    halves = table[SQUARES & ~CENTRE], table[SQUARES | CENTRE]
+    if not all(np.array_equal(chosen_by(terms_for(half)), half) for half in halves):
+        raise _unsupported(text, "a MAP table that is not isotropic")
+    return _rule(text, *map(terms_for, halves))
 
 
 def _rule(text: str, birth: str, survival: str) -> Rule:

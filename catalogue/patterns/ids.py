@@ -34,8 +34,15 @@ def _zeros(count: int) -> str:
 
 def least_code(phases: Iterable[Board]) -> str:
     """The apgcode after its prefix: the shortest code of any phase and orientation."""
-    codes = (encode(oriented(phase, way)) for phase in map(cropped, phases) for way in range(8))
-    return min(codes, key=lambda code: (len(code), code))
+    least = ""
+    for phase in phases:
+        # A digit draws at most five cells, so a phase with more than this has no code as short.
+        if least and np.count_nonzero(phase) > 5 * len(least):
+            continue
+        shape = cropped(phase)
+        codes = [encode(oriented(shape, way)) for way in range(8)]
+        least = min([least, *codes] if least else codes, key=lambda code: (len(code), code))
+    return least
 
 
 def pattern_id(

@@ -1,18 +1,20 @@
 """The pattern that a single board has settled into."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from itertools import islice, product
 
 import numpy as np
+from more_itertools import chunked
 
 from ..life.board import Board
 from ..life.grid import MAX_SIDE, Topology
 from ..life.rule import Rule
 from ..life.settle import Displacement, Ending, settle
-from ..life.start import Cells, Start, bounds, history, window
+from ..life.start import Cells, Start, bounds, cell_at, history, window
 from .canonical import pattern_of, spaceship_of
-from .ids import decode
+from .ids import decode, least_code, pattern_id
 from .names import named
 from .pattern import Pattern
 
@@ -21,6 +23,9 @@ MAX_VOLUME = 1 << 25
 
 MAX_TORUS_WORK = 1 << 31
 """The same on a torus, where each live cell is a translation to try: volume × population."""
+
+MAX_CODED_VOLUME = 1 << 31
+"""The most that period × the area of any phase may be for an apgcode, which takes only time."""
 
 _NOTHING = np.zeros((0, 0), bool)
 
@@ -33,6 +38,26 @@ def pattern_reached(start: Start, ending: Ending) -> Pattern | None:
     if ending.displacement:
         return _spaceship(track, start.rule)
     return named(pattern_of(track[:-1], start.rule, start.topology is Topology.TORUS))
+
+
+def apgcode_reached(start: Start, ending: Ending) -> str | None:
+    """The apgcode of a cycle on the plane, worked out with one phase in memory at a time."""
+    if start.grid or not ending.period or not len(ending.cells):
+        return None
+    period, fits = ending.period, True
+
+    def phases() -> Iterator[Board]:
+        nonlocal fits
+        for cells in islice(history(start, ending.cells), period):
+            top, left, shape = bounds(iter([cells]))
+            fits = max(shape) <= MAX_SIDE and period * shape[0] * shape[1] <= MAX_CODED_VOLUME
+            if not fits:
+                return
+            yield window(cells, top, left, shape)
+
+    code = least_code(phases())
+    topology = Topology.PLANE if ending.displacement else Topology.BOUNDED
+    return pattern_id(topology, False, period, len(ending.cells), (0, 0), code) if fits else None
 
 
 def displacement_as_given(
@@ -55,15 +80,26 @@ def _track(start: Start, cells: Cells, period: int) -> Board | None:
     """Generations 0 to `period` of these cells in one frame; None if it is empty or too large."""
     if not len(cells):
         return None
-    top, left, shape = 0, 0, start.board.shape
-    if start.topology is not Topology.TORUS:
-        top, left, shape = bounds(islice(history(start, cells), period + 1))
-    volume = period * shape[0] * shape[1]
-    work = volume * len(cells) * (start.topology is Topology.TORUS)
-    if max(shape) > MAX_SIDE or volume > MAX_VOLUME or work > MAX_TORUS_WORK:
+    frame = frame_of(start, cells, period)
+    if frame is None:
         return None
     track = islice(history(start, cells), period + 1)
-    return np.array([window(phase, top, left, shape) for phase in track])
+    return np.array([window(phase, *frame) for phase in track])
+
+
+def frame_of(start: Start, cells: Cells, period: int) -> tuple[int, int, tuple[int, ...]] | None:
+    """The top, left and shape of the track; None as soon as it is seen to be too large."""
+    if start.topology is Topology.TORUS:
+        volume = period * start.board.size
+        fits = volume <= MAX_VOLUME and volume * len(cells) <= MAX_TORUS_WORK
+        return (0, 0, start.board.shape) if fits else None
+    corners = cells
+    for some in chunked(islice(history(start, cells), period + 1), 64):
+        top, left, (rows, cols) = bounds(iter([corners, *some]))
+        if max(rows, cols) > MAX_SIDE or period * rows * cols > MAX_VOLUME:
+            return None
+        corners = np.array([cell_at(top, left), cell_at(top + rows - 1, left + cols - 1)])
+    return top, left, (rows, cols)
 
 
 def _spaceship(track: Board, rule: Rule) -> Pattern:
@@ -80,8 +116,13 @@ class Recurring:
 
     rule: Rule
     ending: Ending
-    phases: list[Cells]
+    cells: Cells
     move: tuple[int, int]  # down and across, in a period
+
+    @cached_property
+    def phases(self) -> list[Cells]:
+        run = history(Start(_NOTHING, rule=self.rule), self.cells)
+        return list(islice(run, self.ending.period))
 
     @cached_property
     def pattern(self) -> Pattern | None:
@@ -100,6 +141,4 @@ def _object_of(data: bytes, rule: Rule, longest: int) -> Recurring | None:
     if ending.transient != 0:
         return None
     down, across, _ = ending.displacement or (0, 0, 0)
-    return Recurring(
-        rule, ending, list(islice(history(start, cells), ending.period)), (down, across)
-    )
+    return Recurring(rule, ending, cells, (down, across))

@@ -110,6 +110,15 @@ def test_a_cycle_too_large_to_describe_still_has_its_period():
     assert (found.outcome, found.period, found.pattern) == ("settled", 2000, None)
 
 
+@pytest.mark.parametrize("name", ["pulsar", "lwss", "beehive", "pentadecathlon"])
+def test_a_cycle_too_large_to_describe_still_has_its_apgcode(name, monkeypatch):
+    pattern = lookup(name)
+    monkeypatch.setattr("lifecat.patterns.reached.MAX_VOLUME", 1)
+    monkeypatch.setattr("lifecat.patterns.ash.AshFinder.look", lambda *_: None)
+    found = identify(pattern.first_phases(2)[-1].T)
+    assert (found.pattern, found.apgcode) == (None, pattern.id)
+
+
 def test_options_override_the_file():
     path = INPUTS / "torus-glider-pos.rle"
     assert identify(path).grid_from == "file"

@@ -27,6 +27,61 @@ def test_each_command_takes_a_file_standard_input_an_id_or_a_name(tmp_path, comm
     )
 
 
+@pytest.mark.parametrize("command", ["identify", "show", "evolve", "export"])
+def test_each_command_takes_a_code_with_its_rule_as_catagolue_writes_it(command):
+    expected = lifecat(command, "xq5_27", "--rule", "tlife")
+    assert expected.returncode == 0
+    for source in ("xq5_27/b3s2-i34q", "https://catagolue.hatsya.com/object/xq5_27/b3s2-i34q"):
+        assert lifecat(command, source).stdout == expected.stdout
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "xq5_27/B3/S2-i34q",
+        "catagolue.hatsya.com/object/xq5_27/b3s2-i34q/",
+        "http://catagolue.appspot.com/object/xq5_27/b3s2%2Di34q?a=b#comments",
+        "https://gol.hatsya.co.uk/object?apgcode=xq5_27&rule=b3s2-i34q",
+    ],
+)
+def test_the_other_forms_of_an_address_are_read(text):
+    assert lookup(text) == identify(text).pattern == lookup("xq5_27", rule="B3/S2-i34q")
+
+
+def test_the_rule_that_is_asked_for_overrides_that_of_a_code():
+    assert lookup("xp2_7/b36s23").rule == "B36/S23"
+    assert lookup("xp2_7/b36s23", rule="B38/S23").rule == "B38/S23"
+    assert identify("xp2_7/b36s23", rule="B38/S23").rule == "B38/S23"
+    assert lookup("https://catagolue.hatsya.com/object/xp2_7") == lookup("blinker")
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("yl144_1_16_afb5f3db909e60548f086e22ee3353ac", "grows for ever.*holds no cells"),
+        ("https://catagolue.hatsya.com/object/ov_p177/b3s23", "too large for it to encode"),
+        ("ov_s420/b3s23", "too large for it to encode"),
+        ("zz_LINEAR", "keeps growing"),
+        ("PATHOLOGICAL", "could not sort"),
+        ("xp2_7/g4b2s345", "Generations"),
+        ("xp2_7/missing.rle", "No such file"),
+        ("https://catagolue.hatsya.com/census/b3s23/C1", "downloads nothing"),
+    ],
+)
+def test_a_code_or_address_that_gives_no_cells_is_refused_with_its_cause(text, words):
+    for function in (lookup, identify):
+        with pytest.raises(LifecatError, match=words):
+            function(text)
+
+
+def test_a_file_is_read_if_its_path_looks_like_a_name_or_a_code(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "xs4_33").mkdir()
+    for path in ("./block", "xs4_33/b36s23"):
+        (tmp_path / path).write_text("3o!")
+        assert lookup(path) == lookup("blinker")
+
+
 def test_python_takes_arrays_rows_simulators_patterns_and_rle(small_grids):
     life = Life(4, 4)
     life.board[1:3] = TOAD

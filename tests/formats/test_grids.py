@@ -49,6 +49,54 @@ def test_an_array_is_read_as_programs_print_it(written, kind):
     assert cells_in(written(np.array(naive.board_of(CELLS, 4, 5), kind))) == CELLS
 
 
+@pytest.mark.parametrize("alive", "1Xx@#O*█")
+@pytest.mark.parametrize("picture", [PICTURE, [".O.", "O.O", ".O."], ["OO", "..", "O."]])
+def test_spaces_may_both_join_the_cells_and_be_the_dead_ones(alive, picture):
+    rows = [" ".join(alive if mark == "O" else " " for mark in row) for row in picture]
+    assert cells_in("\n".join(rows)) == cells_in("\n".join(picture))
+
+
+def test_columns_far_apart_stay_as_they_are_drawn():
+    assert cells_in("O   O\nO   O\nO   O") == cells_in("o3bo$o3bo$o3bo!")
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        *("!Rule: B36/S23", "#R 23/36", "#r HighLife", "# rule = b36s23", "#C Rule: HighLife"),
+        *("Rule = B36/S23", "rule: 23/36", "!Rule HighLife", "!B36/S23", '"Rule","B36/S23",,'),
+    ],
+)
+@pytest.mark.parametrize("symbols", [".O", ".o", ".X", "01", "x@", " #", "-#", "□■"])
+@pytest.mark.parametrize("separator", ["", " ", ",", "\t"])
+def test_any_rule_line_is_heeded_above_any_picture(line, symbols, separator):
+    rows = [separator.join(symbols[mark == "O"] for mark in row) for row in PICTURE]
+    text = "\n".join([line, *rows])
+    assert (read(text.encode()).setting.rule, cells_in(text)) == ("B36/S23", CELLS)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "!Name: pair\n!Rule: B2/S:T6,4\n0,1\n1,0",
+        "!Name: pair\nRule = B2/S:T6,4\n[[0, 1], [1, 0]]",
+        '{"name": "pair", "rule": "B2/S:T6,4", "tags": ["small"], "cells": [[0, 1], [1, 0]]}',
+    ],
+)
+def test_a_picture_has_its_name_rule_and_grid(text):
+    drawing = read(text.encode())
+    assert (drawing.title, drawing.setting.rule, drawing.board.shape) == ("pair", "B2/S", (4, 6))
+    assert naive.cells_of(drawing.board) == {(1, 3), (2, 2)}
+
+
+def test_a_rule_line_is_heeded_above_rle_that_has_no_header():
+    assert read(b"!Rule: B36/S23\nbo$2bo$3o!").setting.rule == "B36/S23"
+
+
+def test_only_the_margins_that_are_empty_in_every_row_are_cut_from_a_sheet():
+    assert read(b",,,,\n,,1,0,\n,1,0,,\n,,,,").board.tolist() == [[0, 1, 0], [1, 0, 0]]
+
+
 def test_a_lone_symbol_is_alive_unless_lifecat_prints_it_for_the_dead():
     assert [len(cells_in(text)) for text in ("xx\nxx", "XX\nXX", "1 1\n1 1", "@@ @@\n@@ @@")] == [
         0,
@@ -101,6 +149,11 @@ def test_what_would_unpack_to_too_much_is_refused_first():
     [
         ("x = 3, y = 1\n3o!\n#N next\nx = 2, y = 2\n2o$2o!", "another pattern from line 4"),
         ("[code]3o![/code] or\n[code]2o$2o![/code]", "another pattern from line 2"),
+        ("3, B3/S23, 0, 0, 2, 3o!\n5, B3/S23, 1, 1, 4, bo$2bo$3o!", "another pattern from line 2"),
+        (
+            "[M2]\n#FRAMES 2 0 2^0\n$***$\n4 1 0 0 0\n#FRAME 0 2\n**$**$\n4 3 0 0 0\n#FRAME 1 4",
+            "only its first frame",
+        ),
         ("x = 3, y = 9, rule = LifeHistory\n3A8$F!", "State F"),
     ],
 )

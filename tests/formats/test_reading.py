@@ -91,6 +91,12 @@ def test_a_stray_character_anywhere_is_refused_or_changes_nothing(file):
         "0.0,1.0,0.0,,\n0.0,0.0,1.0,,\n1.0,1.0,1.0,,\n,,,,",
         "0E+00,1E+00,0\n0,0,1.000e+00\n1,1,1",
         ",1,\n,,1\n1,1,1",
+        "0,1,0\n0,,1\n1,1,1",
+        "\t1\t0\n0\t\t1\n1\t1\t1",
+        "[' ', 'O', ' ']\n[' ', ' ', 'O']\n['O', 'O', 'O']",
+        "!Rule of thumb: it flies\n!Also B36/S23\n.O\n..O\nOOO",
+        "# A glider\n#\n.#.\n..#\n###",
+        "# A glider\n #\n  #\n###",
         "x@x\nxx@\n@@@\n\n",
         " O\n  O\nOOO",
         ".#.\n..#\n###",
@@ -148,7 +154,20 @@ def test_each_format_names_its_rule_in_its_own_way(text):
         ("#Life 1.05\n#P 0\n**", "line 2: '0' is not a position"),
         ("0 0\n-1 2", "#Life 1.06"),
         ("010\n01\n111", "line 2: 2 cells in a grid 3 wide"),
-        ("0,1,0\n0,,1\n1,1,1", "line 2: '' is not a cell"),
+        ("\t1\t1\n1\tNaN\t", "line 2: 'NaN' is not a cell"),
+        ("0,1,0\n,,\n1,1,1", "line 3: an empty line splits the grid"),
+        ("0,1,0\n0,1\n1,1,1", "line 2: 2 cells in a grid 3 wide"),
+        ("[0, 1, 0]\n0, 0, 1\n[1, 1, 1]", "line 1: the brackets"),
+        ("[[[0, 1]], [[1, 0]]]", "line 1: the array holds several boards"),
+        ('{"a": [[0, 1]], "b": [[1, 0]]}', "line 1: the JSON object has 2 arrays"),
+        ('{"a":\n[[0, 1]]', "line 2: this is not valid JSON"),
+        ("!Rule: Nonesuch\n.X\nX.", "line 1: unknown rule"),
+        ("!Rlue: B36/S23\n.X\nX.", "line 1: unknown label 'Rlue'"),
+        ("!Rule: B2/S\n#R B3/S\n.X\nX.", "line 2: this rule differs from that of line 1"),
+        ("[M2]\n#FRAMES 2 0 2^0\n.*$..*$***$", "line 3: the timeline has no #FRAME"),
+        ("[M2]\n#FRAMES 2 0 2^0\n.*$..*$***$\n#FRAME 0 2", "line 4: '#FRAME 0 2' names no"),
+        (b"", "the file is empty"),
+        (bytes(range(256)), "line 1: binary data"),
         ("010\n021\n111", "line 2: '2' is not a cell"),
         ("@@\n@@\n\n@x\nx@", "line 4: an empty line splits the grid"),
         ("#DIV/0!;1\n1;1\n0;1", "line 1: '#DIV/0!' is not a cell"),
@@ -185,6 +204,19 @@ def test_what_is_too_large_is_refused_in_little_memory(head, unit, times):
     tracemalloc.stop()
     assert "too l" in message
     assert peak < 20 << 20
+
+
+@pytest.mark.parametrize(
+    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
+)
+def test_letters_beyond_ascii_survive_each_encoding(encoding):
+    drawing = read("!Name: Gödel’s café\n·O·\n··O\nOOO\n".encode(encoding))
+    assert (drawing.title, naive.cells_of(drawing.board)) == ("Gödel’s café", GLIDER)
+
+
+@pytest.mark.parametrize("data", [b"", b"\xff", b"\x81\x8d\0\xfe" * 99, b"\xff\xfe\0"])
+def test_an_empty_or_binary_file_is_refused_with_nothing_logged(data, caplog, recwarn):
+    assert refusal(data) and not caplog.records and not recwarn
 
 
 def test_a_title_cannot_control_the_terminal():

@@ -1,5 +1,6 @@
 """Rules and their spellings, with Golly as the judge."""
 
+import base64
 import re
 import subprocess
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 import naive
+from lifecat import identify
 from lifecat.errors import BadInputError
 from lifecat.formats.reading import read
 from lifecat.life.board import cropped, drawn, step
@@ -74,3 +76,30 @@ def test_golly_spells_and_steps_every_class_and_random_rules_alike(tmp_path):
         written = (tmp_path / "out.rle").read_bytes()
         assert re.search(rb"rule = (\S+)", written)[1].decode() == Rule(scrambled)
         assert np.array_equal(cropped(read(written).board), cropped(step(board, Rule(text)))), text
+
+
+def as_map(table):
+    """Golly counts a neighbourhood's cells from its highest bit."""
+    bits = [table[int(f"{square:09b}"[::-1], 2)] for square in range(512)]
+    return "MAP" + base64.b64encode(np.packbits(bits)).decode()
+
+
+@pytest.mark.parametrize("rule", ["B3/S23", "B2/S", "B3/S2-i34q", "B1e2ak5-y/S04w8"])
+def test_an_isotropic_map_is_the_rule_that_it_tabulates(rule):
+    padded = as_map(Rule(rule).table)
+    assert Rule(padded) == Rule(padded.rstrip("=")) == rule
+    assert identify(f"x = 1, y = 1, rule = {padded}\no!").rule == rule
+
+
+def test_any_other_map_is_refused_by_name():
+    lopsided = Rule("B3/S23").table.copy()
+    lopsided[1] = True
+    causes = {
+        as_map(lopsided): "not isotropic",
+        as_map(np.ones(512, bool)): "B0, birth",
+        "MAP" + "A" * 22: "hexagonal",
+        "MAP" + "A" * 85: "not 86 characters",
+    }
+    for text, cause in causes.items():
+        with pytest.raises(BadInputError, match=cause):
+            Rule(text)
