@@ -21,8 +21,8 @@ from lifecat.life.board import Board
 from lifecat.life.grid import Grid
 from lifecat.patterns.names import pattern_through
 from lifecat.patterns.pattern import Pattern
-from lifecat.search.period.plan import plan
-from lifecat.search.running.tasks import EFFORT
+from lifecat.search.table import search_for
+from lifecat.search.units import EFFORT
 from satisfying import cadical
 
 CASES = [(6, 2, True), (6, 2, False), (7, 2, True), (6, 3, True), (6, 3, False)]
@@ -32,7 +32,8 @@ TARGET = 10
 def searched(grid: Grid, scope: Scope, seconds: float = math.inf) -> tuple[float, list[Board]]:
     """The CPU seconds of a search and the boards that it found. It stops after `seconds`."""
     began, boards = time.process_time(), []
-    for progress in plan(Question(grid, scope)).advances(EFFORT):
+    question = Question(grid, scope)
+    for progress in search_for(question).plan(question, None).advances(EFFORT):
         boards += list(progress.found.boards)
         if time.process_time() - began > seconds:
             break

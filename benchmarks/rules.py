@@ -21,7 +21,7 @@ from lifecat.life.grid import Grid
 from lifecat.life.hensel import LETTERS
 from lifecat.life.rule import LIFE, Rule
 from lifecat.search.period.plan import plan
-from lifecat.search.running.tasks import EFFORT
+from lifecat.search.units import EFFORT
 from measuring import conclude, lifecat
 
 NAMED = ("tlife", "LeapLife")

@@ -16,7 +16,8 @@ import numpy as np
 from lifecat.census.scope import Scope
 from lifecat.life.board import Board
 from lifecat.life.grid import Grid
-from lifecat.patterns.reduce import ships_in
+from lifecat.search.ships.describing import ships_in
+from lifecat.search.units import Cycles
 from measuring import baseline_seconds, conclude, lifecat
 from period import searched
 from satisfying import cadical
@@ -35,7 +36,7 @@ def whole_command(rows: int, cols: int) -> float:
 
 
 def ids_of(boards: list[Board], box: Grid, period: int) -> set[str]:
-    return {ship.id for ship in ships_in((np.array(boards), np.full(len(boards), period)), box)}
+    return set(ships_in(Cycles(np.array(boards), np.full(len(boards), period)), box)["id"])
 
 
 def main() -> None:

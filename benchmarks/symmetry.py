@@ -16,9 +16,8 @@ from lifecat.life.grid import Grid
 from lifecat.life.rule import LIFE
 from lifecat.patterns.names import pattern_through
 from lifecat.search.full.plan import plan as full_plan
-from lifecat.search.running.tasks import EFFORT
-from lifecat.search.running.units import Cycles, Plan
 from lifecat.search.symmetric.plan import plan, regions
+from lifecat.search.units import EFFORT, Cycles, Plan
 
 FAMOUS = {
     "octagon-2": ("D8", Grid(8, 8), 5, "xp5_idiidiz01w1"),

@@ -5,7 +5,6 @@ from .api.identify import Identification as Identification
 from .api.identify import identify as identify
 from .api.lookup import lookup as lookup
 from .api.merge import Merged as Merged
-from .api.populate import Result as Result
 from .api.running import Headway as Headway
 from .api.show import Description as Description
 from .census.coverage import Coverage as Coverage
@@ -14,6 +13,7 @@ from .census.scope import Census as Census
 from .census.scope import Question as Question
 from .census.scope import Scope as Scope
 from .census.tally import Counts as Counts
+from .census.tally import Result as Result
 from .census.tally import Tally as Tally
 from .errors import BadInputError as BadInputError
 from .errors import IncompleteError as IncompleteError

@@ -5,11 +5,18 @@ import shutil
 import subprocess
 import tempfile
 import uuid
+from importlib import import_module
 from pathlib import Path
 
 import psycopg
 import pytest
 
+from lifecat.api import running
+from lifecat.search.estimate.estimate import profile_of
+from lifecat.search.estimate.profile import Profile
+from lifecat.search.harvest import Harvest
+from lifecat.search.running.tasks import plan_for
+from lifecat.search.units import Part, Plan
 from support import catalogue_of, contents, free_port, lifecat, made_once, program
 
 PASSWORD = "s3cret-word"
@@ -103,3 +110,30 @@ def long_fates(tmp_path_factory):
     command = ("fates", "--rows", 4, "--cols", 7, "--format", "json")
     folder = made_once(tmp_path_factory, "fates", lambda folder: lifecat(*command, cwd=folder))
     return command, json.loads(lifecat(*command, cwd=folder).stdout)
+
+
+@pytest.fixture
+def hurried(monkeypatch):
+    """Estimates give up after a moment."""
+    monkeypatch.setattr("lifecat.search.estimate.estimate._QUICK_SAMPLE", 0.3)
+    monkeypatch.setattr("lifecat.search.estimate.estimate._LONGEST_SAMPLE", 0.3)
+    monkeypatch.setattr("lifecat.search.estimate.sampling._HARVEST_SECONDS", 0.3)
+
+
+@pytest.fixture
+def huge(monkeypatch):
+    """Every search of over 24 cells is estimated at a year, with no sample and no kernel."""
+
+    def long(question):
+        return question.grid.cells > 24
+
+    year = Profile([0, 1], [0.0, 3e7], Harvest(0, 0, 0, False), 1.0)
+    for module in (running, import_module("lifecat.api.bruteforce")):
+        monkeypatch.setattr(
+            module,
+            "plan_for",
+            lambda q, *rest: Plan([Part(1, None)]) if long(q) else plan_for(q, *rest),
+        )
+        monkeypatch.setattr(
+            module, "profile_of", lambda q, *rest: year if long(q) else profile_of(q, *rest)
+        )

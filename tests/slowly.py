@@ -7,8 +7,7 @@ import time
 
 from lifecat.api import running
 from lifecat.cli import main
-from lifecat.search.running.tasks import EFFORT
-from lifecat.search.running.units import Cycles, Plan
+from lifecat.search.units import EFFORT, Cycles, Plan
 
 
 def _with_a_pause(plan, first, end, effort, advance=Plan.advance):

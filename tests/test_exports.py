@@ -10,7 +10,7 @@ from support import ROOT
 
 def test_type_checkers_see_the_names_that_are_exported():
     stub = (ROOT / "catalogue" / "__init__.pyi").read_text()
-    assert sorted(re.findall(r" as (\w+)", stub)) == lifecat.__all__
+    assert sorted(re.findall(r" as (\w+)", stub)) == lifecat.__all__ == dir(lifecat)
     assert all(getattr(lifecat, name).__name__ == name for name in lifecat.__all__)
     assert f'version = "{lifecat.__version__}"' in (ROOT / "pyproject.toml").read_text()
 

@@ -8,12 +8,13 @@ import numpy as np
 from ..census.scope import Question
 from ..errors import BadInputError
 from ..life.board import Board
-from ..life.grid import Grid, positive
+from ..life.grid import Grid
 from ..life.rule import LIFE
 from ..search.boards import Words, recurring_words
 from ..search.estimate.estimate import Consent, estimate_from, profile_of, require_consent
 from ..search.running.tasks import Job, plan_for
 from ..search.running.workers import interruptibly, sweep
+from ..search.table import search_for
 from .running import workers_for
 
 _ALWAYS_BRIEF = 24  # cells
@@ -21,34 +22,27 @@ _ALWAYS_BRIEF = 24  # cells
 
 def bruteforce(
     rows: int,
-    cols: int | None = None,
+    cols: int,
     *,
-    columns: int | None = None,
     rule: str | None = None,
     topology: str | None = None,
     jobs: int | None = None,
     yes: Consent = False,
 ) -> Iterator[Board]:
     """The boards that return to themselves, the empty one included, in increasing binary order."""
-    if (cols is None) == (columns is None):
-        raise BadInputError("give the width of the grid once, as cols or as columns")
-    grid = Grid(
-        rows,
-        positive("cols", columns if cols is None else cols),
-        topology or "bounded",
-        rule or LIFE,
-    )
+    grid = Grid(rows, cols, topology or "bounded", rule or LIFE)
     question = Question(grid.lying())
+    if limit := search_for(question).past_limit(question):
+        raise BadInputError(f"{limit}; choose a smaller grid")
     with workers_for(jobs, None) as workers:
         plan = interruptibly(plan_for, question)
         spans = [(0, plan.units)]
         if grid.cells > _ALWAYS_BRIEF:
             profile = interruptibly(profile_of, question, plan, spans, workers.cores())
-            require_consent(estimate_from(Question(grid), profile, workers.cores()), yes)
+            estimate = estimate_from(Question(grid), profile, workers.cores())
+            require_consent(estimate, yes, otherwise="choose a smaller grid")
         job = Job(question, plan.version, partial(recurring_words, shape=(grid.rows, grid.cols)))
-        found = [
-            words for outcome in sweep(workers, job, spans) if outcome for words in outcome.found
-        ]
+        found = [outcome.described for outcome in sweep(workers, job, spans) if outcome]
     return _boards(np.unique(np.concatenate([np.zeros(1, np.uint64), *found])), grid)
 
 

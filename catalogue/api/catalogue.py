@@ -15,31 +15,29 @@ from ..census.fates import Fates
 from ..census.filter import Criteria, Filter, Order, Properties, parse_filter, parse_order
 from ..census.ranges import RangeLike, is_range
 from ..census.scope import Census
-from ..census.tally import Tally
+from ..census.tally import Result, Tally
 from ..errors import BadInputError, IncompleteError, IncompleteWarning, path_of, quoted
-from ..formats.records import record_of
 from ..formats.writing import PICTURES, format_for
 from ..life.grid import Topology, World, whole_number
 from ..patterns.finding import id_of
 from ..patterns.ids import is_id
 from ..patterns.pattern import Pattern
-from ..search.estimate.estimate import Consent, Estimate, consent_for
+from ..search.advice import advised
+from ..search.estimate.estimate import Consent, Estimate
 from ..store import censuses, fates, patterns
 from ..store.database import Database
 from ..store.location import Target
 from .census_files import write_census
 from .evolve import evolve
 from .export import Destination, destination, export, stream_in
-from .fates import fates_estimates, fates_questions, take_fates
 from .identify import Identification, RunOptions, identify
 from .lookup import lookup
 from .merge import Merged, merge
-from .populate import Event, Result, estimates, populate
-from .questions import grids_of, questions_of
-from .running import workers_for
+from .questions import fates_questions, grids_of, questions_of
+from .running import Event, Running, answer_all, estimates, workers_for
 from .show import Description, describe
 from .sources import Place, Source
-from .verify import SOUPS, Checked, Inspection, faults_in
+from .verify import SOUPS, Checked, Checking, Inspection, faults_in
 
 
 def _unwatched(*_: object) -> None:
@@ -110,7 +108,7 @@ class Catalogue:
             displacement,
         )
         with workers_for(jobs, scheduler) as workers:
-            return populate(self._database, questions, workers, yes, watch)
+            return answer_all(self._database, questions, Running(workers, yes, watch))
 
     def estimate(
         self,
@@ -158,7 +156,7 @@ class Catalogue:
         jobs: int | None = None,
         scheduler: Any = None,
         yes: Consent = False,
-        watch: Callable[[Event | Fates], None] = _unwatched,
+        watch: Callable[[Event], None] = _unwatched,
     ) -> list[Fates]:
         """How the boards of each grid end: all of them, or a `sample` of so many.
 
@@ -166,14 +164,9 @@ class Catalogue:
         `commonest`, only so many basins are returned. The other keywords are those of `populate`,
         and `watch` is also told of each `Fates`.
         """
-        questions = fates_questions(grids_of(rows, cols, rule, topology), sample, seed)
+        questions = fates_questions(grids_of(rows, cols, rule, topology), sample, seed, commonest)
         with workers_for(jobs, scheduler) as workers:
-            yes = consent_for(fates_estimates(self._database, questions[1:][-1:], workers), yes)
-            taken = (
-                take_fates(self._database, q, workers, yes, watch, _limit(commonest))
-                for q in questions
-            )
-            return list(side_effect(watch, taken))
+            return answer_all(self._database, questions, Running(workers, yes, watch))
 
     def estimate_fates(
         self,
@@ -191,7 +184,7 @@ class Catalogue:
         """What `fates` would take with the same arguments, for each search still to do."""
         questions = fates_questions(grids_of(rows, cols, rule, topology), sample, seed)
         with workers_for(jobs, scheduler) as workers:
-            return list(side_effect(watch, fates_estimates(self._database, questions, workers)))
+            return list(side_effect(watch, estimates(self._database, questions, workers)))
 
     def query(
         self, *, sort: str | None = None, limit: int | None = None, **criteria: Unpack[Criteria]
@@ -208,7 +201,7 @@ class Catalogue:
         self, *, sort: str | None = None, limit: int | None = None, **criteria: Unpack[Criteria]
     ) -> Iterator[dict[str, Any]]:
         """The same as dictionaries, with the columns of the CSV for keys."""
-        return map(record_of, self.query(sort=sort, limit=limit, **criteria))
+        return map(Pattern.record, self.query(sort=sort, limit=limit, **criteria))
 
     def count(self, **criteria: Unpack[Criteria]) -> int:
         where = parse_filter(**criteria).in_one_world()
@@ -239,7 +232,7 @@ class Catalogue:
         """Whether the censuses prove that `query` gives the whole answer."""
         where = parse_filter(**criteria).in_one_world()
         with self._database.reading() as db:
-            return censuses.coverage(db, where)
+            return _coverage(db, where)
 
     def censuses(
         self, *, rule: str | None = None, topology: str | None = None, spaceships: bool = False
@@ -382,6 +375,7 @@ class Catalogue:
         boards: int = SOUPS,
         seed: int = 0,
         watch: Checked = _unwatched,
+        watch_records: Checking = _unwatched,
         search: bool = False,
         jobs: int | None = None,
         scheduler: Any = None,
@@ -394,16 +388,24 @@ class Catalogue:
         """
         boards, seed = whole_number("boards", boards, 1, 1_000_000), whole_number("seed", seed, 0)
         with self._database.reading() as db, workers_for(jobs, scheduler) as workers:
-            how = Inspection(workers, watch, boards, seed, search, yes, watch_search)
+            running = Running(workers, yes, watch_search, otherwise="leave out `search`")
+            how = Inspection(running, watch, watch_records, boards, seed, search)
             return list(faults_in(db, how))
 
-    def merge(self, other: "Catalogue | Target", *, watch: Checked = _unwatched) -> Merged:
+    def merge(
+        self,
+        other: "Catalogue | Target",
+        *,
+        watch: Checked = _unwatched,
+        watch_records: Checking = _unwatched,
+    ) -> Merged:
         """Check another catalogue or a census file, and add what is finished: all or nothing."""
         if isinstance(other, Catalogue):
             with workers_for(None, None) as workers:
-                return merge(self._database, other._database, Inspection(workers, watch))
+                how = Inspection(Running(workers), watch, watch_records)
+                return merge(self._database, other._database, how)
         with Catalogue(other) as opened:
-            return self.merge(opened, watch=watch)
+            return self.merge(opened, watch=watch, watch_records=watch_records)
 
     def _pattern(self, source: Source, **where: Unpack[Place]) -> Pattern:
         """From the store if that will do, as a very long cycle is slow to work out again."""
@@ -418,7 +420,7 @@ class Catalogue:
 
     def _warn_unless_proved(self, where: Filter) -> None:
         with self._database.reading() as db:
-            coverage = censuses.coverage(db, where) if where.grid and self._warns else None
+            coverage = _coverage(db, where) if where.grid and self._warns else None
         if coverage and not coverage.complete:
             warnings.warn(str(coverage), IncompleteWarning, stacklevel=3)
 
@@ -427,9 +429,13 @@ def _limit(limit: int | None) -> int | None:
     return None if limit is None else min(whole_number("limit", limit, 0), 2**62)
 
 
+def _coverage(db: Connection, where: Filter) -> Coverage:
+    return advised(censuses.coverage(db, where), where)
+
+
 def _proved(db: Connection, where: Filter) -> Filter:
     if not where.grid:
         raise BadInputError("counts belong to a grid; give `rows` and `cols`")
-    if not (coverage := censuses.coverage(db, where)).complete:
+    if not (coverage := _coverage(db, where)).complete:
         raise IncompleteError(str(coverage))
     return where

@@ -17,14 +17,15 @@ from ..errors import BadInputError, IncompleteError, quoted
 from ..formats.census import census_head, ids_in, read_census
 from ..life.board import Board, generations
 from ..life.grid import Grid, Topology
+from ..patterns.columns import Columns
 from ..patterns.ids import decode
-from ..patterns.pattern import Pattern
 from ..patterns.reached import MAX_VOLUME
 from ..patterns.reduce import patterns_in
+from ..search.advice import advised
 from ..store import censuses, patterns
 from ..store.database import Database
 from .lookup import lookup
-from .verify import Checked, digest_fault
+from .verify import Checked
 
 _BATCH = 20_000
 
@@ -40,7 +41,7 @@ def write_census(db: Connection, where: Filter, out: BinaryIO) -> int:
             "a census is of `rows` and `cols`, and of only such a scope as populate takes"
         )
     if not (coverage := censuses.coverage(db, where)).complete:
-        raise IncompleteError(str(coverage))
+        raise IncompleteError(str(advised(coverage, where)))
     count, digest = patterns.digest(db, where)
     out.write(census_head(Census(question.grid, question.scope, 1.0, count, digest)).encode())
     for some in chunked(patterns.ids(db, where), _BATCH):
@@ -56,17 +57,18 @@ def load_census(path: Path, into: Database, checked: Checked) -> None:
         with into.writing() as db:
             for done, some in enumerate(chunked(ids_in(path), _BATCH)):
                 checked(done * _BATCH, total)
-                patterns.save(db, _patterns(some, census.question, total))
-            if digest_fault(db, census):
+                for found in _patterns(some, census.question, total):
+                    patterns.save(db, found)
+            if censuses.digest_fault(db, census):
                 raise BadInputError("its ids are out of order, or some are there twice")
-            censuses.complete(db, census.question, total, census.digest or "")
+            censuses.adopt(db, census)
     except BadInputError as error:
         raise BadInputError(
             f"{quoted(path)} is no sound census, so nothing was merged: {error}"
         ) from None
 
 
-def _patterns(ids: list[str], question: Question, total: int) -> Iterator[Pattern]:
+def _patterns(ids: list[str], question: Question, total: int) -> Iterator[Columns]:
     """Each id draws a board, which must recur as the id says and lead back to it."""
     grid, alike = question.grid, defaultdict[tuple[int, ...], dict[str, Board]](dict)
     for id in ids:
@@ -85,14 +87,14 @@ def _patterns(ids: list[str], question: Question, total: int) -> Iterator[Patter
     for (period, rows, cols), boards in alike.items():
         stack, frame = np.array(list(boards.values())), replace(grid, rows=rows, cols=cols)
         if question.scope.spaceships:
-            found = [lookup(id, rule=grid.rule) for id in boards]
+            found = Columns.of(lookup(id, rule=grid.rule) for id in boards)
         else:
             _check_periods(list(boards), stack, period, frame)
             found = patterns_in((stack, np.full(len(stack), period)), frame, to_come=total)
-        for id, pattern in zip(boards, found, strict=True):
-            if pattern.id != id or not question.includes(pattern):
+        for id, true_id, chosen in zip(boards, found["id"], question.chooses(found), strict=True):
+            if id != true_id or not chosen:
                 raise _foreign(id)
-            yield pattern
+        yield found
 
 
 def _check_periods(ids: list[str], first: Board, period: int, grid: Grid) -> None:

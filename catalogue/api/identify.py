@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..formats.drawing import start_of
-from ..formats.records import record_of
 from ..life.grid import Grid, Topology, positive
 from ..life.settle import Displacement, Ending, settle
 from ..life.start import Cells, Start, bounds
@@ -93,7 +92,7 @@ class Identification:
             "id": self.pattern and self.pattern.id,
             "name": self.pattern and self.pattern.name,
             "catalogued": self.catalogued,
-            "pattern": self.pattern and record_of(self.pattern),
+            "pattern": self.pattern and self.pattern.record(),
             "ash": self.ash and self.ash.record(),
             "ash_objects": self.ash
             and [

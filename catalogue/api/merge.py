@@ -6,13 +6,14 @@ from more_itertools import chunked
 from sqlalchemy import Connection
 
 from ..census.filter import Filter
-from ..census.scope import Census
 from ..errors import StoreError
 from ..formats.census import is_census
-from ..store import censuses, fates, patterns
+from ..patterns.columns import Columns
+from ..search.table import RESULTS
+from ..store import censuses, patterns
 from ..store.database import Database
 from .census_files import load_census
-from .verify import Inspection, digest_fault, faults_in, record_faults, scratch
+from .verify import Inspection, faults_in, record_faults, scratch
 
 _BATCH = 10_000
 
@@ -45,36 +46,8 @@ def merge(database: Database, other: Database, how: Inspection) -> Merged:
 
 
 def _add(db: Connection, source: Connection) -> Merged:
-    ours, theirs = _completed(db), _completed(source)
-    before, incoming = patterns.count(db, Filter()), patterns.find(source, Filter())
-    for batch in chunked(incoming, _BATCH):
-        censuses.save(db, batch)
-    for census in (*ours, *theirs):  # each must be exactly what the union holds within its scope
-        if fault := digest_fault(db, census):
-            raise StoreError(
-                f"the catalogues disagree on the census of {census.question} ({fault}), "
-                "so nothing was merged; run lifecat verify on each"
-            )
-    for census in theirs:
-        censuses.complete(
-            db, census.question, census.patterns or 0, census.digest or "", imported=True
-        )
-    added = patterns.count(db, Filter()) - before, len(_completed(db)) - len(ours)
-    return Merged(*added, _add_fates(db, source))
-
-
-def _add_fates(db: Connection, source: Connection) -> int:
-    ours, theirs = fates.finished(db), fates.finished(source)
-    for question in theirs:
-        if question not in ours:
-            fates.copy(source, db, question, imported=True)
-        elif fates.get(db, question) != fates.get(source, question):
-            raise StoreError(
-                f"the catalogues disagree on {question}, so nothing was merged; "
-                "run lifecat verify on each, with `search`"
-            )
-    return len(set(theirs) - set(ours))
-
-
-def _completed(db: Connection) -> list[Census]:
-    return [census for census in censuses.listed(db) if census.complete]
+    before = patterns.count(db, Filter())
+    for rows in chunked(patterns.rows(source, Filter()), _BATCH):
+        censuses.save(db, Columns.from_rows(rows))
+    answers = {results.RUNS.table.name: results.merge(db, source) for results in RESULTS}
+    return Merged(patterns.count(db, Filter()) - before, **answers)

@@ -3,11 +3,13 @@
 from dataclasses import replace
 from itertools import product
 
+from ..census.fates import FatesQuestion
 from ..census.filter import parse_filter
 from ..census.ranges import RangeLike, parse_range
 from ..census.scope import Question
 from ..errors import BadInputError
-from ..life.grid import Grid
+from ..life.grid import Grid, whole_number
+from ..search.table import check_reach
 
 _LONGEST_RANGE = 256
 
@@ -36,9 +38,25 @@ def questions_of(
     questions: dict[Question, Question] = {}
     for grid, each in product(grids_of(rows, cols, rule, topology), periods):
         question = Question(grid, replace(scope, period=each))
-        question.standard().check_reach()
+        check_reach(question.standard())
         questions.setdefault(question.standard(), question)
     return list(questions.values())
+
+
+def fates_questions(
+    grids: list[Grid], sample: int | None, seed: int, commonest: int | None = None
+) -> list[Question]:
+    seed = whole_number("seed", seed, 0, 2**63 - 1)
+    if sample is None and seed:
+        raise BadInputError("a `seed` chooses a sample; give `sample` too")
+    sample = None if sample is None else whole_number("sample", sample, 1, 2**62)
+    commonest = None if commonest is None else whole_number("commonest", commonest, 0, 2**62)
+    questions: list[Question] = [
+        FatesQuestion(grid, sample=sample, seed=seed, commonest=commonest) for grid in grids
+    ]
+    for question in questions:
+        check_reach(question)
+    return questions
 
 
 def grids_of(

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from typing import Any
 
 from ..census.scope import Census
-from ..formats.records import basin_record, record_of
 from ..life.grid import Grid
 from ..patterns.details import Details, details_of, on_the_plane
 from ..patterns.pattern import Basin, Pattern
@@ -30,14 +29,14 @@ class Description:
     def record(self) -> dict[str, Any]:
         """The same as plain values, fit for JSON."""
         return {
-            **{key: x for key, x in record_of(self.pattern).items() if key != "speed"},
+            **{key: x for key, x in self.pattern.record().items() if key != "speed"},
             **vars(self.details),
             "parts": [{"id": part.id, "name": part.name} for part in self.details.parts],
             "occurs_on": self.occurs_on,
             "catalogued": self.catalogued,
             "found_on": [{"rows": grid.rows, "cols": grid.cols} for grid in self.found_on],
             "basins": [
-                {"rows": b.grid.rows, "cols": b.grid.cols, **basin_record(b)} for b in self.basins
+                {"rows": b.grid.rows, "cols": b.grid.cols, **b.record()} for b in self.basins
             ],
             "speed": self.pattern.speed,
             "spaceship": self.spaceship and self.spaceship.id,

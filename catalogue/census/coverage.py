@@ -1,16 +1,12 @@
 """What the censuses prove about an answer."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from ..life.grid import Grid
-from ..patterns.ships import BOX_SIDE
 from .filter import Filter
 from .scope import EVERYTHING, Census, Question, Scope
 
-_QUICK_CELLS = 42  # up to here a full census is the simplest way to complete any answer
-_FEASIBLE_CELLS = 50  # beyond this, a search of every board takes days
-_LISTED = 32  # periods in one command
 _NAMED_LENGTH = 32
 
 
@@ -22,6 +18,7 @@ class Coverage:
     complete: bool
     censuses: tuple[Census, ...]
     command: str | None = None
+    advice: str = ""  # What to ask instead, if there is no command.
     spaceships: bool = False
     other_rules: tuple[str, ...] = ()  # Those that have such censuses, if this rule has none.
 
@@ -47,17 +44,19 @@ class Coverage:
         elif self.censuses:
             state = f"{self.grid} is only {_few([c.coverage for c in self.censuses])}"
         else:
-            state = f"{self.grid} has not been searched" + " for spaceships" * self.spaceships
-        if self.spaceships and not self.command:
-            limits = f"a `period`, and sides of at most {BOX_SIDE}"
-            return f"Incomplete: {state}. A proof about spaceships needs {limits}."
+            state = f"{self.grid} has not been searched"
+            if self.spaceships:
+                state += " for spaceships"
         if self.command:
             return f"Incomplete: {state}. To complete it: {self.command}"
-        return f"Incomplete: {state}. It is out of reach; {Question(self.grid).how_to_ask_less()}."
+        return f"Incomplete: {state}. {self.advice}"
 
 
 def coverage_of(where: Filter, censuses: Sequence[Census]) -> Coverage:
-    """How far the censuses answer a filter that has a rule and a topology."""
+    """How far the censuses answer a filter that has a rule and a topology.
+
+    What would complete the answer for a grid depends on the searches; `search/advice.py` adds it.
+    """
     ours = [c for c in censuses if where.admits(c.question.world)]
     alike = {c.grid.rule for c in censuses if c.question.world.topology == where.topology}
     other_rules = () if ours else tuple(sorted(alike))
@@ -68,12 +67,10 @@ def coverage_of(where: Filter, censuses: Sequence[Census]) -> Coverage:
         return Coverage(
             None, False, tuple(ours), None if ours else first.command(), other_rules=other_rules
         )
-    if proof := _proofs(where, where.grid, ours):
+    if proof := proofs_for(where, where.grid, ours):
         return Coverage(where.grid, True, proof)
     here = tuple(c for c in ours if c.grid == where.grid.lying() or c.damaged)
-    return Coverage(
-        where.grid, False, here, _command(where, where.grid, here), where.spaceships, other_rules
-    )
+    return Coverage(where.grid, False, here, spaceships=where.spaceships, other_rules=other_rules)
 
 
 def proof_of(question: Question, censuses: Iterable[Census]) -> Census | None:
@@ -82,7 +79,7 @@ def proof_of(question: Question, censuses: Iterable[Census]) -> Census | None:
     return min(proofs, key=lambda census: (census.imported, census.grid.cells), default=None)
 
 
-def _proofs(where: Filter, grid: Grid, censuses: Sequence[Census]) -> tuple[Census, ...]:
+def proofs_for(where: Filter, grid: Grid, censuses: Sequence[Census]) -> tuple[Census, ...]:
     """One census that holds the whole answer, or one for each period; none if any is missing."""
     if whole := proof_of(Question(grid, where.scope()), censuses):
         return (whole,)
@@ -94,30 +91,13 @@ def _proofs(where: Filter, grid: Grid, censuses: Sequence[Census]) -> tuple[Cens
     return tuple(proofs)
 
 
-def _command(where: Filter, grid: Grid, begun: Sequence[Census]) -> str | None:
-    for census in begun:
-        if _proofs(where, grid, [replace(census, digest="", damaged=False)]):  # were it finished
-            return census.question.command()
-    if grid.cells <= _QUICK_CELLS and not where.spaceships:
-        return Question(grid).command()
-    periods = where.period
-    if (
-        periods
-        and periods.high - periods.low < _LISTED
-        and Question(grid, where.scope(int(periods.high))).in_reach
-    ):
-        return f"{Question(grid, where.scope()).command()} --period {periods}"
-    if where.spaceships:
-        return None
-    question = Question(grid, Scope(symmetry=where.symmetry))
-    return question.command() if question.free_cells <= _FEASIBLE_CELLS else None
-
-
 def _summary(censuses: Sequence[Census]) -> str:
     """A few by name, or else their number, their sizes and what is amiss with any."""
 
     def remark(census: Census) -> str:
-        return " (imported)" * census.imported if census.complete else f" ({census.status})"
+        if not census.complete:
+            return f" ({census.status})"
+        return " (imported)" if census.imported else ""
 
     names = [f"{census.question}{remark(census)}" for census in censuses]
     if len(names) == 1 or sum(map(len, names)) < _NAMED_LENGTH:
@@ -129,12 +109,10 @@ def _summary(censuses: Sequence[Census]) -> str:
         "imported": sum(c.imported for c in censuses),
     }
     remarks = ", ".join(f"{number} {word}" for word, number in counts.items() if number)
-    return (
-        f"{len(names)} censuses of {' to '.join(dict.fromkeys([sizes[0], sizes[-1]]))}"
-        + f" ({remarks})" * bool(remarks)
-    )
+    summary = f"{len(names)} censuses of {' to '.join(dict.fromkeys([sizes[0], sizes[-1]]))}"
+    return f"{summary} ({remarks})" if remarks else summary
 
 
 def _few(names: list[str], most: int = 3) -> str:
     shown = ("; " if any("," in name for name in names) else ", ").join(names[:most])
-    return shown + f" and {len(names) - most} more" * (len(names) > most)
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown

@@ -2,17 +2,14 @@
 
 import math
 from collections import Counter
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple, Self
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
 
-from ..errors import BadInputError
+from ..figures import counted
 from ..life.grid import Grid
-from ..patterns.pattern import Pattern
+from ..patterns.columns import Row
 from .ranges import Range
-from .scope import FULL_CELLS, Question
-
-EXACT_CELLS = 62
-"""The most cells for exact fates, so that every count fits a database's integers."""
+from .scope import Question
 
 GARDEN_CELLS = 42
 """The most cells for which Gardens of Eden are counted."""
@@ -24,10 +21,11 @@ class FatesQuestion(Question):
 
     sample: int | None = None
     seed: int = 0
+    commonest: int | None = field(default=None, compare=False)  # the most basins in the answer
 
     def __str__(self) -> str:
         if self.sample:
-            return f"a sample of {self.sample:,} boards of {self.grid} (seed {self.seed})"
+            return f"a sample of {counted(self.sample, 'board')} of {self.grid} (seed {self.seed})"
         return f"the fates of {self.grid}"
 
     @property
@@ -38,25 +36,9 @@ class FatesQuestion(Question):
     def has_gardens(self) -> bool:
         return not self.sample and self.grid.cells <= GARDEN_CELLS
 
-    def standard(self) -> Self:
-        return replace(self, grid=self.grid.lying())
-
-    def check_reach(self) -> None:
-        most = FULL_CELLS if self.sample else EXACT_CELLS
-        if self.grid.cells > most:
-            raise BadInputError(
-                f"{self.grid.size} has {self.grid.cells} cells, and "
-                f"{'a sample takes' if self.sample else 'exact fates take'} at most {most}; "
-                + self.how_to_ask_less()
-            )
-
-    def how_to_ask_less(self) -> str:
-        sample = "a smaller `sample`" if self.sample else "a `sample`"
-        return "choose a smaller grid" + f", or {sample}" * (self.grid.cells <= FULL_CELLS)
-
     def command(self) -> str:
-        options = f" --sample {self.sample} --seed {self.seed}" * bool(self.sample)
-        return super().command().replace("populate", "fates") + options
+        command = super().command().replace("populate", "fates")
+        return f"{command} --sample {self.sample} --seed {self.seed}" if self.sample else command
 
 
 class Longest(NamedTuple):
@@ -76,16 +58,16 @@ class Longest(NamedTuple):
 
 
 @dataclass
-class Totals:
-    """What some of a grid's boards come to. Totals of different boards add up."""
+class FateCounts:
+    """The fates of some of a grid's boards. Those of different boards add up."""
 
-    basins: Counter[Pattern] = field(default_factory=Counter)
+    basins: Counter[Row] = field(default_factory=Counter)
     transients: Counter[int] = field(default_factory=Counter)
     die_out: int = 0
     gardens: int = 0
     longest: Longest = field(default_factory=Longest)
 
-    def add(self, other: "Totals") -> None:
+    def add(self, other: "FateCounts") -> None:
         self.basins.update(other.basins)
         self.transients.update(other.transients)
         self.die_out += other.die_out

@@ -2,19 +2,21 @@
 
 import re
 from dataclasses import dataclass, replace
+from functools import cache
+from typing import Any, NamedTuple, Self
 
 from ..errors import BadInputError, quoted
 from ..life.grid import Grid, Topology, World
 from ..life.rule import LIFE
+from ..life.settle import Displacement
 from ..life.symmetry import CLASSES, FAMILY, Group, centred_axes, groups_on, orbits
+from ..life.walls import Footprint, placements
+from ..patterns.columns import Columns
 from ..patterns.pattern import Pattern
-from ..patterns.ships import BOX_SIDE, box_terms
+from ..patterns.ships import box_terms
 
-FULL_CELLS = 64
-"""The most cells that a full census can take, or a symmetry leave free: a board is one word."""
-
-PERIOD_SIDE, MAX_PERIOD = 16, 1000
-"""The longest side, and the longest period, in a search by period."""
+WORD_CELLS = 64
+"""The most cells of a board that is held in one word."""
 
 NO_WALLS = "a torus has no walls and no centre; drop `free`, `walled` and `symmetry`"
 
@@ -31,15 +33,16 @@ class Scope:
     displacement: tuple[int, int] | None = None
 
     def __str__(self) -> str:
-        limits = [
-            "spaceships" * self.spaceships,
-            "free patterns" * self.free,
-            f"period {self.period}" * bool(self.period),
-            f"population up to {self.max_population}" * bool(self.max_population),
-            f"displacement {lengths_text(self.displacement)}" * bool(self.displacement),
-            f"{self.symmetry}{' about the centre' * (not self.spaceships)}" * bool(self.symmetry),
-        ]
-        return ", ".join(filter(None, limits)) or "everything"
+        centre = "" if self.spaceships else " about the centre"
+        limits = {
+            "spaceships": self.spaceships,
+            "free patterns": self.free,
+            f"period {self.period}": self.period,
+            f"population up to {self.max_population}": self.max_population,
+            f"displacement {lengths_text(self.displacement)}": self.displacement,
+            f"{self.symmetry}{centre}": self.symmetry,
+        }
+        return ", ".join(words for words, given in limits.items() if given) or "everything"
 
 
 EVERYTHING = Scope()
@@ -66,6 +69,23 @@ def check_spaceships(torus: bool, walled: bool, symmetry: str | None) -> None:
         raise BadInputError("a spaceship can only be mirrored along its flight; use D2_+ or D2_x")
 
 
+class _Case(NamedTuple):
+    """The properties of a pattern that decide whether it is within a scope, but for population."""
+
+    rule: str
+    topology: str
+    period: int
+    height: int
+    width: int
+    walls: int
+    symmetry_group: int
+    images: int
+    symmetry: str | None
+    moves_rows: int
+    moves_cols: int
+    boxes: str
+
+
 @dataclass(frozen=True)
 class Question:
     """What repeats on this grid, within this scope? A census answers one."""
@@ -74,7 +94,7 @@ class Question:
     scope: Scope = EVERYTHING
 
     def __str__(self) -> str:
-        return str(self.grid) + f" for {self.scope}" * (self.scope != EVERYTHING)
+        return str(self.grid) if self.scope == EVERYTHING else f"{self.grid} for {self.scope}"
 
     def __post_init__(self) -> None:
         if self.scope.spaceships:
@@ -91,20 +111,19 @@ class Question:
             self.grid.rule, Topology.PLANE if self.scope.spaceships else self.grid.topology
         )
 
-    def standard(self) -> "Question":
+    def standard(self) -> Self:
         """The one form that is searched and stored: lying down, without a redundant suffix."""
         grid, symmetry = self.grid.lying(), self.scope.symmetry
         family = CLASSES.get(symmetry or "C1", symmetry)
         if self.scope.spaceships:
-            return Question(
-                grid, replace(self.scope, free=False, symmetry=None if family == "C1" else family)
-            )
+            scope = replace(self.scope, free=False, symmetry=None if family == "C1" else family)
+            return replace(self, grid=grid, scope=scope)
         if groups_on(symmetry, grid.rows, grid.cols) == groups_on(family, grid.rows, grid.cols):
             symmetry = None if family == "C1" else family
         scope = replace(self.scope, symmetry=symmetry)
         if scope.period is None:  # only the search by period gains from the other limits
             scope = Scope(symmetry=symmetry)
-        return Question(grid, scope)
+        return replace(self, grid=grid, scope=scope)
 
     @property
     def free_cells(self) -> int:
@@ -114,85 +133,37 @@ class Question:
             orbits(group, rows, cols) for group in groups_on(self.scope.symmetry, rows, cols)
         )
 
-    @property
-    def in_reach(self) -> bool:
-        """Whether the kind of search that the scope needs can take it, given time."""
-        if self.scope.period:
-            return (
-                max(self.grid.rows, self.grid.cols) <= self._longest_side
-                and self.scope.period <= MAX_PERIOD
-            )
-        return not self.scope.spaceships and self.free_cells <= FULL_CELLS
-
-    @property
-    def _longest_side(self) -> int:
-        return BOX_SIDE if self.scope.spaceships else PERIOD_SIDE
-
-    def check_reach(self) -> None:
-        size, scope = self.grid.size, self.scope
-        if self.in_reach:
-            return
-        if scope.spaceships and not scope.period:
-            raise BadInputError("spaceships are searched for by period; give `period`, such as 1-4")
-        if scope.period and scope.period > MAX_PERIOD:
-            raise BadInputError(
-                f"cannot search for period {scope.period}; choose one from 1 to {MAX_PERIOD}"
-            )
-        if scope.period:
-            cause = (
-                f"{size} is too large to search by period: no side may pass {self._longest_side}"
-            )
-        elif scope.symmetry:
-            cause = (
-                f"{scope.symmetry} leaves {self.free_cells} free cells on {size}, "
-                f"and a search by symmetry holds at most {FULL_CELLS}"
-            )
-        else:
-            cause = (
-                f"{size} has {self.grid.cells} cells and a full census takes at most {FULL_CELLS}"
-            )
-        raise BadInputError(f"{cause}; {self.how_to_ask_less()}")
-
-    def how_to_ask_less(self) -> str:
-        """The narrower searches that its grid allows."""
-        grid, ways = self.grid, []
-        if self.scope.spaceships:
-            narrow = self.in_reach and not self.scope.displacement
-            return "choose a smaller box" + ", or one `displacement`" * narrow
-        if not self.scope.period and Question(grid, Scope(1)).in_reach:
-            ways.append("`period`")
-        if not grid.torus and (self.in_reach or not self.scope.period):
-            highest = Question(grid, Scope(symmetry="D8" if grid.rows == grid.cols else "D4_+"))
-            if highest.in_reach and highest.free_cells < self.free_cells:
-                ways.append("a higher `symmetry`" if self.scope.symmetry else "`symmetry`")
-        return "choose a smaller grid" + f", or narrow the search with {' or '.join(ways)}" * bool(
-            ways
-        )
-
     def includes(self, pattern: Pattern) -> bool:
         """Whether a pattern is among those that it asks for."""
-        scope = self.scope
-        return (
-            scope.period in (None, pattern.period)
-            and bool(pattern.free or not scope.free)
-            and pattern.population <= (scope.max_population or pattern.population)
-            and (
-                self._holds_ship(pattern)
-                if scope.spaceships
-                else pattern.cycles_on(self.grid, scope.symmetry) > 0
-            )
-        )
+        return self.chooses(Columns.of([pattern]))[0]
 
-    def _holds_ship(self, p: Pattern) -> bool:
-        place, most = box_terms(self.grid.rows, self.grid.cols)
-        return bool(
-            p.boxes
-            and p.displacement
-            and p.rule == self.grid.rule
-            and p.boxes[place - 1] <= most
-            and self.scope.displacement in (None, p.displacement.lengths)
-            and self.scope.symmetry in (None, "C1", p.symmetry, FAMILY[p.group])
-        )
+    def chooses(self, patterns: Columns) -> list[bool]:
+        """The same for each of many. Few differ in what decides it, so each case is tested once."""
+        deciding = [patterns[name] for name in _Case._fields]
+        chosen = list(map(cache(self._chooses), *deciding))
+        if most := self.scope.max_population:
+            populations = zip(chosen, patterns["population"], strict=True)
+            return [wanted and population <= most for wanted, population in populations]
+        return chosen
+
+    def _chooses(self, *values: Any) -> bool:
+        p, grid, scope = _Case(*values), self.grid, self.scope
+        if (p.rule, p.topology) != (grid.rule, self.world.topology):
+            return False
+        if scope.period not in (None, p.period):
+            return False
+        if scope.spaceships:
+            place, most = box_terms(grid.rows, grid.cols)
+            lengths = Displacement(p.moves_rows, p.moves_cols, p.period).lengths
+            symmetries = None, "C1", p.symmetry, FAMILY[p.symmetry_group]
+            wanted = scope.displacement in (None, lengths) and scope.symmetry in symmetries
+            return bool(wanted and p.boxes[place - 1] <= most)
+        if grid.torus:
+            return sorted((grid.rows, grid.cols)) == [p.height, p.width]
+        if scope.free and p.walls:
+            return False
+        footprint = Footprint(p.height, p.width, p.walls, p.symmetry_group, p.images)
+        return placements(footprint, grid.rows, grid.cols, scope.symmetry) > 0
 
     def answers(self, other: "Question") -> bool:
         """Whether every pattern that `other` asks for is among this question's."""
@@ -232,17 +203,18 @@ class Question:
     def command(self) -> str:
         """The command line that searches for it."""
         grid, scope = self.grid, self.scope
-        return (
-            f"lifecat populate --rows {grid.rows} --cols {grid.cols}"
-            + " --topology torus" * grid.torus
-            + f" --rule {grid.rule}" * (grid.rule != LIFE)
-            + f" --period {scope.period}" * bool(scope.period)
-            + " --spaceships" * scope.spaceships
-            + f" --displacement {lengths_text(scope.displacement)}" * bool(scope.displacement)
-            + " --free" * scope.free
-            + f" --max-population {scope.max_population}" * bool(scope.max_population)
-            + f" --symmetry {scope.symmetry}" * bool(scope.symmetry)
-        )
+        options = {
+            "--topology torus": grid.torus,
+            f"--rule {grid.rule}": grid.rule != LIFE,
+            f"--period {scope.period}": scope.period,
+            "--spaceships": scope.spaceships,
+            f"--displacement {lengths_text(scope.displacement)}": scope.displacement,
+            "--free": scope.free,
+            f"--max-population {scope.max_population}": scope.max_population,
+            f"--symmetry {scope.symmetry}": scope.symmetry,
+        }
+        given = [option for option, value in options.items() if value]
+        return " ".join([f"lifecat populate --rows {grid.rows} --cols {grid.cols}", *given])
 
 
 @dataclass(frozen=True)
@@ -274,13 +246,13 @@ class Census:
         if self.damaged:
             return "damaged"
         if self.complete:
-            return "complete" + " (imported)" * self.imported
+            return "complete (imported)" if self.imported else "complete"
         return f"{min(self.progress, 0.999):.1%} searched"
 
     @property
     def coverage(self) -> str:
         """Such as "complete", "complete for period 2" or "12.5% searched"."""
-        return self.status + f" for {self.scope}" * (self.scope != EVERYTHING)
+        return self.status if self.scope == EVERYTHING else f"{self.status} for {self.scope}"
 
 
 FIRST_CENSUS = Question(Grid(4, 4))

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from ..life.grid import Grid
+from .scope import Question
 
 
 class Counts(NamedTuple):
@@ -44,3 +45,13 @@ class Tally:
             for key, by_period in counts.items()
             if by_period is not None
         }
+
+
+@dataclass(frozen=True)
+class Result:
+    """A question that is now answered, by a new search or by the censuses already there."""
+
+    question: Question
+    tally: Tally
+    searched: bool
+    seconds: float  # without any compiling

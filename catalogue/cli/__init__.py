@@ -14,7 +14,7 @@ STOPPED = 130
 
 def main() -> None:
     """Run the command in `sys.argv`, and exit."""
-    stops = []
+    stops: list[int] = []
 
     def stop(number: int, _: object) -> None:
         if stops:  # A second signal does not wait for the first to finish closing.

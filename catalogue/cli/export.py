@@ -7,8 +7,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..census.filter import Criteria
+from ..figures import counted
 from ..formats.writing import FORMATS
-from ..patterns.wording import counted
 from .messages import note
 from .opening import opened
 from .options import Db, Limit, Scale, Sort, with_filter

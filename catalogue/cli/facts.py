@@ -3,10 +3,11 @@
 import shutil
 from collections.abc import Iterable
 
+from ..figures import counted
 from ..life.board import Board, drawn
 from ..life.walls import wall_names
 from ..patterns.pattern import Kind, Pattern
-from ..patterns.wording import counted, facts_of, parts_text
+from ..patterns.wording import facts_of, parts_text
 from .messages import plain
 from .output import console
 

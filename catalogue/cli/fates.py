@@ -12,9 +12,9 @@ from typer import Option
 import lifecat
 
 from ..census.fates import Fates
+from ..figures import counted, percent
 from ..formats.records import write_json
 from ..patterns.seam import off_the_seam
-from ..patterns.wording import counted, percent
 from .opening import opened
 from .options import Db, Jobs, Rule, Scheduler, Sides, Topology, Yes
 from .output import console, picture, print_table

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 from ..census.filter import Criteria
-from ..patterns.wording import counted
+from ..figures import counted
 from .messages import note
 from .opening import opened
 from .options import Db, Limit, Sort, with_filter

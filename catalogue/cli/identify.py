@@ -8,10 +8,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..api.identify import Identification
+from ..figures import counted
 from ..patterns.ash import Ash
 from ..patterns.details import parts_of
 from ..patterns.pattern import Pattern
-from ..patterns.wording import counted, movement, parts_text, type_of
+from ..patterns.wording import movement, parts_text, type_of
 from .facts import Fact, presence, print_facts, print_phases, properties
 from .opening import opened
 from .options import Db

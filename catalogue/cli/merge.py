@@ -5,12 +5,12 @@ from typing import Annotated
 
 from typer import Argument
 
-from ..patterns.wording import counted
+from ..figures import counted
 from .messages import note
 from .opening import opened
 from .options import Db
 from .progress import Meter
-from .verify import complete_censuses, show_checked
+from .verify import complete_censuses, show_checked, show_record
 
 
 def merge(
@@ -29,7 +29,9 @@ def merge(
     """
     with opened(db) as catalogue, Meter() as meter:
         for other in others:
-            added = catalogue.merge(other, watch=partial(show_checked, meter))
+            added = catalogue.merge(
+                other, watch=partial(show_checked, meter), watch_records=partial(show_record, meter)
+            )
             meter.clear()
             patterns = counted(added.patterns, "pattern")
             note(f"Added {patterns} and {complete_censuses(added.censuses)}.")

@@ -10,8 +10,8 @@ from rich.table import Table
 from rich.text import Text
 
 from ..census.tally import Counts, Tally
+from ..figures import counted
 from ..life.board import Board, drawn
-from ..patterns.wording import counted
 from .messages import plain
 
 _UNWRAPPED = 10_000

@@ -8,7 +8,7 @@ from typer import Option
 
 import lifecat
 
-from ..search.estimate.estimate import duration
+from ..figures import duration
 from .opening import opened
 from .options import Db, Displacement, Jobs, Rule, Scheduler, Sides, Topology, Yes
 from .output import print_tally, summary

@@ -10,7 +10,7 @@ from .output import console
 if TYPE_CHECKING:
     from rich.progress import Progress
 
-_FIRST_LINE, _LONGEST_SILENCE = 5.0, 60.0
+_FIRST_LINE, _LONGEST_SILENCE = 5.0, 30.0
 
 
 class Meter:

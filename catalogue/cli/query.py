@@ -10,11 +10,11 @@ from typer import Option
 import lifecat
 
 from ..census.filter import Criteria, Filter, parse_filter
-from ..formats.records import record_of, write_csv, write_json
+from ..figures import counted, percent
+from ..formats.records import write_csv, write_json
 from ..life.grid import Topology
 from ..patterns.pattern import Pattern
 from ..patterns.seam import off_the_seam
-from ..patterns.wording import counted, percent
 from .messages import note
 from .opening import opened
 from .options import Db, Format, Formatted, Limit, Sort, with_filter
@@ -55,7 +55,9 @@ def query(
             if not (shown or rest):
                 note(_none(parse_filter(**criteria), coverage.complete))
         else:
-            (write_json if format is Format.JSON else write_csv)(map(record_of, found), sys.stdout)
+            (write_json if format is Format.JSON else write_csv)(
+                map(Pattern.record, found), sys.stdout
+            )
         elsewhere = list(_elsewhere(catalogue, criteria)) if "name" in criteria else []
     sys.stdout.flush()
     if elsewhere:

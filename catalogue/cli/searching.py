@@ -7,12 +7,15 @@ from typer import confirm
 
 import lifecat
 
-from ..search.estimate.estimate import BRIEF, Estimate, duration
+from ..census.scope import Question
+from ..figures import duration
 from .messages import note
 from .progress import Meter
 
+_BRIEF = 3.0  # A search of fewer seconds is not worth announcing.
 
-def ask(estimate: Estimate) -> bool:
+
+def ask(estimate: "lifecat.Estimate") -> bool:
     """Whether the user wants a huge search. Without a terminal there is nobody to say so."""
     if not (sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):
         return False
@@ -24,7 +27,7 @@ class SearchMeter(Meter):
 
     def __init__(self) -> None:
         super().__init__()
-        self._estimate: Estimate | None = None
+        self._estimates: dict[Question, lifecat.Estimate] = {}  # Those that have not been outgrown.
 
     def __exit__(self, kind: object = None, *_: object) -> None:
         self.clear()
@@ -32,23 +35,26 @@ class SearchMeter(Meter):
             note("Stopped. What was saved is safe, and the same command resumes.")
 
     def watch(self, event: object) -> None:
-        if not isinstance(event, lifecat.Headway):
-            self.clear()
-            self._estimate = event if isinstance(event, Estimate) else None
-            if isinstance(event, Estimate) and (event.seconds > BRIEF or event.huge):
-                note(f"Estimate for {event.question}: {event}.")
+        if isinstance(event, lifecat.Headway):
+            self._show_headway(event)
             return
-        if event.outgrown and self._estimate:
-            note(
-                f"{event.question} has outgrown its estimate of {duration(self._estimate.seconds)}."
-            )
-            self._estimate = None
-        unsure = not self._estimate or self._estimate.at_least
-        left = f"{'at least' if unsure else 'about'} {duration(event.seconds_left)} left"
-        self.show(str(event.question), event.progress, left if event.workers else "no workers yet")
+        self.clear()
+        if isinstance(event, lifecat.Estimate):
+            self._estimates[event.question] = event
+            if event.seconds > _BRIEF or event.huge:
+                note(f"Estimate for {event.question}: {event}.")
+
+    def _show_headway(self, headway: "lifecat.Headway") -> None:
+        question = headway.question
+        if headway.outgrown and (outgrown := self._estimates.pop(question, None)):
+            note(f"{question} has outgrown its estimate of {duration(outgrown.seconds)}.")
+        estimate = self._estimates.get(question)
+        roughly = "about" if estimate and not estimate.at_least else "at least"
+        left = f"{roughly} {duration(headway.seconds_left)} left"
+        self.show(str(question), headway.progress, left if headway.workers else "no workers yet")
 
 
-def print_estimates(meter: Meter, estimates: Callable[..., list[Estimate]]) -> None:
+def print_estimates(meter: Meter, estimates: Callable[..., list["lifecat.Estimate"]]) -> None:
     """Each is printed as soon as it is made."""
 
     def show(line: str) -> None:

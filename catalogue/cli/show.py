@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..api.show import Description
-from ..patterns.wording import measured_facts, movement, share_text, type_of
+from ..patterns.wording import measured_facts, movement, type_of
 from .facts import Fact, presence, print_facts, print_phases, properties
 from .opening import opened
 from .options import Db, Rule, Topology
@@ -68,5 +68,5 @@ def _facts(found: Description) -> list[Fact]:
         ("occurs on", found.occurs_on),
         ("catalogued", presence(found.catalogued)),
         ("found on", ", ".join(each.size for each in found.found_on) or None),
-        *(("" if n else "the end of", share_text(basin)) for n, basin in enumerate(found.basins)),
+        *(("" if n else "the end of", basin.in_words()) for n, basin in enumerate(found.basins)),
     ]

@@ -15,9 +15,9 @@ from ..census.ranges import is_range
 from ..census.scope import EVERYTHING, FIRST_CENSUS, Census, lengths_text
 from ..census.tally import Counts, Tally
 from ..errors import BadInputError, IncompleteError
+from ..figures import counted
 from ..formats.records import write_csv, write_json
 from ..life.grid import Grid
-from ..patterns.wording import counted
 from .messages import note, plain
 from .opening import opened
 from .options import Db, Format, Formatted, with_filter

@@ -7,8 +7,9 @@ from typing import Annotated
 
 from typer import Option
 
+from ..census.scope import Question
 from ..errors import StoreError
-from ..patterns.wording import counted
+from ..figures import counted
 from .messages import plain
 from .opening import opened
 from .options import Db, Jobs, Scheduler, Yes
@@ -37,6 +38,7 @@ def verify(
             boards=boards,
             seed=seed,
             watch=partial(show_checked, meter),
+            watch_records=partial(show_record, meter),
             search=search,
             jobs=jobs,
             scheduler=scheduler,
@@ -54,6 +56,10 @@ def verify(
 
 def show_checked(meter: Meter, done: int, total: int) -> None:
     meter.show("Checking", done / total, f"of {counted(total, 'pattern')}")
+
+
+def show_record(meter: Meter, question: Question, done: int, total: int) -> None:
+    meter.show("Checking", done / total, f"of {counted(total, 'record')}, now at {question}")
 
 
 def complete_censuses(number: int) -> str:

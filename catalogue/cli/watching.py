@@ -13,8 +13,8 @@ import numpy as np
 from rich.live import Live
 from rich.text import Text
 
+from ..figures import counted
 from ..life.board import Board
-from ..patterns.wording import counted
 from .output import console, picture
 
 Keys = Callable[[float | None], str]

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from ..life.board import framed
 from ..life.walls import wall_names
-from .scenes import INK, PAPER, WALL, Outline, Scene
+from ..pictures.scene import INK, PAPER, WALL, Outline, Scene
 
 
 def gif_file(scene: Scene) -> bytes:

@@ -9,7 +9,6 @@ from ..life.board import drawn
 from ..life.hensel import TERMS
 from ..life.rule import LIFE
 from ..patterns.pattern import Pattern
-from ..patterns.wording import share_text
 from .drawing import Setting, check_extent, parse_setting
 from .lines import Numbered, damaged, on_line, printable
 
@@ -39,7 +38,7 @@ def cells_file(pattern: Pattern) -> str:
     comments = [f"!Name: {pattern.name or pattern.id}"]
     comments += [f"!{pattern.id}"] if pattern.name else []
     comments += [f"!Rule: {setting}"] if setting != LIFE else []
-    comments += [f"!{share_text(pattern.basin)} end as this"] if pattern.basin else []
+    comments += [f"!{pattern.basin.in_words()} end as this"] if pattern.basin else []
     return "\n".join([*comments, *drawn(pattern.board, ".", "O"), ""])
 
 

@@ -2,40 +2,14 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from operator import attrgetter
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TextIO
 
 from more_itertools import spy
 
-from ..life.walls import wall_names
-from ..patterns.pattern import Basin, Pattern
+from ..patterns.pattern import FIELDS
 
-_VALUES: dict[str, Callable[[Pattern], object]] = {
-    "id": attrgetter("id"),
-    "name": attrgetter("name"),
-    "rule": lambda p: str(p.rule),
-    "topology": lambda p: str(p.topology),
-    **{name: attrgetter(name) for name in ("period", "height", "width", "population")},
-    **{name: attrgetter(name) for name in ("greatest_population", "free")},
-    "walls": lambda p: wall_names(p.walls),
-    **{name: attrgetter(name) for name in ("heat", "volatility", "mod", "symmetry")},
-    "kind": lambda p: str(p.kind),
-    "displacement": lambda p: p.displacement and p.displacement._asdict(),
-    "rle": attrgetter("rle"),
-    "speed": attrgetter("speed"),
-}
-FIELDS = tuple(_VALUES)
 Record = Mapping[str, Any]
-
-
-def record_of(pattern: Pattern) -> dict[str, Any]:
-    record = {field: value(pattern) for field, value in _VALUES.items()}
-    return record | basin_record(pattern.basin) if pattern.basin else record
-
-
-def basin_record(basin: Basin) -> dict[str, Any]:
-    return {"basin": basin.boards, "share": basin.share, "sample": basin.sample}
 
 
 def write_json(records: Iterable[Record], file: TextIO) -> None:

@@ -8,7 +8,6 @@ from ..errors import quoted
 from ..life.board import Board
 from ..life.grid import MAX_SIDE
 from ..patterns.pattern import Pattern
-from ..patterns.wording import share_text
 from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, stacked
 from .lines import Lines, damaged, is_comment, log, numbered, on_line, printable, warn_of_more
 from .plaintext import rule_in
@@ -30,7 +29,7 @@ def rle_file(pattern: Pattern) -> str:
     """A whole file, with the pattern's name and id."""
     name = f"#N {pattern.name}\n" if pattern.name else ""
     id = "".join(f"#C {pattern.id[n : n + 67]}\n" for n in range(0, len(pattern.id), 67))
-    share = f"#C {share_text(pattern.basin)} end as this\n" if pattern.basin else ""
+    share = f"#C {pattern.basin.in_words()} end as this\n" if pattern.basin else ""
     return f"{name}{id}{share}{pattern.rle}\n"
 
 

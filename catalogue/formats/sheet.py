@@ -8,12 +8,12 @@ from operator import itemgetter
 import numpy as np
 
 from ..errors import BadInputError
+from ..figures import counted
 from ..life.board import Board, pack
 from ..life.grid import MAX_SIDE
 from ..life.run_lengths import rle_of
 from ..life.symmetry import FLIP, MIRROR, TRANSPOSE, oriented
 from ..patterns.pattern import Pattern
-from ..patterns.wording import counted
 
 _GAP = 4  # two cells would keep them from sharing a neighbour, and four also part them to the eye
 

@@ -7,14 +7,15 @@ from pathlib import PurePath
 from ..errors import BadInputError, quoted
 from ..life.grid import whole_number
 from ..patterns.pattern import Pattern
+from ..pictures.scene import Scene
+from ..pictures.svg import svg_file
 from .gif import gif_file
 from .lif import life106_file
 from .packing import unpacked_name
 from .plaintext import cells_file
 from .rle import rle_file
-from .scenes import Scene, scene_of, sheet_scene
+from .scenes import sheet_scene
 from .sheet import sheet_rle
-from .svg import svg_file
 
 PICTURES: dict[str, Callable[[Scene], str | bytes]] = {"svg": svg_file, "gif": gif_file}
 TEXTS = {"rle": rle_file, "cells": cells_file, "life106": life106_file}
@@ -45,7 +46,7 @@ def file_of(pattern: Pattern, format: str, scale: int | None = None) -> bytes:
     return (
         TEXTS[format](pattern).encode()
         if format in TEXTS
-        else picture_of(scene_of(pattern), format, scale)
+        else picture_of(pattern.scene(), format, scale)
     )
 
 

@@ -8,7 +8,7 @@ from typing import TextIO
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
-from ..patterns.wording import counted, percent
+from ..figures import counted, percent
 from .addresses import pattern_address, playground_address
 from .glosses import glosses_for
 from .pictures import longest_lived, seed_of

@@ -10,13 +10,13 @@ from markupsafe import Markup
 
 from ..census.fates import Fates
 from ..formats.reading import read
-from ..formats.scenes import Outline
-from ..formats.svg import inline_svg
 from ..life.board import Board, first_generations, generations, pack, unpack
 from ..life.rule import Rule
 from ..life.walls import Walls
 from ..patterns.pattern import Pattern
 from ..patterns.seam import off_the_seam
+from ..pictures.scene import Outline
+from ..pictures.svg import inline_svg
 
 _LINGERING = 12  # generations for which a run shows its end before it starts again
 

@@ -7,9 +7,10 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from ..figures import counted, percent
 from ..patterns.details import on_the_plane, parts_of
 from ..patterns.pattern import Basin, Kind, Pattern
-from ..patterns.wording import counted, facts_of, introduction, occurrence, percent
+from ..patterns.wording import facts_of, introduction, occurrence
 from ..store.summaries import holds
 from .addresses import catagolue_address, has_page, playground_with
 from .atlas import Atlas

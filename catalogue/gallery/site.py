@@ -11,13 +11,14 @@ from sqlalchemy import Connection
 
 from ..census.coverage import coverage_of
 from ..census.filter import Filter, Order
-from ..formats.records import FIELDS, record_of, write_csv, write_json
+from ..formats.records import write_csv, write_json
 from ..life.rule import rule_names
 from ..life.symmetry import CLASSES
 from ..patterns.details import details_of
 from ..patterns.names import entries
-from ..patterns.pattern import Pattern
+from ..patterns.pattern import FIELDS, Pattern
 from ..patterns.wording import measured_facts
+from ..search.advice import advised
 from ..store import censuses, summaries
 from ..store.patterns import count, find
 from .addresses import has_page, key_of
@@ -64,7 +65,7 @@ def build(
             selection=_selection(where, order, cut),
             cut=cut is not None,
             thinned=cut is not None or replace(where, rule=None, topology=None) != Filter(),
-            coverage=coverage_of(where.in_one_world(), taken),
+            coverage=advised(coverage_of(where.in_one_world(), taken), where.in_one_world()),
             STRIP=_STRIP,
             CHART=_CHART,
         )
@@ -171,7 +172,7 @@ def _write_downloads(site: Site, copy: Connection) -> dict[str, object]:
     sizes, pieces = {}, 0
     for name, write in (("catalogue.csv", write_csv), ("catalogue.json", write_json)):
         with site.open(name) as file:
-            write(map(record_of, find(copy, Filter())), file)
+            write(map(Pattern.record, find(copy, Filter())), file)
         sizes[name] = (site.folder / name).stat().st_size
     with (site.folder / "catalogue.json").open(encoding="utf-8", newline="") as file:
         for pieces, text in enumerate(iter(partial(file.read, _PIECE), ""), 1):

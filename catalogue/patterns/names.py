@@ -4,6 +4,7 @@ A name belongs to a way of evolving: that of its pattern under B3/S23 on the pla
 to any other rule, and to any torus, where the same cells pass through the same phases.
 """
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
 from importlib.resources import files
@@ -37,18 +38,28 @@ def entries() -> dict[str, Entry]:
     }
 
 
-def name_of(pattern: Pattern) -> str | None:
-    if pattern.torus:
-        size = (pattern.height, pattern.width)
-        return _names_on_torus(size, pattern.rule, pattern.population).get(pattern.cells)
-    entry = entries().get(pattern.id)
-    return entry.name if entry and _holds_under(pattern.rule, entry) else None
+def names_of(
+    rule: Rule,
+    torus: tuple[int, int] | None,
+    ids: Sequence[str],
+    populations: Sequence[int],
+    cells: Sequence[bytes],
+) -> list[str | None]:
+    """The names of some patterns of one rule and, if they are on a torus, of one size."""
+    if torus:
+        tables = [_names_on_torus(torus, rule, population) for population in set(populations)]
+        by_cells = {form: name for table in tables for form, name in table.items()}
+        return list(map(by_cells.get, cells))
+    listed = [entries()[id] for id in entries().keys() & ids]
+    by_id = {entry.id: entry.name for entry in listed if _holds_under(rule, entry)}
+    return list(map(by_id.get, ids))
 
 
-def named(pattern: Pattern) -> Pattern:
+def named(p: Pattern) -> Pattern:
     """The pattern with its name, if it has one."""
-    name = name_of(pattern)
-    return replace(pattern, name=name) if name else pattern
+    torus = (p.height, p.width) if p.torus else None
+    (name,) = names_of(p.rule, torus, [p.id], [p.population], [p.cells])
+    return replace(p, name=name) if name else p
 
 
 def pattern_through(board: Board, period: int, rule: Rule, torus: bool) -> Pattern:

@@ -1,18 +1,23 @@
 """The pattern: a cycle up to position, rotation, reflection and phase."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from fractions import Fraction
+from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ..errors import BadInputError, quoted
+from ..figures import percent
 from ..life.board import Board, drawn, first_generations, unpack
 from ..life.grid import Grid, Topology
 from ..life.rule import Rule
 from ..life.run_lengths import rle_of, setting_on
 from ..life.settle import Displacement
 from ..life.symmetry import Group, class_name
-from ..life.walls import Footprint, Walls, placements
+from ..life.walls import Footprint, Walls, placements, wall_names
+from ..pictures.scene import Outline, Scene, most_frames, note_of_cut
+from ..pictures.svg import svg_file
 
 
 class Kind(StrEnum):
@@ -31,6 +36,14 @@ class Basin(NamedTuple):
     @property
     def share(self) -> float:
         return self.boards / (self.sample or 1 << self.grid.cells)
+
+    def in_words(self) -> str:
+        """Such as "12.5% of the boards of 5×5"."""
+        boards = f"a sample of {self.sample:,} boards" if self.sample else "the boards"
+        return f"{percent(self.share)} of {boards} of {self.grid.size}"
+
+    def record(self) -> dict[str, Any]:
+        return {"basin": self.boards, "share": self.share, "sample": self.sample}
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,7 +97,7 @@ class Pattern:
             return f"({far},{near})c/{time}"
         far, time = Fraction(far, time).as_integer_ratio()
         way = "diagonal" if near else "orthogonal"
-        return f"{str(far) * (far > 1)}c{f'/{time}' * (time > 1)} {way}"
+        return f"{far if far > 1 else ''}c{f'/{time}' if time > 1 else ''} {way}"
 
     @property
     def free(self) -> bool | None:
@@ -136,9 +149,17 @@ class Pattern:
 
     def record(self) -> dict[str, Any]:
         """Its properties as plain values, fit for JSON."""
-        from ..formats.records import record_of
+        record = {name: value(self) for name, value in _RECORDED.items()}
+        return record | self.basin.record() if self.basin else record
 
-        return record_of(self)
+    def scene(self) -> Scene:
+        """A picture of every phase; of a long or large cycle, only the first ones."""
+        frames = self.first_phases(most_frames(self.height * self.width))
+        notes = (", torus" if self.torus else "") + note_of_cut(len(frames), self.period)
+        if self.basin:
+            notes += f"; {self.basin.in_words()}"
+        outline = Outline(0, 0, self.height, self.width, self.walls, self.torus)
+        return Scene(frames, f"{self.name or self.id} ({self.rule}{notes})", [outline])
 
     def __str__(self) -> str:
         label = f"{self.name} ({self.id})" if self.name else self.id
@@ -146,7 +167,22 @@ class Pattern:
 
     def _repr_svg_(self) -> str:
         """The animated picture that Jupyter shows."""
-        from ..formats.scenes import scene_of
-        from ..formats.svg import svg_file
+        return svg_file(self.scene())
 
-        return svg_file(scene_of(self))
+
+_RECORDED: dict[str, Callable[[Pattern], object]] = {
+    "id": attrgetter("id"),
+    "name": attrgetter("name"),
+    "rule": lambda p: str(p.rule),
+    "topology": lambda p: str(p.topology),
+    **{name: attrgetter(name) for name in ("period", "height", "width", "population")},
+    **{name: attrgetter(name) for name in ("greatest_population", "free")},
+    "walls": lambda p: wall_names(p.walls),
+    **{name: attrgetter(name) for name in ("heat", "volatility", "mod", "symmetry")},
+    "kind": lambda p: str(p.kind),
+    "displacement": lambda p: p.displacement and p.displacement._asdict(),
+    "rle": attrgetter("rle"),
+    "speed": attrgetter("speed"),
+}
+FIELDS = tuple(_RECORDED)
+"""The keys of a pattern's record, which are also the columns of the CSV."""

@@ -3,61 +3,51 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from ..errors import miscompiled
-from ..jit.stopping import raise_if_stopped
-from ..life.board import Board
+from ..life.board import Board, first_generations
 from ..life.grid import Grid
-from ..life.start import Start
+from .columns import Columns
 from .names import pattern_through
-from .pattern import Pattern
-from .reached import object_of
 
 FEW = 10_000
 """Plain NumPy describes so many phases in less time than it takes to compile `batch/`."""
 
-_CHECKED, _LONGEST_CHECKED = 32, 64  # cycles, and their period
+_TRIALS = Grid(6, 7), Grid(5, 6, rule="B36/S125"), Grid(6, 6, "torus"), Grid(4, 7, "torus")
+_TRIAL_BOARDS, _TRIAL_GENERATIONS = 200, 200
 
-_described = 0  # phases, in plain NumPy and by this process
-_checked: set[Grid] = set()
+_described = 0  # The phases that this process has described in plain NumPy.
 
 
-def patterns_in(
-    cycles: tuple[Board, NDArray[np.int64]], grid: Grid, to_come: float = 0
-) -> list[Pattern]:
+def patterns_in(cycles: tuple[Board, NDArray[np.int64]], grid: Grid, to_come: float = 0) -> Columns:
     """The named pattern of each cycle, given one of its boards and how many more are expected."""
+    from ..jit.checking import self_check
     from ..jit.compiling import is_compiled
     from .batch.kernel import describe
-    from .batch.reduce import patterns_of
+    from .batch.reduce import columns_of
 
     global _described
     boards, periods = cycles
+    phases = int(periods.sum())
+    if not phases or (not is_compiled(describe) and _described + phases + to_come <= FEW):
+        _described += phases
+        return _plainly(boards, periods, grid)
 
-    def plainly(n: int) -> Pattern:
-        return pattern_through(boards[n], int(periods[n]), grid.rule, grid.torus)
+    def passes(trial: Grid) -> bool:
+        some = _cycles_of_random_boards(trial)
+        return list(columns_of(*some, trial).rows()) == list(_plainly(*some, trial).rows())
 
-    if not len(periods):
-        return []
-    if not is_compiled(describe) and _described + periods.sum() + to_come <= FEW:
-        _described += int(periods.sum())
-        return list(map(plainly, range(len(periods))))
-    patterns = patterns_of(boards, periods, grid)
-    if grid not in _checked:
-        short = np.flatnonzero(periods <= _LONGEST_CHECKED)
-        if any(patterns[n] != plainly(n) for n in short[:: len(short) // _CHECKED + 1]):
-            raise miscompiled("the code that describes patterns")
-        _checked.update([grid] * (len(short) >= _CHECKED))
-    return patterns
+    self_check("the code that describes patterns", columns_of, _TRIALS, passes)
+    return columns_of(boards, periods, grid)
 
 
-def ships_in(
-    cycles: tuple[Board, NDArray[np.int64]], grid: Grid, to_come: float = 0
-) -> list[Pattern]:
-    """The same for spaceships. One that comes back sooner than its period says is left out."""
-    ships = []
-    for board, period in zip(cycles[0], cycles[1].tolist(), strict=True):
-        raise_if_stopped()
-        ship = object_of(Start(board).cells, grid.rule, period)
-        if not (ship and ship.pattern and ship.pattern.spaceship):
-            raise miscompiled("the search for spaceships")
-        ships += [ship.pattern] * (ship.pattern.period == period)
-    return ships
+def _plainly(boards: Board, periods: NDArray[np.int64], grid: Grid) -> Columns:
+    cycles = zip(boards, periods.tolist(), strict=True)
+    return Columns.of(pattern_through(*cycle, grid.rule, grid.torus) for cycle in cycles)
+
+
+def _cycles_of_random_boards(grid: Grid) -> tuple[Board, NDArray[np.int64]]:
+    starts = np.random.default_rng(0).random((_TRIAL_BOARDS, grid.rows, grid.cols)) < 0.4
+    run = first_generations(starts, grid.rule, grid.torus, _TRIAL_GENERATIONS)
+    # For each number of generations back and each start: whether it was then as it is at the end.
+    same = (run[-2::-1] == run[-1]).all(axis=(2, 3))
+    settled = same.any(axis=0) & run[-1].any(axis=(1, 2))
+    return run[-1][settled], same.argmax(axis=0)[settled] + 1

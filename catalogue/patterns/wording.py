@@ -4,17 +4,13 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
-from decimal import Decimal
 
+from ..figures import counted
 from ..life.rule import LIFE
 from ..life.settle import Displacement
 from ..life.walls import offsets, wall_names
 from .details import Details
-from .pattern import Basin, Pattern
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+from .pattern import Pattern
 
 
 def facts_of(p: Pattern) -> dict[str, str]:
@@ -110,14 +106,3 @@ def _several(count: int, label: str) -> str:
 
 def _decimal(number: float) -> str:
     return f"{math.floor(number * 1000 + 0.5) / 1000:g}"  # halves go up, as they do in JavaScript
-
-
-def percent(share: float) -> str:
-    """To three significant figures, however small it is."""
-    return f"{Decimal(f'{100 * share:.3g}'):f}%"
-
-
-def share_text(basin: Basin) -> str:
-    """Such as "12.5% of the boards of 5×5"."""
-    boards = f"a sample of {basin.sample:,} boards" if basin.sample else "the boards"
-    return f"{percent(basin.share)} of {boards} of {basin.grid.size}"

@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 from ..life.board import step
 from ..life.grid import Grid
 from ..life.symmetry import images_of
-from .running.units import Cycles
+from .units import Cycles
 
 Words = NDArray[np.uint64]
 
 
-def recurring_words(cycles: Cycles, grid: Grid, *, shape: tuple[int, int]) -> list[Words]:
+def recurring_words(cycles: Cycles, grid: Grid, *, shape: tuple[int, int]) -> Words:
     """Every phase under every symmetry of the grid, as numbers: the top left cell is highest."""
     (boards, periods), phases = cycles, [cycles.boards[:0]]
     while len(boards):
@@ -26,7 +26,7 @@ def recurring_words(cycles: Cycles, grid: Grid, *, shape: tuple[int, int]) -> li
     words = [
         image.reshape(len(stack), grid.cells) @ weights for image in images_of(stack, grid.torus)
     ]
-    return [np.unique(np.concatenate(words))]
+    return np.unique(np.concatenate(words))
 
 
 def subsets(bits: Iterable[int]) -> NDArray[np.intp]:

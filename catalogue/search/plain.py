@@ -17,7 +17,7 @@ from ..life import board as arrays
 from ..life.grid import Grid
 from ..life.symmetry import images_of
 from .brent import find_cycle
-from .running.units import Cycles, Part, Plan, Progress
+from .units import Cycles, Part, Plan, Progress
 
 MOST_CELLS = 25
 """Up to here, stepping every board takes less time than compiling the full search."""
@@ -113,4 +113,4 @@ def plan(grid: Grid) -> Plan:
         reached, count = search(small, first, end, effort, found, stop_flag())
         return Progress(reached, Cycles.from_words(found[:count], places), reached - first)
 
-    return Plan([Part(1 << grid.cells, advance)], name=NAME)
+    return Plan([Part(1 << grid.cells, advance)], name=NAME, plain=True)

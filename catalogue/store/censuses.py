@@ -1,142 +1,26 @@
-"""The records of censuses, and of the work units that they have finished.
+"""The records of censuses.
 
 Each record counts the stored patterns within its scope. Whatever saves a pattern keeps that count,
 so a row that is lost, even from an unfinished census, shows as a difference.
 """
 
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
-from itertools import compress
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, Row
 
 from ..census.coverage import Coverage, coverage_of
 from ..census.filter import Filter, filter_of
 from ..census.scope import Census, Question, Scope, lengths_text, parse_displacement
-from ..census.spans import Begun, Span, spans_in, spans_text
-from ..errors import StoreError
 from ..life.grid import Grid, Topology, whole_number
 from ..life.symmetry import parse_symmetry
-from ..patterns.pattern import Pattern
+from ..patterns.columns import Columns
 from . import patterns
-from .faults import making_sense
+from .runs import Runs
 from .schema import CENSUSES
 
 
-def listed(db: Connection) -> list[Census]:
-    """Every census as it is recorded, by rule, topology, size and scope."""
-    return [_census(row) for row in _rows(db)]
-
-
-def readable(db: Connection) -> Iterator[Census | str]:
-    """The same, with a line in the place of each record that makes no sense."""
-    for row in _rows(db):
-        try:
-            yield _census(row)
-        except StoreError as error:
-            yield str(error.__cause__)
-
-
-def checked(db: Connection, census: Census) -> Census:
-    """The census, marked as damaged unless its patterns are as many as it recorded."""
-    stored = patterns.count(db, filter_of(census.question))
-    return replace(census, damaged=stored != _row(db, census.question).patterns)
-
-
-def coverage(db: Connection, where: Filter) -> Coverage:
-    """How far the censuses answer a filter. Each that a claim would rest on is checked first."""
-    records, seen = listed(db), set[Question]()
-    while True:
-        found = coverage_of(where, records)
-        claimed = {c.question for c in found.censuses if found.grid} - seen
-        if not claimed:
-            return found
-        records = [checked(db, c) if c.question in claimed else c for c in records]
-        seen |= claimed
-
-
-def of(db: Connection, question: Question) -> Census | None:
-    """The census of just this standard question, checked."""
-    return checked(db, _census(row)) if (row := _row(db, question)) else None
-
-
-def begun(db: Connection, question: Question) -> Begun:
-    row = _row(db, question)
-    if not row:
-        return Begun()
-    complete = _census(row).complete
-    return Begun(row.version, spans_in(row.finished), row.progress, complete)
-
-
-def begin(db: Connection, question: Question, version: str, again: bool = False) -> None:
-    """Record a census as begun. One left unfinished by another version starts again."""
-    row = _row(db, question)
-    if again or not row or (row.version != version and row.digest is None):
-        stored = patterns.count(db, filter_of(question))
-        _replace(db, question, version=version, progress=0.0, patterns=stored, imported=False)
-
-
-def save(db: Connection, found: Iterable[Pattern]) -> None:
-    """Add the patterns that are new, and count them for each unfinished census that has them."""
-    unfinished = [_census(row).question for row in _rows(db) if row.digest is None]
-    groups = defaultdict(list)
-    for pattern in found:
-        groups[tuple([question.includes(pattern) for question in unfinished])].append(pattern)
-    for within, group in groups.items():
-        added = patterns.save(db, group)
-        for question in compress(unfinished, within):
-            _update(db, question, patterns=CENSUSES.c.patterns + added)
-
-
-def record(db: Connection, question: Question, finished: list[Span], progress: float) -> None:
-    _update(db, question, finished=spans_text(finished), progress=progress)
-
-
-def complete(
-    db: Connection, question: Question, count: int, digest: str, imported: bool = False
-) -> None:
-    """Record a census as complete. A record that is already so stays as it is."""
-    row = _row(db, question)
-    if not row or row.digest is None:
-        version = row.version if row else ""
-        _replace(
-            db,
-            question,
-            version=version,
-            progress=1.0,
-            patterns=count,
-            digest=digest,
-            imported=imported,
-        )
-
-
-def start_counting(db: Connection) -> None:
-    """Give a count to the unfinished censuses that an upgrade has brought without one."""
-    for census in readable(db):
-        if isinstance(census, Census) and _row(db, census.question).patterns is None:
-            _update(db, census.question, patterns=patterns.count(db, filter_of(census.question)))
-
-
-def _update(db: Connection, question: Question, **values: object) -> None:
-    db.execute(update(CENSUSES).filter_by(**_key(question)).values(values))
-
-
-def _replace(db: Connection, question: Question, **values: object) -> None:
-    db.execute(delete(CENSUSES).filter_by(**_key(question)))
-    db.execute(insert(CENSUSES).values(**_key(question), **values, finished=""))
-
-
-def _rows(db: Connection) -> Sequence[Row[Any]]:
-    return db.execute(select(CENSUSES).order_by(*CENSUSES.primary_key)).all()
-
-
-def _row(db: Connection, question: Question) -> Any:
-    return db.execute(select(CENSUSES).filter_by(**_key(question))).first()
-
-
-def _key(question: Question) -> dict[str, object]:
+def _columns_of(question: Question) -> dict[str, object]:
     grid, scope = question.grid, question.scope
     return {
         "rule": str(grid.rule),
@@ -151,21 +35,101 @@ def _key(question: Question) -> dict[str, object]:
     }
 
 
-def _census(row: Row[Any]) -> Census:
-    with making_sense("census", row):
-        scope = Scope(
-            period=whole_number("period", row.period, 0) or None,
-            free=row.free,
-            max_population=whole_number("max_population", row.max_population, 0) or None,
-            symmetry=parse_symmetry(row.symmetry) if row.symmetry else None,
-            spaceships=row.topology == Topology.PLANE,
-            displacement=parse_displacement(row.displacement) if row.displacement else None,
-        )
-        topology = Topology.BOUNDED if scope.spaceships else row.topology
-        question = Question(Grid(row.rows, row.cols, topology, row.rule), scope)
-        if any(getattr(row, name) != value for name, value in _key(question.standard()).items()):
-            raise ValueError("it is not in its standard form")
-        spans_in(row.finished)
-        count = None if row.digest is None else whole_number("patterns", row.patterns, 0)
-        digest = None if row.digest is None else str(row.digest)
-        return Census(question.grid, scope, float(row.progress), count, digest, row.imported)
+def _question_in(row: Row[Any]) -> Question:
+    scope = Scope(
+        period=whole_number("period", row.period, 0) or None,
+        free=row.free,
+        max_population=whole_number("max_population", row.max_population, 0) or None,
+        symmetry=parse_symmetry(row.symmetry) if row.symmetry else None,
+        spaceships=row.topology == Topology.PLANE,
+        displacement=parse_displacement(row.displacement) if row.displacement else None,
+    )
+    if row.digest is not None:
+        whole_number("patterns", row.patterns, 0)
+    topology = Topology.BOUNDED if scope.spaceships else row.topology
+    return Question(Grid(row.rows, row.cols, topology, row.rule), scope)
+
+
+RUNS = Runs("census", CENSUSES, "digest", _columns_of, _question_in)
+
+
+def listed(db: Connection) -> list[Census]:
+    """Every census as it is recorded, by rule, topology, size and scope."""
+    return [_census(question, row) for question, row in RUNS.listed(db)]
+
+
+def of(db: Connection, question: Question) -> Census | None:
+    """The census of just this question, checked."""
+    row = RUNS.row(db, question)
+    return checked(db, _census(question.standard(), row)) if row else None
+
+
+def checked(db: Connection, census: Census) -> Census:
+    """The census, marked as damaged unless its patterns are as many as it recorded."""
+    stored = patterns.count(db, filter_of(census.question))
+    return replace(census, damaged=stored != RUNS.row(db, census.question).patterns)
+
+
+def coverage(db: Connection, where: Filter) -> Coverage:
+    """How far the censuses answer a filter. Each that a claim would rest on is checked first."""
+    records, seen = listed(db), set[Question]()
+    while True:
+        found = coverage_of(where, records)
+        claimed = {c.question for c in found.censuses if found.grid} - seen
+        if not claimed:
+            return found
+        records = [checked(db, c) if c.question in claimed else c for c in records]
+        seen |= claimed
+
+
+def save(db: Connection, found: Columns) -> None:
+    """Add the patterns that are new, and count them for each unfinished census that has them.
+
+    They are saved in groups, each within the scopes of the same censuses.
+    """
+    unfinished = [question for question, _ in RUNS.listed(db, digest=None)]
+    groups = [(found, list[Question]())]
+    for question in unfinished:
+        divided = []
+        for group, within in groups:
+            chosen = question.chooses(group)
+            divided.append((group.where(chosen), [*within, question]))
+            if not all(chosen):
+                divided.append((group.where([not each for each in chosen]), within))
+        groups = [(group, within) for group, within in divided if group]
+    for group, within in groups:
+        added = patterns.save(db, group)
+        for question in within:
+            RUNS.update(db, question, patterns=CENSUSES.c.patterns + added)
+
+
+def adopt(db: Connection, census: Census) -> None:
+    """Record a complete census that was taken elsewhere. Its patterns must be here already."""
+    if not RUNS.row(db, census.question):
+        RUNS.begin(db, census.question, version="")
+    RUNS.complete(
+        db, census.question, patterns=census.patterns, digest=census.digest, imported=True
+    )
+
+
+def digest_fault(db: Connection, census: Census) -> str | None:
+    """How the stored patterns within its scope differ from those that it finished with."""
+    count, digest = patterns.digest(db, filter_of(census.question))
+    if (count, digest) == (census.patterns, census.digest):
+        return None
+    return (
+        f"it finished with {census.patterns} patterns and digest {str(census.digest)[:16]}, "
+        f"but {count} are there, with digest {digest[:16]}"
+    )
+
+
+def start_counting(db: Connection) -> None:
+    """Give a count to the unfinished censuses that an upgrade has brought without one."""
+    for question in RUNS.readable(db):
+        if isinstance(question, Question) and RUNS.row(db, question).patterns is None:
+            RUNS.update(db, question, patterns=patterns.count(db, filter_of(question)))
+
+
+def _census(question: Question, row: Row[Any]) -> Census:
+    count, digest = (None, None) if row.digest is None else (row.patterns, str(row.digest))
+    return Census(question.grid, question.scope, float(row.progress), count, digest, row.imported)

@@ -2,13 +2,9 @@
 
 import re
 import sqlite3
-from collections.abc import Iterator
-from contextlib import contextmanager
-from typing import Any
 
 from sqlalchemy.exc import DBAPIError, OperationalError
 
-from ..errors import StoreError, quoted
 from .location import Location
 from .passwords import without_passwords
 
@@ -55,14 +51,3 @@ def explanation(error: DBAPIError, location: Location, opened: bool) -> str:
     ):
         return f"lost the connection to {location} ({cause}); {_RESUME}"
     return f"cannot use {location} ({cause}); check its address, and your right to use it"
-
-
-@contextmanager
-def making_sense(what: str, row: Any) -> Iterator[None]:
-    """Whatever goes wrong in reading a stored record means that it is damaged."""
-    try:
-        yield
-    except (ValueError, TypeError) as error:
-        record = f"{what} of {quoted(f'{row.rows}×{row.cols}')} under {quoted(row.rule)}"
-        fault = ValueError(f"{record}: its record makes no sense ({str(error).partition(';')[0]})")
-        raise StoreError(f"the record of the {record} is damaged; run: lifecat verify") from fault

@@ -1,18 +1,16 @@
 """Saving and finding patterns."""
 
-from collections import Counter, namedtuple
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterator
 from functools import cache
-from itertools import chain
-from operator import attrgetter
 from typing import Any
 
-from more_itertools import chunked, unique_everseen
+from more_itertools import unique_everseen
 from sqlalchemy import Connection, Select, and_, bindparam, func, select
 
 from ..census.fates import FatesQuestion
 from ..census.filter import Filter, Order
-from ..census.scope import FULL_CELLS
+from ..census.scope import WORD_CELLS
 from ..census.tally import Tally
 from ..errors import BadInputError, IncompleteError, StoreError, quoted
 from ..life.grid import Topology
@@ -21,48 +19,18 @@ from ..life.settle import Displacement
 from ..life.symmetry import FAMILY
 from ..life.walls import Footprint, placements
 from ..patterns.canonical import rotor_of
+from ..patterns.columns import Columns, Row, row_of
 from ..patterns.ids import digest_of_ids
 from ..patterns.pattern import Basin, Kind, Pattern
 from . import fates
 from .conditions import COLUMNS, Condition, condition
+from .inserting import insert_columns, order_of
 from .schema import BASINS, PATTERNS
-
-Row = namedtuple("Row", COLUMNS.keys())  # type: ignore[misc]
-"""A pattern as stored."""
 
 _KEY = list(PATTERNS.primary_key)
 _TOPOLOGIES = {str(topology): topology for topology in Topology}
 _KINDS = {str(kind): kind for kind in Kind}
 _BATCH = 2000
-_ROWS_AT_ONCE = 999 // len(COLUMNS)  # Before 3.32, SQLite binds at most 999 values.
-
-
-def row_of(p: Pattern) -> Any:
-    moves = p.displacement
-    return Row(  # type: ignore[call-arg]
-        rule=str(p.rule),
-        topology=str(p.topology),
-        period=p.period,
-        population=p.population,
-        id=p.id,
-        height=p.height,
-        width=p.width,
-        walls=p.walls,
-        symmetry_group=p.group,
-        images=p.images,
-        cells=p.cells,
-        greatest_population=p.greatest_population,
-        heat=p.heat,
-        volatility=p.volatility,
-        mod=p.mod,
-        kind=str(p.kind),
-        symmetry=p.symmetry,
-        name=p.name,
-        moves_rows=moves and moves.rows,
-        moves_cols=moves and moves.cols,
-        moves_generations=moves and moves.generations,
-        boxes=p.boxes,
-    )
 
 
 def pattern_in(row: Any, basin: Basin | None = None) -> Pattern:
@@ -121,26 +89,9 @@ def remove(db: Connection, row: Any) -> None:
     db.execute(PATTERNS.delete().filter_by(**{c.name: getattr(row, c.name) for c in _KEY}))
 
 
-def save(db: Connection, patterns: Iterable[Pattern]) -> int:
-    """Add those that are new: how many. `censuses.save` also keeps the censuses' counts.
-
-    Rows go straight to the driver, which is several times faster. It takes the GIL again for each
-    statement, so a statement carries many rows. It is slow to bind a null, so a column of nothing
-    else is left out. In the order of their ids, rows that are stored together come together.
-    """
-    rows = map(row_of, sorted(patterns, key=attrgetter("id")))
-    mark, added = "?" if db.dialect.name == "sqlite" else "%s", 0
-    for some in chunked(rows, _ROWS_AT_ONCE):
-        columns: dict[str, tuple[Any, ...]] = dict(
-            zip(Row._fields, zip(*some, strict=True), strict=True)
-        )
-        given = {name: values for name, values in columns.items() if values != (None,) * len(some)}
-        marks = ", ".join([f"({', '.join([mark] * len(given))})"] * len(some))
-        added += db.exec_driver_sql(
-            f"INSERT INTO patterns ({', '.join(given)}) VALUES {marks} ON CONFLICT DO NOTHING",
-            tuple(chain(*zip(*given.values(), strict=True))),
-        ).rowcount
-    return added
+def save(db: Connection, patterns: Columns) -> int:
+    """Add those that are new: how many. `censuses.save` also keeps the censuses' counts."""
+    return insert_columns(db, PATTERNS, patterns.lists, order_of(patterns["id"]))
 
 
 def passing(db: Connection, where: Filter) -> Condition:
@@ -185,7 +136,7 @@ def find(
     grid, question = where.grid, fates_to_use(db, where, order)
     if not (grid and question):
         return map(pattern_in, rows(db, where, order, limit))
-    same = [BASINS.c[name] == value for name, value in fates.key_of(question).items()]
+    same = [BASINS.c[name] == value for name, value in fates.RUNS.key_of(question).items()]
     same += [BASINS.c[name] == COLUMNS[name] for name in ("period", "population", "id")]
     query = select(*COLUMNS, func.coalesce(BASINS.c.boards, 0).label("basin"))
     query = _ordered(db, query.outerjoin(BASINS, and_(*same)), where, order, limit)
@@ -202,7 +153,7 @@ def fates_to_use(db: Connection, where: Filter, order: Order) -> FatesQuestion |
         if not where.grid or where.spaceships:
             raise BadInputError("a basin belongs to a cycle on a grid; give `rows` and `cols`")
         wanted = FatesQuestion(where.grid, sample=10**6 if where.grid.cells > 36 else None)
-        cure = f"run: {wanted.command()}" if where.grid.cells <= FULL_CELLS else "it is too large"
+        cure = f"run: {wanted.command()}" if where.grid.cells <= WORD_CELLS else "it is too large"
         raise IncompleteError(f"{where.grid} has no fates to sort by; {cure}")
     return question
 

@@ -15,6 +15,7 @@ from ..life.grid import Grid, Topology
 from ..life.settle import cycle_through
 from ..life.start import Start
 from ..patterns.canonical import pattern_of
+from ..patterns.columns import row_of
 from ..patterns.names import named
 from ..patterns.reached import object_of
 from . import patterns
@@ -42,7 +43,7 @@ def pattern_fault(row: Any) -> str | None:
         pattern = None if phases is None else named(pattern_of(phases, grid.rule, grid.torus))
     if not pattern:
         return f"its cells do not recur with period {quoted(period)}"
-    right = patterns.row_of(pattern)
+    right = row_of(pattern)
     wrong = [
         f"{name} is {stored!r:.80} but should be {value!r:.80}"
         for name, stored, value in zip(row._fields, row, right, strict=True)

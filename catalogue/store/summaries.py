@@ -11,11 +11,12 @@ from sqlalchemy import Connection, func, or_, select
 from ..census.filter import Filter, Order
 from ..life.grid import Grid, Topology, World
 from ..life.rule import Rule
+from ..patterns.columns import Columns, Row
 from ..patterns.pattern import Pattern
 from . import fates
 from .conditions import COLUMNS, condition
 from .engines import file_engine, transaction
-from .patterns import Row, find, pattern_in, save, streamed
+from .patterns import find, pattern_in, save, streamed
 from .schema import METADATA
 
 _BATCH = 2000
@@ -40,7 +41,7 @@ def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> I
                 copy.info[fates.EXCERPT] = True
                 chosen = find(db, where, () if limit is None else order, limit)
                 for batch in chunked(chosen, _BATCH):
-                    save(copy, batch)
+                    save(copy, Columns.of(batch))
                 for question in fates.finished(db):
                     if where.admits(question.world):
                         fates.copy(db, copy, question)

@@ -18,7 +18,8 @@ from lifecat import (
 from lifecat.census.scope import Question
 from lifecat.life.rule import LIFE
 from lifecat.patterns.canonical import pattern_of
-from lifecat.search.running import units
+from lifecat.patterns.names import pattern_through
+from lifecat.search import units
 from lifecat.search.running.tasks import forget_plan, plan_for
 from lifecat.store import censuses
 from lifecat.store.database import Database
@@ -68,11 +69,17 @@ def test_a_small_census_that_the_tuned_kernel_began_goes_on_with_its_units(db):
     question = Question(Grid(4, 4))
     begun = plan_for(question, "1-7ce7db4659c0")
     with closing(Database(db)) as database, database.writing() as connection:
-        censuses.begin(connection, question, "1-7ce7db4659c0")
-        censuses.record(connection, question, [(1, begun.units)], 0.9)
+        censuses.RUNS.begin(connection, question, begun.version, patterns=0)
+        censuses.RUNS.record(connection, question, [(1, begun.units)], 0.9)
+    left = {
+        pattern_through(board, period, LIFE, False).id
+        for board, period in zip(*begun.advance(0, 1, 1).found, strict=True)
+    }
+    assert begun.version == "1-7ce7db4659c0" and 0 < len(left) < 34
     with Catalogue(db) as catalogue:
         catalogue.populate(4, 4)
-        assert catalogue.count() < 34  # as the units that were said to be done are not run again
+        # The units that were said to be done are not run again.
+        assert {pattern.id for pattern in catalogue.query()} == left
 
 
 def test_strict_and_pseudo_still_lifes_are_as_many_as_published(db):
@@ -140,8 +147,7 @@ def test_the_empty_board_counts_only_where_a_question_admits_it(small_grids):
 
 
 @pytest.mark.parametrize(("side", "period"), [(8, None), (12, 1)])
-def test_a_huge_census_needs_consent_and_creates_nothing(tmp_path, monkeypatch, side, period):
-    monkeypatch.setattr("lifecat.search.estimate.estimate._LONGEST_SAMPLE", 0.2)
+def test_a_huge_census_needs_consent_and_creates_nothing(tmp_path, hurried, side, period):
     asked = []
     with Catalogue(tmp_path / "new.db") as catalogue, pytest.raises(TooLargeError, match="`yes`"):
         catalogue.populate(side, side, period=period, yes=asked.append)
@@ -169,17 +175,18 @@ def test_the_estimate_of_patterns_is_close(tmp_path):
         assert catalogue.estimate(4, 4, rule="B3/S012345678") == []
 
 
-def test_units_finished_by_another_version_are_searched_again(tmp_path, monkeypatch):
+def test_units_finished_by_another_version_are_searched_again(tmp_path, monkeypatch, caplog):
     db = tmp_path / "lifecat.db"
     with Catalogue(db) as catalogue:
         catalogue.populate(4, 5)
     whole = contents(db)
     execute(db, "DELETE FROM patterns")
-    execute(db, "UPDATE censuses SET digest = NULL, finished = '0-ffffffff', progress = 0.9")
+    execute(db, "UPDATE censuses SET digest = NULL, finished = '0-ffffffff', patterns = 0")
     monkeypatch.setattr(units, "ALGORITHM", units.ALGORITHM + 1)
     forget_plan()
-    with Catalogue(db) as catalogue:
+    with Catalogue(db) as catalogue, caplog.at_level("INFO", "lifecat"):
         catalogue.populate(4, 5)
+    assert "It starts again from the beginning" in caplog.text
     assert contents(db) == whole
 
 

@@ -62,15 +62,16 @@ def test_a_row_lost_from_an_unfinished_census_is_missed_though_others_are_added(
 
 
 def test_a_row_lost_during_the_search_is_found_again(sound, db, monkeypatch):
-    def record(connection, *arguments, record=censuses.record):
-        monkeypatch.undo()
-        assert connection.exec_driver_sql("DELETE FROM patterns WHERE period = 18").rowcount
-        record(connection, *arguments)
+    def save(connection, found, save=censuses.save):
+        save(connection, found)
+        if connection.exec_driver_sql("DELETE FROM patterns WHERE period = 18").rowcount:
+            monkeypatch.undo()
 
-    monkeypatch.setattr(censuses, "record", record)
+    monkeypatch.setattr(censuses, "save", save)
     with Catalogue(db) as catalogue:
         catalogue.populate(4, 5)
     assert contents(db) == contents(sound)
+    assert censuses.save.__module__ == censuses.__name__  # So the row was lost.
 
 
 @pytest.mark.parametrize("lost", [False, True])

@@ -140,7 +140,6 @@ def test_the_terminal_shows_the_shares_and_a_board_that_evolve_plays(db):
         ("8 8", "or a --sample"),
         ("9 9 --sample 5", "at most 64"),
         ("4 4 --seed 1", "give --sample"),
-        ("7 8", "--yes"),
     ],
 )
 def test_what_cannot_be_run_is_refused(tmp_path, options, words):
@@ -174,3 +173,28 @@ def test_a_unit_that_runs_twice_counts_once(empty, long_fates):
     assert fates_progress(empty) < 1
     runs = [started(*command, "--jobs", jobs, "--db", empty, slowly=True) for jobs in (2, 3)]
     assert [json.loads(run.communicate()[0]) for run in runs] == [whole] * 2
+
+
+def test_a_sample_that_has_lost_patterns_is_damaged_and_runs_again(empty):
+    command = ("fates", "--rows", 4, "--cols", 5, "--sample", 1000, "--db", empty)
+    whole = lifecat(*command).stdout
+    assert execute(empty, "DELETE FROM patterns WHERE population = 4") > 0
+    assert "a pattern that has a basin is missing" in lifecat("verify", "--db", empty).stdout
+    again = lifecat(*command)
+    assert (again.stdout, "damaged" in again.stderr) == (whole, True)
+    assert lifecat("verify", "--db", empty).returncode == 0
+
+
+def test_a_gallery_of_some_patterns_still_has_the_sample(db, tmp_path):
+    lifecat("fates", "--rows", 4, "--cols", 5, "--sample", 1000, "--db", db)
+    lifecat("gallery", "--out", tmp_path / "site", "--period", 2, "--db", db)
+    assert any("Only a sample" in page.read_text() for page in tmp_path.glob("site/**/*.html"))
+
+
+def test_the_interval_of_a_share_is_honest_for_few_boards(db):
+    out = lifecat("fates", "--rows", 1, "--cols", 2, "--sample", 3, "--db", db).stdout
+    assert "100% (43.8% to 100%) die out" in out
+    with Catalogue(db) as catalogue:
+        (fates,) = catalogue.fates(1, 2, sample=100)
+    assert fates.interval_of(0) == (0, pytest.approx(0.0370, abs=1e-4))
+    assert fates.interval_of(50) == pytest.approx((0.4038, 0.5962), abs=1e-4)

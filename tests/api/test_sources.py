@@ -118,7 +118,7 @@ def test_a_notebook_gets_records_and_pictures(small_grids):
     blinker = lookup("blinker")
     assert str(blinker) == "blinker (xp2_7), period 2\n...\nOOO\n..."
     assert "<animate" in blinker._repr_svg_() and str(Life(1, 2)) == "xx"
-    assert len(list(bruteforce(3, columns=4))) == 46
+    assert len(list(bruteforce(3, cols=4))) == 46
     with Catalogue(small_grids) as catalogue:
         first = next(catalogue.records(period=2))
     assert first == blinker.record() and first["rle"] == blinker.rle

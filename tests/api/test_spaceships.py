@@ -158,6 +158,5 @@ def test_a_torus_pattern_knows_the_spaceship_that_it_is(fleet):
     ],
 )
 def test_what_makes_no_sense_for_ships_is_refused(db, options, words):
-    assert words in refused(
-        lifecat("populate", "--rows", 4, "--cols", 4, *options.split(), "--db", db)
-    )
+    cols = () if "--cols" in options else ("--cols", 4)
+    assert words in refused(lifecat("populate", "--rows", 4, *cols, *options.split(), "--db", db))

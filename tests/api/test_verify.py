@@ -135,7 +135,7 @@ def test_a_forged_census_is_found_by_searching_again(filled, tmp_path, monkeypat
     with Catalogue(filled) as catalogue, Catalogue(tmp_path / "target.db") as target:
         fault = "census of 4×5: a new search finds 65 patterns, not 64; missing: wp18_4x5_44622"
         assert catalogue.verify(boards=1) == [fault]
-        monkeypatch.setattr("lifecat.api.verify.soup_patterns", lambda *_: [])
+        monkeypatch.setattr("lifecat.search.censuses.results.soup_patterns", lambda *_: [])
         with pytest.raises(StoreError, match="a new search finds 65"):
             target.merge(catalogue)
     monkeypatch.setattr("lifecat.api.verify._BRIEF_SECONDS", 0)
@@ -152,3 +152,10 @@ def test_a_claim_that_rests_on_an_import_says_so(sound, db):
     assert "imported" not in lifecat("query", "--rows", 3, "--cols", 3, "--db", db).stderr
     listed = json.loads(lifecat("stats", "--format", "json", "--db", db).stdout)
     assert [census["imported"] for census in listed] == [False, True, True]
+
+
+def test_verify_and_merge_say_which_record_they_are_at(sound, db, monkeypatch):
+    monkeypatch.setattr("lifecat.cli.progress._FIRST_LINE", 0)
+    monkeypatch.setattr("lifecat.cli.progress._LONGEST_SILENCE", 0)
+    for command in (("verify", "--db", sound), ("merge", sound, "--db", db)):
+        assert "50.0%, of 2 records, now at 4×4 torus" in lifecat(*command).stderr

@@ -4,6 +4,7 @@ from lifecat import Grid
 from lifecat.census.coverage import coverage_of
 from lifecat.census.filter import parse_filter
 from lifecat.census.scope import Census, Scope
+from lifecat.search.advice import advised
 
 
 def done(rows, cols, topology="bounded", rule="B3/S23", **scope):
@@ -11,7 +12,8 @@ def done(rows, cols, topology="bounded", rule="B3/S23", **scope):
 
 
 def coverage(censuses, rows, cols, **criteria):
-    return coverage_of(parse_filter(rows=rows, cols=cols, **criteria), censuses)
+    where = parse_filter(rows=rows, cols=cols, **criteria)
+    return advised(coverage_of(where, censuses), where)
 
 
 @pytest.mark.parametrize(

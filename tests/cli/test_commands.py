@@ -207,9 +207,15 @@ def test_a_loop_of_links_and_a_closed_output_are_named(tmp_path, small_grids):
 
 
 @pytest.mark.parametrize(
-    "options", ["9-12 9-12 --symmetry C2", "3 3 --period 999-1001", "4-12 12 --period 1"]
+    ("options", "cause"),
+    [
+        ("9-12 9-12 --symmetry C2", "C2 leaves 66 free cells on 11×12"),
+        ("3 3 --period 999-1001", "cannot search for period 1001"),
+        ("4-12 12 --period 1", "12×12 for period 1 would take"),
+    ],
 )
-def test_a_range_is_checked_whole_before_anything_runs(tmp_path, options):
+def test_a_range_is_checked_whole_before_anything_runs(huge, tmp_path, options, cause):
     rows, cols, *rest = options.split()
     result = lifecat("populate", "--rows", rows, "--cols", cols, *rest, cwd=tmp_path)
-    assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (1, "", [])
+    assert cause in refused(result)
+    assert list(tmp_path.iterdir()) == []

@@ -144,3 +144,13 @@ def test_under_the_oldest_limit_on_variables_a_catalogue_is_written(db, monkeypa
         assert raw.execute("SELECT count(*) FROM patterns").fetchone()[0] > 100
         raw.execute("ALTER TABLE censuses DROP COLUMN progress")
     assert "damaged" in refused(lifecat(*populate))
+
+
+def test_a_small_census_file_is_merged_in_a_small_address_space(filled, tmp_path):
+    lifecat(*CENSUS, "--file", tmp_path / "a.census", "--db", filled)
+
+    def little_memory():
+        resource.setrlimit(resource.RLIMIT_AS, (1200 << 20, 1200 << 20))
+
+    merge = ("merge", tmp_path / "a.census", "--db", tmp_path / "new.db")
+    assert "Added 34 patterns" in in_a_process(*merge, preexec_fn=little_memory).stderr

@@ -15,7 +15,6 @@ from lifecat.formats.lif import life106_file
 from lifecat.formats.plaintext import cells_file
 from lifecat.formats.reading import read
 from lifecat.formats.rle import rle_file
-from lifecat.formats.scenes import MAX_FRAMES
 from lifecat.formats.writing import file_of
 from lifecat.life.board import drawn
 from lifecat.life.grid import Topology
@@ -23,6 +22,7 @@ from lifecat.life.rule import Rule
 from lifecat.life.settle import settle
 from lifecat.life.start import Start
 from lifecat.patterns.reached import pattern_reached
+from lifecat.pictures.scene import MAX_FRAMES
 from support import cells_in_path, settled
 
 SVG = "{http://www.w3.org/2000/svg}"

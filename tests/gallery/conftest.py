@@ -16,6 +16,7 @@ from lifecat.census.scope import Question
 from lifecat.life.grid import Grid
 from lifecat.life.rule import Rule
 from lifecat.patterns.canonical import pattern_of
+from lifecat.patterns.columns import Columns
 from lifecat.store import censuses, patterns
 from lifecat.store.database import Database
 from support import made_once, program
@@ -50,7 +51,7 @@ def _fill(folder):
         catalogue.fates(3, 6, sample=500)
     database, begun = Database(path), Question(Grid(3, 9))
     with database.writing() as connection:
-        patterns.save(connection, [reached(*extra) for extra in EXTRAS])
+        patterns.save(connection, Columns.of([reached(*extra) for extra in EXTRAS]))
         censuses.begin(connection, begun, "v")
         censuses.record(connection, begun, [(0, 1)], 0.25)
     database.close()

@@ -14,6 +14,7 @@ from lifecat import Catalogue, Grid
 from lifecat.gallery.addresses import has_page, key_of, pattern_address
 from lifecat.life.rule import Rule
 from lifecat.life.walls import wall_names
+from lifecat.patterns.columns import Columns
 from lifecat.store import patterns
 from lifecat.store.database import Database
 from support import cells_in_path, seeded_rule
@@ -262,7 +263,9 @@ def test_titles_and_names_stay_text(visit, stored, tmp_path):
     text = """</title></script><img id="planted" src=x> "' &amp; {{ 1 }} \\ é"""
     database = Database(tmp_path / "odd.db")
     with database.writing() as connection:
-        patterns.save(connection, [replace(find(stored, id="xp2_7", rule="B3/S23"), name=text)])
+        patterns.save(
+            connection, Columns.of([replace(find(stored, id="xp2_7", rule="B3/S23"), name=text)])
+        )
     database.close()
     with Catalogue(tmp_path / "odd.db") as catalogue:
         catalogue.gallery(tmp_path / "site", title=text, name="<img")

@@ -11,14 +11,14 @@ from urllib.parse import unquote, urlsplit
 import pytest
 
 from lifecat import Catalogue
-from lifecat.formats.records import record_of
 from lifecat.gallery.addresses import has_page, key_of, pattern_address
 from lifecat.gallery.pictures import seed_of
 from lifecat.life.board import cropped, pack, unpack
 from lifecat.life.grid import Grid
+from lifecat.patterns.columns import Columns
 from lifecat.patterns.details import on_the_plane
 from lifecat.patterns.names import pattern_through
-from lifecat.patterns.pattern import Kind
+from lifecat.patterns.pattern import Kind, Pattern
 from lifecat.store import censuses, fates, patterns
 from lifecat.store.database import Database
 
@@ -164,7 +164,7 @@ def test_every_rule_and_topology_is_on_the_home_page(site):
 
 
 def test_the_downloads_are_the_catalogue(site, stored):
-    assert json.loads((site / "catalogue.json").read_text()) == list(map(record_of, stored))
+    assert json.loads((site / "catalogue.json").read_text()) == list(map(Pattern.record, stored))
     with (site / "catalogue.csv").open(newline="") as file:
         assert [row["id"] for row in csv.DictReader(file)] == [p.id for p in stored]
 
@@ -247,7 +247,7 @@ def test_the_same_catalogue_gives_the_same_bytes_on_any_database(
     source, other = Database(varied), Database(postgres)
     with source.reading() as connection, other.writing() as copy:
         for pattern in reversed(stored):
-            patterns.save(copy, [pattern])
+            patterns.save(copy, Columns.of([pattern]))
         for census in reversed(censuses.listed(connection)):
             if census.complete:
                 censuses.complete(copy, census.question, census.patterns, census.digest)

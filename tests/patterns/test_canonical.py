@@ -7,8 +7,9 @@ import naive
 from lifecat import Grid, Life
 from lifecat.life.rule import LIFE, Rule
 from lifecat.life.symmetry import oriented
-from lifecat.patterns.batch.reduce import patterns_of
+from lifecat.patterns.batch.reduce import columns_of
 from lifecat.patterns.canonical import pattern_of
+from lifecat.patterns.columns import row_of
 from lifecat.patterns.ids import decode
 from lifecat.patterns.names import named
 from lifecat.patterns.parts import part_cells
@@ -66,17 +67,16 @@ def test_the_canonical_form_is_a_cycle_of_its_own_grid(cycle):
 def test_the_compiled_reduction_agrees_with_the_plain_one(cycle):
     phases, rule, torus = cycle
     grid = Grid(*phases.shape[1:], "torus" if torus else "bounded", rule)
-    compiled = patterns_of(phases[:3], np.full(len(phases[:3]), len(phases)), grid)
-    assert set(compiled) == {named(pattern_of(phases, rule, torus))}
+    compiled = columns_of(phases[:3], np.full(len(phases[:3]), len(phases)), grid)
+    assert set(compiled.rows()) == {row_of(named(pattern_of(phases, rule, torus)))}
 
 
 def test_long_runs_of_empty_columns_get_the_same_code_both_ways():
     for gap in (1, 2, 3, 4, 38, 39, 40, 41, 43, 80):
         board = np.zeros((1, 2, gap + 4), bool)
         board[..., :2] = board[..., -2:] = True
-        assert patterns_of(board, np.ones(1, int), Grid(2, gap + 4)) == [
-            named(pattern_of(board, LIFE))
-        ]
+        (compiled,) = columns_of(board, np.ones(1, int), Grid(2, gap + 4)).rows()
+        assert compiled == row_of(named(pattern_of(board, LIFE)))
 
 
 @pytest.mark.parametrize("rule", ["B3/S23", "B1/S", "B12/S0", "B2/S013", "B14/S1234", "B1c2k/S1e2"])

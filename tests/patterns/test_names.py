@@ -8,7 +8,7 @@ from lifecat.life.settle import settle
 from lifecat.life.start import Start
 from lifecat.patterns.canonical import pattern_of
 from lifecat.patterns.ids import decode
-from lifecat.patterns.names import entries, name_of
+from lifecat.patterns.names import entries, named
 from lifecat.patterns.reached import pattern_reached
 from support import settled
 
@@ -41,8 +41,8 @@ def test_there_are_sixty_names_and_none_is_used_twice():
 
 
 def test_a_name_holds_under_a_rule_where_the_pattern_evolves_alike():
-    assert name_of(reached(BLINKER, 3, 3, "B36/S23")) == "blinker"
-    assert name_of(reached(BLOCK, 2, 2, "B3/S012345678")) == "block"
+    assert named(reached(BLINKER, 3, 3, "B36/S23")).name == "blinker"
+    assert named(reached(BLOCK, 2, 2, "B3/S012345678")).name == "block"
 
 
 def test_a_name_does_not_follow_a_shared_apgcode_to_another_evolution():
@@ -52,12 +52,12 @@ def test_a_name_does_not_follow_a_shared_apgcode_to_another_evolution():
 
 @pytest.mark.parametrize(("rows", "cols"), [(5, 5), (6, 8), (9, 6)])
 def test_a_glider_on_a_torus_is_a_glider(rows, cols):
-    assert name_of(reached(GLIDER, rows, cols, torus=True)) == "glider"
+    assert named(reached(GLIDER, rows, cols, torus=True)).name == "glider"
 
 
 def test_a_shape_that_the_wrap_keeps_still_is_not_its_namesake():
     ring = reached(BLINKER, 5, 3, "B/S2", torus=True)
-    assert (ring.period, ring.population, name_of(ring)) == (1, 3, None)
+    assert (ring.period, ring.population, named(ring).name) == (1, 3, None)
 
 
 def test_names_hold_on_a_torus_in_either_orientation():

@@ -7,36 +7,58 @@ import pytest
 
 from lifecat import Catalogue
 from lifecat.errors import LifecatError
-from lifecat.jit import cache
+from lifecat.jit import cache, checking
 from lifecat.jit.compiling import kernel
 from lifecat.patterns.pattern import Kind
-from lifecat.search import checking
+from lifecat.search.fates import following
 from lifecat.search.full import plan as full
 from lifecat.search.period import plan as by_period
 from lifecat.search.running.tasks import forget_plan
-from lifecat.search.running.units import Cycles, Progress
 from lifecat.search.symmetric import plan as by_symmetry
+from lifecat.search.units import Cycles, Progress
 from support import ROOT, contents, in_a_process
+
+
+@pytest.fixture
+def unchecked(tmp_path_factory, monkeypatch):
+    """No trial has been passed on this machine."""
+    notes = tmp_path_factory.mktemp("notes")
+    monkeypatch.setattr(checking, "cache", mock.Mock(folder_for=lambda _: notes))
+    forget_plan()
 
 
 @pytest.mark.parametrize(
     ("search", "scope"), [(full, {}), (by_period, {"period": 2}), (by_symmetry, {"symmetry": "C2"})]
 )
-def test_a_kernel_that_loses_a_cycle_is_caught_before_it_is_used(db, monkeypatch, search, scope):
+def test_a_kernel_that_loses_a_cycle_is_caught_before_it_is_used(
+    unchecked, db, monkeypatch, search, scope
+):
     def losing(reached, cycles, stepped):
         return Progress(reached, Cycles(cycles.boards[1:], cycles.periods[1:]), stepped)
 
     monkeypatch.setattr(search, "Progress", losing)
-    monkeypatch.setattr(checking, "cache", mock.Mock(folder_for=lambda _: db.parent / "new"))
-    forget_plan()
     with Catalogue(db) as catalogue, pytest.raises(LifecatError, match="wrong answers as compiled"):
         catalogue.populate(6, 6, **scope)
     assert list(db.parent.iterdir()) == []
 
 
-def test_a_wrong_description_is_caught(db, tuned, monkeypatch):
-    monkeypatch.setattr("lifecat.patterns.batch.reduce._KINDS", tuple(Kind)[::-1])
-    monkeypatch.setattr("lifecat.patterns.reduce._checked", set())
+def test_a_wrong_transient_is_caught(unchecked, db, monkeypatch):
+    def late(grid, tuned=following.tuned_follow):
+        def follow(starts, count, out):
+            effort = tuned(grid)(starts, count, out)
+            out[following.TRANSIENT, 0] += 1
+            return effort
+
+        return follow
+
+    monkeypatch.setattr("lifecat.search.fates.trials.tuned_follow", late)
+    with Catalogue(db) as catalogue, pytest.raises(LifecatError, match="wrong answers as compiled"):
+        catalogue.fates(6, 6, sample=10)
+
+
+def test_a_wrong_description_is_caught(unchecked, db, monkeypatch):
+    monkeypatch.setattr("lifecat.patterns.reduce.FEW", 0)
+    monkeypatch.setattr("lifecat.patterns.batch.reduce._KINDS", list(Kind)[::-1])
     with Catalogue(db) as catalogue, pytest.raises(LifecatError, match="wrong answers as compiled"):
         catalogue.populate(4, 4)
 

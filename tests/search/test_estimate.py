@@ -1,25 +1,22 @@
 """An estimate ends, and says what it cannot know."""
 
 import re
+import time
 
 import pytest
 
 from lifecat import Catalogue
-from lifecat.census.scope import Question
+from lifecat.census.scope import Question, Scope
 from lifecat.jit.stopping import StoppedError, stopping_when
 from lifecat.life.grid import Grid
 from lifecat.search import plain
 from lifecat.search.estimate import estimate
-from lifecat.search.estimate.profile import Harvest, Profile
+from lifecat.search.estimate.profile import Profile
 from lifecat.search.full.plan import plan
+from lifecat.search.harvest import Harvest
+from lifecat.search.running.tasks import plan_for
+from lifecat.search.units import Plan
 from support import lifecat
-
-
-@pytest.fixture
-def hurried(monkeypatch):
-    monkeypatch.setattr("lifecat.search.estimate.estimate._QUICK_SAMPLE", 0.3)
-    monkeypatch.setattr("lifecat.search.estimate.estimate._LONGEST_SAMPLE", 0.3)
-    monkeypatch.setattr("lifecat.search.estimate.sampling._HARVEST_SECONDS", 0.3)
 
 
 @pytest.mark.parametrize(
@@ -69,3 +66,57 @@ def test_the_user_is_told_once_when_a_run_outgrows_its_estimate(db, monkeypatch)
     monkeypatch.setattr("lifecat.api.running._SAVE_SECONDS", 0)
     result = lifecat("populate", "--rows", 4, "--cols", 5, "--db", db)
     assert result.stderr.count("4×5 has outgrown its estimate") == 1
+
+
+def test_a_sample_in_which_nearly_every_board_is_a_new_pattern_is_huge(db):
+    with Catalogue(db) as catalogue:
+        (rich,) = catalogue.estimate_fates(8, 8, rule="B3/S12345", sample=10**8)
+    assert rich.huge and 3 * 10**7 < rich.patterns <= 10**8 and not rich.open_ended
+
+
+def test_the_patterns_of_a_sample_are_estimated_closely(db):
+    with Catalogue(db) as catalogue:
+        (expected,) = catalogue.estimate_fates(8, 8, sample=200_000)
+        (found,) = catalogue.fates(8, 8, sample=200_000, commonest=3)
+    assert 0.5 < expected.patterns / found.patterns < 2 and not expected.huge
+    assert len(found.basins) == 3
+
+
+def test_a_cycle_too_long_to_describe_needs_consent(hurried, db):
+    fates = ("fates", "--rows", 1, "--cols", 46, "--rule", "B1/S1", "--sample", 1, "--db", db)
+    assert "no end in sight" in lifecat(*fates).stderr.splitlines()[-1]
+    assert not db.exists()
+
+
+def test_a_process_that_is_paused_is_not_taken_for_a_huge_search(hurried, db, monkeypatch):
+    def paused_once(*arguments, advance=Plan.advance):
+        if arguments[-1] > 1 and not pauses:
+            pauses.append(time.sleep(0.7))
+        return advance(*arguments)
+
+    pauses = []
+    monkeypatch.setattr(Plan, "advance", paused_once)
+    with Catalogue(db) as catalogue:
+        (estimate,) = catalogue.estimate(3, 3)
+    assert pauses and not estimate.open_ended
+
+
+def test_a_very_deep_search_for_ships_has_a_version():
+    """Its number of units has more digits than Python writes out."""
+    scope = Scope(33, spaceships=True, displacement=(1, 0))
+    assert plan_for(Question(Grid(32, 32), scope)).units.bit_length() > 20_000
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [
+        ("bruteforce 7 8", "go ahead, or choose a smaller grid"),
+        ("bruteforce 9 9", "at most 64; choose a smaller grid"),
+        ("fates --rows 7 --cols 8", "go ahead, or choose a smaller grid, or a --sample"),
+        ("populate --rows 4-12 --cols 12 --period 1", "narrow the search with --symmetry"),
+    ],
+)
+def test_a_refusal_advises_only_what_the_command_can_do(huge, tmp_path, command, advice):
+    result = lifecat(*command.split(), cwd=tmp_path)
+    assert (result.returncode, result.stdout, list(tmp_path.iterdir())) == (1, "", [])
+    assert result.stderr.rstrip().endswith(advice)

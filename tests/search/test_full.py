@@ -14,7 +14,7 @@ from lifecat.search.full import bitboard, ranking, windows
 from lifecat.search.full.bands import band_table, level, ring_table
 from lifecat.search.full.plan import plan
 from lifecat.search.full.ranking import rank_strips
-from lifecat.search.running.units import Cycles
+from lifecat.search.units import Cycles
 from support import CHAOTIC, seeded_rule, words_of
 
 RULES = [seeded_rule(seed) for seed in range(40)]

@@ -17,6 +17,7 @@ from lifecat.life.grid import Grid
 from lifecat.life.symmetry import FAMILIES, groups_on, members, needs_square, oriented
 from lifecat.patterns.canonical import pattern_of
 from lifecat.search.period.plan import plan
+from lifecat.search.table import check_reach
 from support import DATA, GOLDEN, seeded_rule
 
 OEIS = list(csv.DictReader((DATA / "oeis.tsv").read_text().splitlines(), delimiter="\t"))
@@ -237,4 +238,4 @@ def test_a_call_stops_when_its_effort_is_spent_or_its_buffer_full():
 )
 def test_what_cannot_be_searched_is_refused(grid, scope, cause):
     with pytest.raises(BadInputError, match=cause):
-        Question(grid, scope).check_reach()
+        check_reach(Question(grid, scope))

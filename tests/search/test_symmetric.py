@@ -17,6 +17,7 @@ from lifecat.life.grid import Grid
 from lifecat.life.rule import LIFE, Rule
 from lifecat.patterns.canonical import pattern_of
 from lifecat.search.symmetric.plan import plan
+from lifecat.search.table import check_reach
 from support import seeded_rule
 
 FREDKIN, NOTHING_CHANGES = Rule("B1357/S1357"), Rule("B/S012345678")
@@ -257,7 +258,7 @@ def test_too_many_free_cells_are_refused_with_the_cure():
     with pytest.raises(
         BadInputError, match=r"72 free cells on 12×12.*`period` or a higher `symmetry`"
     ):
-        Question(Grid(12, 12), Scope(symmetry="C2")).check_reach()
+        check_reach(Question(Grid(12, 12), Scope(symmetry="C2")))
 
 
 @pytest.mark.parametrize(("symmetry", "rows", "cols"), SMALL_CASES[::3])

@@ -47,9 +47,9 @@ def as_written_today(tmp_path_factory):
     return contents(catalogue_of(tmp_path_factory, "today", *censuses))
 
 
-def _restored(revision, target):
+def _restored(revision, target, suffix=""):
     """A copy of a revision's fixture, on either database, not yet upgraded."""
-    fixture = DATA / "catalogues" / f"{revision}.db"
+    fixture = DATA / "catalogues" / f"{revision}{suffix}.db"
     if not locate(target).url:
         return shutil.copy(fixture, target)
     source = engines.file_engine(fixture, "immutable=1")
@@ -68,6 +68,16 @@ def test_the_list_of_revisions_is_that_of_the_migrations():
 @pytest.mark.parametrize("revision", REVISIONS)
 def test_a_catalogue_of_each_revision_opens_whole(revision, empty, as_written_today):
     assert contents(_restored(revision, empty)) == as_written_today
+
+
+def test_gardens_that_were_not_counted_are_null_in_old_catalogues_and_new(empty):
+    db = _restored("0003", empty, "-fates")
+    with Catalogue(db) as catalogue:
+        assert catalogue.verify() == []
+        catalogue.fates(2, 3, sample=10)
+        with catalogue._database.reading() as connection:
+            sql = "SELECT sample, gardens_of_eden FROM fates ORDER BY sample"
+            assert connection.exec_driver_sql(sql).all() == [(0, 2927), (10, None), (1000, None)]
 
 
 def test_the_alembic_command_upgrades_and_finds_the_models_in_step(empty):

@@ -5,6 +5,7 @@ import pytest
 from lifecat import BadInputError, Catalogue, Grid
 from lifecat.census.filter import Filter
 from lifecat.life.symmetry import FAMILIES, needs_square
+from lifecat.patterns.columns import Columns
 from lifecat.store import patterns
 from lifecat.store.database import Database
 
@@ -19,8 +20,8 @@ def everything(small_grids):
 def catalogue(empty, everything):
     database = Database(empty)
     with database.writing() as db:
-        patterns.save(db, everything[::-1])
-        patterns.save(db, everything[:10])
+        patterns.save(db, Columns.of(everything[::-1]))
+        patterns.save(db, Columns.of(everything[:10]))
     database.close()
     with Catalogue(empty) as catalogue:
         yield catalogue

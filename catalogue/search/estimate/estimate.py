@@ -1,27 +1,24 @@
 """What a search will take."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from dataclasses import dataclass
 
-from humanize import naturalsize
-
-from ...census.fates import FatesQuestion
 from ...census.scope import Question
 from ...census.spans import Span
 from ...errors import TooLargeError
+from ...figures import DAY, counted, disk_space, duration, rounded
 from ...jit import clock
 from ...jit.stopping import StoppedError, stopping_when
-from ...patterns.wording import counted
-from ..running.units import Plan
-from .profile import Harvest, Profile
+from ..harvest import Harvest
+from ..table import how_to_ask_less, search_for
+from ..units import Plan
+from .profile import Profile
 from .sampling import sample
 
-BRIEF = 3.0
-"""Seconds below which a search is not worth announcing."""
-
-_DAY, _MANY_PATTERNS = 24 * 3600, 10_000_000
+_BRIEF = 3.0  # A search of fewer seconds needs no second sample.
+_MANY_PATTERNS = 10_000_000
 _QUICK_WIDTH, _QUICK_EFFORT = 24, 10_000
 _PROBE_SECONDS = 1.5e-3  # shorter probes are mostly overhead, and longer ones are too few
 _QUICK_SAMPLE, _LONGEST_SAMPLE = 6.0, 12.0  # core-seconds, at the very most
@@ -32,7 +29,7 @@ _ROW_BYTES = 78  # of a row in SQLite, besides its id and cells
 
 @dataclass(frozen=True)
 class Estimate:
-    """A projection for what is left of a census. `patterns` includes any already stored."""
+    """A projection for what is left of a search. `patterns` includes any already stored."""
 
     question: Question
     seconds: float
@@ -46,19 +43,20 @@ class Estimate:
     @property
     def huge(self) -> bool:
         """Whether it takes over a day or an unknown time, or finds over ten million patterns."""
-        return self.open_ended or self.seconds > _DAY or self.patterns > _MANY_PATTERNS
+        return self.open_ended or self.seconds > DAY or self.patterns > _MANY_PATTERNS
 
     def __str__(self) -> str:
         cores = f"{duration(self.seconds)} on {counted(self.workers, 'core')}"
         time = f"{'at least' if self.at_least else 'about'} {cores}"
-        time += " with no end in sight" * self.open_ended
-        if isinstance(self.question, FatesQuestion) and not self.question.sample:
-            return time  # Its patterns are those of its census, which has an estimate of its own.
+        if self.open_ended:
+            time += " with no end in sight"
+        if search_for(self.question).needs(self.question):  # Those have estimates of their own.
+            return time
         if self.at_least_patterns and not self.patterns:
             return f"{time}, an unknown number of patterns"
-        more = "at least " * self.at_least_patterns
-        disk = naturalsize(float(f"{self.disk_bytes:.2g}"), format="%g")
-        return f"{time}, {more}{_rounded(self.patterns)} patterns, {disk} of disk"
+        patterns = "1 pattern" if self.patterns == 1 else f"{rounded(self.patterns)} patterns"
+        more = "at least " if self.at_least_patterns else ""
+        return f"{time}, {more}{patterns}, {disk_space(self.disk_bytes)} of disk"
 
 
 Consent = bool | Callable[[Estimate], bool]
@@ -68,16 +66,16 @@ def profile_of(question: Question, plan: Plan, spans: list[Span], workers: int) 
     """A quick sample, and a larger one where the search is long enough to be worth it."""
     if not spans:
         return Profile([0, plan.units], [0.0, 1e-6], Harvest(0, 0, 0, False), 1e-6)
-    for unit in (spans[0][0], spans[-1][1] - 1):  # this only loads the kernels
+    for unit in (spans[0][0], spans[-1][1] - 1):  # This only loads the kernels.
         with suppress(StoppedError), stopping_when(lambda: True):
             plan.advance(unit, unit + 1, 1)
     began = clock.worked()
     quick = sample(question, plan, spans, _QUICK_WIDTH, _QUICK_EFFORT, _QUICK_SAMPLE)
-    if quick.cut_short or quick.harvest.given_up or not BRIEF < quick.seconds < _ROUGHLY:
+    if quick.cut_short or quick.harvest.given_up or not _BRIEF < quick.seconds < _ROUGHLY:
         return quick
     longer = max(_PROBE_SECONDS / quick.probe_seconds, 1)
     cost = max(clock.worked() - began, 0.01) * longer
-    if cost > quick.seconds:  # it would be sooner to search than to look more closely
+    if cost > quick.seconds:  # It would be quicker to search than to look more closely.
         return quick
     allowed = min(quick.seconds / 8, quick.seconds**0.5 / 2, _LONGEST_SAMPLE / 2)
     width, threads = max(int(_QUICK_WIDTH * allowed / cost), _QUICK_WIDTH), min(workers, 4)
@@ -89,9 +87,8 @@ def profile_of(question: Question, plan: Plan, spans: list[Span], workers: int) 
 
 def estimate_from(question: Question, profile: Profile, workers: int) -> Estimate:
     harvest = profile.harvest
-    # The cost of backtracking can lie in a few rare branches, which a sample is likely to miss.
     open_ended = profile.cut_short or harvest.given_up
-    unsure = open_ended or (bool(question.scope.period) and not profile.exhaustive)
+    unsure = open_ended or (search_for(question).lumpy and not profile.exhaustive)
     return Estimate(
         question,
         seconds=profile.seconds / workers + harvest.patterns * _SAVE_SECONDS,
@@ -104,34 +101,10 @@ def estimate_from(question: Question, profile: Profile, workers: int) -> Estimat
     )
 
 
-def duration(seconds: float) -> str:
-    for unit, length in (
-        ("years", 365.25 * _DAY),
-        ("days", _DAY),
-        ("hours", 3600),
-        ("minutes", 60),
-    ):
-        if seconds >= 2 * length:
-            return f"{_rounded(seconds / length)} {unit}"
-    return f"{_rounded(max(seconds, 0.1))} seconds"
-
-
-def _rounded(number: float) -> str:
-    """To two significant figures."""
-    return f"{float(f'{number:.2g}'):,.12g}"
-
-
-def require_consent(estimate: Estimate, yes: Consent) -> None:
+def require_consent(estimate: Estimate, yes: Consent, otherwise: str = "") -> None:
+    """Refuse a huge search that is not wanted. `otherwise` replaces its advice on asking less."""
     if estimate.huge and not (yes(estimate) if callable(yes) else yes):
         raise TooLargeError(
             f"{estimate.question} would take {estimate}; add `yes` to go ahead, "
-            f"or {estimate.question.how_to_ask_less()}"
+            f"or {otherwise or how_to_ask_less(estimate.question)}"
         )
-
-
-def consent_for(largest: Iterable[Estimate], yes: Consent) -> Consent:
-    """Ask about the largest of several searches. Consent to it is consent to all."""
-    for estimate in largest:
-        require_consent(estimate, yes)
-        yes = estimate.huge or yes
-    return yes

@@ -5,19 +5,9 @@ from bisect import bisect_right
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import pairwise
-from typing import NamedTuple
 
 from ...census.spans import Span
-
-
-class Harvest(NamedTuple):
-    """What a search finds."""
-
-    seconds: float  # to describe one cycle, or the end of one board
-    patterns: float
-    pattern_bytes: float  # in their ids and cells
-    at_least: bool  # too few were seen to say how many more there are
-    given_up: bool = False  # not even one could be described in the time allowed
+from ..harvest import Harvest
 
 
 @dataclass(frozen=True)
@@ -60,4 +50,4 @@ class Profile:
     def _unit_after(self, seconds: float) -> int:
         n = bisect_right(self.costs, seconds)
         part = (seconds - self.costs[n - 1]) / (self.costs[n] - self.costs[n - 1])
-        return self.marks[n - 1] + ((self.marks[n] - self.marks[n - 1]) * int(part * 2**32) >> 32)
+        return self.marks[n - 1] + (self.marks[n] - self.marks[n - 1]) * int(part * 2**32) // 2**32

@@ -17,16 +17,14 @@ from functools import partial
 from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
-from ...census.fates import FatesQuestion
-from ...census.scope import EVERYTHING, Question
+from ...census.scope import Question
 from ...census.spans import Span
 from ...jit import clock
 from ...jit.stopping import StoppedError, stopping_when
-from ...patterns.pattern import Pattern
-from ...patterns.reduce import FEW
-from ..running.tasks import describer_for
-from ..running.units import Cycles, Plan
-from .profile import Harvest, Profile
+from ..harvest import Probe
+from ..table import search_for
+from ..units import Plan
+from .profile import Profile
 
 Map = Callable[..., Iterable[Any]]
 """`map`, perhaps on several threads."""
@@ -34,7 +32,7 @@ Map = Callable[..., Iterable[Any]]
 FOR_EVER = 1e11
 """Core-seconds, some three thousand years, at which sampling stops."""
 
-_CYCLES_REDUCED, _AT_ONCE, _HARVEST_SECONDS = 1000, 50, 2.0
+_HARVEST_SECONDS = 2.0
 
 
 class _Candidate(NamedTuple):
@@ -43,17 +41,8 @@ class _Candidate(NamedTuple):
     size: float  # the logarithm of a guess at its cost
 
 
-class _Probe(NamedTuple):
-    first: int
-    reached: int
-    weight: float
-    seconds: float
-    cycles: int
-    example: Cycles | None  # one of them, if there is any
-
-
 class _Round(NamedTuple):
-    probes: list[_Probe]
+    probes: list[Probe]
     left_out: list[tuple[int, float]]  # a span's first unit, and its share of the work to come
 
 
@@ -71,7 +60,7 @@ def sample(
     crowd = [(piece, 1.0) for span in spans for piece in _strata(span, width // len(spans))]
     late = _after(seconds)
     while crowd and total < FOR_EVER and not late():
-        with stopping_when(late):  # for the whole round, as a watcher costs more than a probe
+        with stopping_when(late):  # One watcher serves the round, as it costs more than a probe.
             probes, rest = list(each(partial(_probe, plan, effort, copy_context()), crowd)), []
         for ((first, end), weight), probe in zip(crowd, probes, strict=True):
             total += weight * probe.seconds
@@ -84,13 +73,8 @@ def sample(
         rounds.append(_Round(probes, left_out))
         crowd = [(half, c.weight) for c in kept for half in _halves(c.span, chance)]
     probes = [probe for each in rounds for probe in each.probes]
-    if isinstance(question, FatesQuestion):
-        from ..fates.forecast import harvest_of
-
-        with stopping_when(_after(_HARVEST_SECONDS)):
-            harvest = harvest_of(question)
-    else:
-        harvest = _harvest(question, probes, chance)
+    with stopping_when(_after(_HARVEST_SECONDS)):
+        harvest = search_for(question).harvest(question, probes)
     marks, costs = _spread(rounds, spans, harvest.seconds)
     return Profile(
         marks,
@@ -107,57 +91,26 @@ def _after(seconds: float) -> Callable[[], bool]:
     return lambda: clock.worked() > deadline
 
 
-def _probe(plan: Plan, effort: int, watched: Context, member: tuple[Span, float]) -> _Probe:
-    ((first, end), weight), began = member, time.thread_time()
-    try:
-        reached, found, stepped = watched.copy().run(plan.advance, first, end, effort)
-    except StoppedError:
-        return _Probe(first, first, weight, max(time.thread_time() - began, 1e-6), 0, None)
-    seconds = max(time.thread_time() - began, 1e-6)
-    if not isinstance(found, Cycles):
-        return _Probe(first, reached, weight, seconds, stepped, None)
-    (boards, periods), middle = found, len(found.periods) // 2
-    example = Cycles(boards[middle : middle + 1].copy(), periods[middle : middle + 1].copy())
-    return _Probe(first, reached, weight, seconds, len(periods), example)
-
-
-def _harvest(question: Question, probes: list[_Probe], chance: random.Random) -> Harvest:
-    """What the cycles of the whole search come to, from describing a few of those seen."""
-    weights = [probe.weight * probe.cycles for probe in probes]
-    cycles, seen = sum(weights), sum(probe.cycles for probe in probes)
-    # A probe that saw nothing might have seen one cycle, and the heaviest would count for most.
-    error = math.hypot(*(w for w, p in zip(weights, probes, strict=True) if p.weight > 1))
-    vague = math.hypot(error, max(probe.weight for probe in probes) - 1) > cycles / 3
-    vague |= bool(question.scope.period and error)  # a few rare branches may hold most of them
-    if not seen:
-        return Harvest(0.0, 0.0, 0.0, vague)
-    count = min(seen, _CYCLES_REDUCED if cycles > FEW else _CYCLES_REDUCED // 10)
-    chosen = (probe.example for probe in chance.choices(probes, weights, k=count))
-    examples, found, seconds = Cycles.joined(filter(None, chosen)), list[Pattern](), 0.0
-    to_come = cycles * examples.periods.mean()
-    with suppress(StoppedError), stopping_when(_after(_HARVEST_SECONDS)):
-        for first in (0, *range(0, count, _AT_ONCE)):  # the first call may compile, and is repeated
-            some = Cycles(examples.boards[first:][:_AT_ONCE], examples.periods[first:][:_AT_ONCE])
-            found, seconds, began = found[:first], seconds * bool(first), time.thread_time()
-            found += describer_for(question)(some, question.grid, to_come)
-            seconds += time.thread_time() - began
-    if not found:
-        return Harvest(seconds / count or _HARVEST_SECONDS / _AT_ONCE, 0.0, 0.0, True, not seconds)
-    each = (max(cycles - 2 * error, seen) if vague else cycles) / len(found)
-    new = [each / _times_found(pattern, question) for pattern in found]
-    sizes = (share * (len(p.id) + len(p.cells)) for share, p in zip(new, found, strict=True))
-    return Harvest(seconds / len(found), sum(new), sum(sizes), vague)
+def _probe(plan: Plan, effort: int, watched: Context, member: tuple[Span, float]) -> Probe:
+    """`watched` lets a probe on any thread see the flag that stops the sample."""
+    (first, end), weight = member
+    began = time.thread_time()
+    reached, finds, example = first, 0, None
+    with suppress(StoppedError):
+        reached, found, _ = watched.copy().run(plan.advance, first, end, effort)
+        finds, example = found.size, found.example()
+    return Probe(first, reached, weight, max(time.thread_time() - began, 1e-6), finds, example)
 
 
 def _spread(
-    rounds: list[_Round], spans: list[Span], cycle_seconds: float
+    rounds: list[_Round], spans: list[Span], find_seconds: float
 ) -> tuple[list[int], list[float]]:
     """The marks and costs of a profile. Work lies in the spans left out, not in their stand-ins."""
     tiles, to_come = [(end, 0.0) for _, end in spans], 0.0
     for probes, left_out in reversed(rounds):
         tiles += [(first, share * to_come) for first, share in left_out]
         for probe in probes:
-            seconds = probe.seconds + probe.cycles * cycle_seconds
+            seconds = probe.seconds + probe.finds * find_seconds
             tiles.append((probe.first, seconds))
             to_come += probe.weight * seconds
     tiles.sort()
@@ -207,12 +160,3 @@ def _thinned(
         else:
             left_out.append((candidate.span[0], value / total / candidate.weight))
     return kept, left_out
-
-
-def _times_found(pattern: Pattern, question: Question) -> float:
-    """A full census meets a pattern once for each position, up to the symmetries of the grid."""
-    grid = question.grid
-    if grid.torus or question.scope != EVERYTHING:
-        return 1.0
-    symmetries = 8 if grid.rows == grid.cols else 4
-    return max(1.0, pattern.cycles_on(grid) / min(pattern.images, symmetries))

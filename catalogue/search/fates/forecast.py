@@ -5,22 +5,20 @@ every one ends as a new pattern, and describing those is most of the work. A few
 which: the more patterns that they meet only once, the more there are still to meet.
 """
 
-import time
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
-
 from ...census.fates import FatesQuestion
+from ...jit import clock
 from ...jit.stopping import StoppedError
-from ...patterns.pattern import Pattern
-from ...patterns.reduce import patterns_in
-from ..estimate.profile import Harvest
-from ..running.tasks import EFFORT
-from .ends import MOST_KNOWN, Ends, cycles_through
-from .plan import plan_of
+from ...patterns.columns import Row
+from ..harvest import Harvest
+from ..units import EFFORT
+from .basins import MOST_KNOWN, patterns_of
+from .landings import Landings
+from .plan import plan
 
 _MOST_BOARDS = 1 << 16
 _BOARDS_FOR_ONE = 16  # The trial runs one board for so many of the search's.
@@ -30,44 +28,43 @@ def harvest_of(question: FatesQuestion) -> Harvest:
     """From ever more random boards, until there are enough or the thread is told to stop."""
     grid, harvest = question.grid, Harvest(0.0, 0.0, 0.0, at_least=True, given_up=True)
     most = min(question.boards // _BOARDS_FOR_ONE + 1, _MOST_BOARDS)
-    plan = plan_of(replace(question, sample=most))
-    boards, basins = Counter[int](), Counter[Pattern]()
-    known: dict[int, Pattern] = {}
+    trial = plan(replace(question, sample=most))
+    landings, basins, known = Counter[int](), Counter[Row](), dict[int, Row]()
     tried, seconds = 0, 0.0
     with suppress(StoppedError):
         while tried < most:
-            span = tried, min(2 * tried + 1, most)
-            ends = Ends.joined(progress.found for progress in plan.advances(EFFORT, span))
-            counts = dict(zip(ends.words.tolist(), ends.boards.tolist(), strict=True))
-            counts.pop(0, None)
-            new = np.array([word for word in counts if word not in known], np.uint64)
-            began = time.thread_time()
-            patterns = patterns_in(cycles_through(new, grid), grid, len(new) * most / span[1])
-            if len(new):  # The latest pace is the truest, since the first calls also load code.
-                seconds = (time.thread_time() - began) / len(new)
-            known.update(zip(new.tolist(), patterns, strict=True))
-            boards.update(counts)
-            for word, count in counts.items():
-                basins[known[word]] += count
-            tried = span[1]
-            harvest = _scaled(question, tried, boards, basins, seconds)
+            first, tried = tried, min(4 * tried + 1, most)
+            found = Landings.joined(each.found for each in trial.advances(EFFORT, (first, tried)))
+            boards = dict(zip(found.words.tolist(), found.boards.tolist(), strict=True))
+            boards.pop(0, None)
+            if new := [word for word in boards if word not in known]:
+                began = clock.worked()
+                known.update(zip(new, patterns_of(new, grid, len(new) * most / tried), strict=True))
+                # The latest pace is the truest, since the first calls also load code.
+                seconds = (clock.worked() - began) / len(new)
+            landings.update(boards)
+            for word, number in boards.items():
+                basins[known[word]] += number
+            harvest = _scaled(question, tried, landings, basins, seconds)
     return harvest
 
 
 def _scaled(
     question: FatesQuestion,
     tried: int,
-    ends: Counter[int],
-    basins: Counter[Pattern],
+    landings: Counter[int],
+    basins: Counter[Row],
     seconds: float,
 ) -> Harvest:
-    """The whole search's harvest, given the ends and the basins of so many boards."""
-    # An end is described again once it has been forgotten, so the rate of new ends stops falling
-    # when the memory of them is full.
+    """The whole search's harvest, given the landings and the basins of so many boards."""
+    # A landing is described again once it has been forgotten, so the rate of new ones stops
+    # falling when the memory of them is full.
     boards = tried
-    while boards < question.boards and kinds_expected(ends.values(), boards / tried) < MOST_KNOWN:
+    while (
+        boards < question.boards and kinds_expected(landings.values(), boards / tried) < MOST_KNOWN
+    ):
         boards = min(2 * boards, question.boards)
-    seconds *= kinds_expected(ends.values(), boards / tried) / boards
+    seconds *= kinds_expected(landings.values(), boards / tried) / boards
     if not (question.sample and basins):  # The census finds the patterns of exact fates.
         return Harvest(seconds, 0.0, 0.0, at_least=False)
     patterns = kinds_expected(basins.values(), question.boards / tried)

@@ -6,7 +6,7 @@ import numpy as np
 
 from ...jit.stopping import stop_flag
 from ...life.grid import Grid, World
-from ..running.units import Cycles, Part, Plan, Progress
+from ..units import Cycles, Part, Plan, Progress
 from .kernel import compiled_for
 from .ranking import rank_strips, usual_board
 from .tables import BATCH, GROUP, Tables, tables_of

@@ -1,1 +1,1 @@
-"""Work units, and running them on threads or on Dask."""
+"""Running tasks, on threads or on Dask."""

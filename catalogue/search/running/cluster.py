@@ -10,8 +10,8 @@ from typing import Any
 
 from ...errors import BadInputError, LifecatError, quoted
 from ...jit.stopping import stopping_when
-from . import units
-from .tasks import Found, Job, OtherVersionError, Outcome
+from .. import units
+from .tasks import Job, OtherVersionError, Outcome
 from .workers import Workers
 
 _CONNECT_SECONDS, _LONGEST_PAUSE = 4, 15
@@ -110,7 +110,7 @@ def _introduce(dask_worker: Any) -> tuple[object, int]:
     return dask_worker.name, units.ALGORITHM
 
 
-def _on_worker(task: Any, job: Job[Found], *arguments: object) -> Outcome[Found]:
+def _on_worker(task: Any, job: Job, *arguments: object) -> Outcome:
     """A worker that joins late is checked here. Dask cannot stop a task, so it stops itself."""
     from distributed import get_worker
 
@@ -118,7 +118,7 @@ def _on_worker(task: Any, job: Job[Found], *arguments: object) -> Outcome[Found]
     state = worker.state.tasks[worker.get_current_task()]
     try:
         with stopping_when(lambda: state.state == "cancelled"):
-            outcome: Outcome[Found] = task(job, *arguments)
+            outcome: Outcome = task(job, *arguments)
     except OtherVersionError as theirs:
         raise LifecatError(_refusal(worker.name, worker.address, theirs, job.version)) from None
     except LifecatError as error:

@@ -4,24 +4,18 @@ import threading
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any, Generic, NamedTuple, TypeVar
+from typing import Any, NamedTuple
 
-from ...census.fates import FatesQuestion
-from ...census.scope import EVERYTHING, Question
+from ...census.scope import Question
 from ...census.spans import Span
 from ...errors import LifecatError
 from ...life.grid import Grid
-from ...patterns.pattern import Pattern
-from ...patterns.reduce import patterns_in, ships_in
-from .units import Plan
+from ..table import check_reach, search_for
+from ..units import EFFORT, Finds, Plan
 
-Found = TypeVar("Found")
-Finish = Callable[[Any, Grid], list[Found]]
+_MOST_WORK = 10_000  # A task ends early once it has found this much, so that memory stays small.
 
-EFFORT = 10_000_000  # a few hundredths of a second between looks at the clock
-_MOST_CYCLES = 10_000
-
-_plans: dict[tuple[Question, bool], Plan] = {}
+_latest: dict[tuple[Question, str | None], Plan] = {}
 _planning = threading.Lock()
 
 
@@ -30,70 +24,51 @@ class OtherVersionError(LifecatError):
 
 
 def plan_for(question: Question, version: str | None = None) -> Plan:
-    """The plan of a standard question, to go on with the units of a version if one is given.
+    """The checked plan of a standard question, keeping to a version if one is given and it can.
 
     Only the latest is kept, as its tables can be large.
     """
-    from .. import plain
-
-    question.check_reach()
-    small = question.scope == EVERYTHING and question.grid.cells <= plain.MOST_CELLS
-    fates = isinstance(question, FatesQuestion)
-    small = small and (fates or version is None or version.endswith(plain.NAME))
     with _planning:
-        if (question, small) not in _plans:
-            _plans.clear()
-            _plans[question, small] = _plan(question, small)
-        return _plans[question, small]
+        if (question, version) not in _latest:
+            forget_plan()
+            check_reach(question)
+            search = search_for(question)
+            plan = search.plan(question, version)
+            if not plan.plain:
+                search.self_check(question)
+            _latest[question, version] = _latest[question, plan.version] = plan
+        return _latest[question, version]
 
 
 def forget_plan() -> None:
-    _plans.clear()
-
-
-def describer_for(question: Question) -> Callable[..., list[Pattern]]:
-    """What makes patterns of the cycles that a census finds."""
-    return ships_in if question.scope.spaceships else patterns_in
-
-
-def _plan(question: Question, small: bool) -> Plan:
-    from .. import checking, plain
-
-    if isinstance(question, FatesQuestion):
-        from ..fates.plan import plan_of
-
-        return plan_of(question)
-    if small:
-        return plain.plan(question.grid)
-    checking.check_kernel(question)
-    return checking.tuned_plan(question)
-
-
-class Outcome(NamedTuple, Generic[Found]):
-    done: Span
-    found: list[Found]
-    work: int = 0  # that it is to save
+    _latest.clear()
 
 
 @dataclass(frozen=True)
-class Job(Generic[Found]):
-    """What to search, and what to make of what is found."""
+class Job:
+    """What to search, and what to make of what a task finds."""
 
     question: Question
     version: str
-    finish: Finish[Found]
+    describe: Callable[[Any, Grid], Any]
 
 
-def run_task(job: Job[Found], span: Span, seconds: float) -> Outcome[Found]:
+class Outcome(NamedTuple):
+    done: Span
+    described: Any
+    work: int = 0  # that it is to save
+
+
+def run_task(job: Job, span: Span, seconds: float) -> Outcome:
     """Search from the start of the span for about so long."""
     plan = plan_for(job.question, job.version)
     if plan.version != job.version:
         raise OtherVersionError(plan.version)
-    batches, count, deadline = [], 0, time.monotonic() + seconds
+    batches, work, deadline = list[Finds](), 0, time.monotonic() + seconds
     for progress in plan.advances(EFFORT, span):
         batches.append(progress.found)
-        count += progress.found.work
-        if count >= _MOST_CYCLES or time.monotonic() >= deadline:
+        work += progress.found.work
+        if work >= _MOST_WORK or time.monotonic() >= deadline:
             break
-    found = job.finish(progress.found.joined(batches), job.question.grid)
-    return Outcome((span[0], progress.reached), found, count)
+    described = job.describe(batches[0].joined(batches), job.question.grid)
+    return Outcome((span[0], progress.reached), described, work)

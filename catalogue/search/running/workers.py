@@ -14,7 +14,7 @@ from typing import Any, TypeVar
 from ...census.spans import Span
 from ...jit.stopping import stopping_when
 from ...life.grid import positive
-from .tasks import Found, Job, Outcome, run_task
+from .tasks import Job, Outcome, run_task
 
 Value = TypeVar("Value")
 
@@ -64,9 +64,7 @@ def interruptibly(function: Callable[..., Value], *arguments: object) -> Value:
         return future.result()
 
 
-def sweep(
-    workers: Workers, job: Job[Found], spans: Iterable[Span]
-) -> Iterator[Outcome[Found] | None]:
+def sweep(workers: Workers, job: Job, spans: Iterable[Span]) -> Iterator[Outcome | None]:
     """Search all the spans: each outcome as it comes, and None at each idle tick.
 
     Two tasks a worker are in flight. What a task leaves of its span goes first in the queue, and is
@@ -101,5 +99,5 @@ def sweep(
 def _pieces(span: Span, most: int) -> list[Span]:
     """Each twice the last: in a tree, most of the work left lies near where the search stopped."""
     first, end = span
-    cuts = sorted({first, *(first + (end - first >> n) for n in range(most))})
+    cuts = sorted({first, *(first + ((end - first) >> n) for n in range(most))})
     return list(pairwise(cuts))

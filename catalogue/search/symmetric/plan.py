@@ -8,7 +8,7 @@ from ...census.scope import Question
 from ...jit.compiling import u64
 from ...jit.stopping import stop_flag
 from ...life.symmetry import groups_on
-from ..running.units import Cycles, Part, Plan, Progress
+from ..units import Cycles, Part, Plan, Progress
 from .kernel import ROOM, Tree, search
 from .ranking import ranked_strips
 from .region import Region, byte_tables, region_of

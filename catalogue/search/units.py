@@ -1,7 +1,7 @@
 """Work units: the numbered pieces of a search.
 
 A unit is tiny, so that a search can stop almost anywhere, and there are very many. They are always
-handled in spans of consecutive numbers, and running a span is a pure function to its cycles.
+handled in spans of consecutive numbers, and running a span always finds the same things.
 """
 
 import hashlib
@@ -9,17 +9,38 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
 from itertools import accumulate
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol, Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...census.spans import Span
-from ...jit.stopping import raise_if_stopped
-from ...life.board import Board
+from ..census.spans import Span
+from ..jit.stopping import raise_if_stopped
+from ..life.board import Board
 
 ALGORITHM = 1
 """Raise this whenever a unit's number comes to stand for other boards, or a unit finds others."""
+
+EFFORT = 10_000_000
+"""A few hundredths of a second's work, which a task does between looks at the clock."""
+
+
+class Finds(Protocol):
+    """What some units have found, before it is described."""
+
+    @property
+    def size(self) -> int:
+        """How many things there are, each of which costs about as much to describe."""
+
+    @property
+    def work(self) -> int:
+        """Roughly how many still lifes would take as long to describe and save."""
+
+    def example(self) -> Self | None:
+        """A small part that is typical of the whole, if the estimate needs one."""
+
+    @classmethod
+    def joined(cls, batches: Iterable[Any]) -> Self: ...
 
 
 class Cycles(NamedTuple):
@@ -36,9 +57,20 @@ class Cycles(NamedTuple):
         return cls(boards.astype(bool, order="C"), found[:, 1].astype(np.int64))
 
     @property
+    def size(self) -> int:
+        return len(self.periods)
+
+    @property
     def work(self) -> int:
-        """Roughly how many still lifes would take as long to describe."""
-        return int(self.periods.sum()) // 4 + len(self.periods)
+        return int(self.periods.sum()) // 4 + self.size
+
+    def example(self) -> "Cycles":
+        return self.some(self.size // 2, 1)
+
+    def some(self, first: int, count: int) -> "Cycles":
+        """They are copies, which do not keep the whole in memory."""
+        chosen = slice(first, first + count)
+        return Cycles(self.boards[chosen].copy(), self.periods[chosen].copy())
 
     @classmethod
     def joined(cls, batches: Iterable["Cycles"]) -> "Cycles":
@@ -47,7 +79,7 @@ class Cycles(NamedTuple):
 
 class Progress(NamedTuple):
     reached: int  # the first unit that was not searched
-    found: Any  # `Cycles`, or whatever else has their `joined` and `work`
+    found: Any  # `Cycles`, or another kind of `Finds`
     stepped: int  # starts that survived pruning, or choices made in backtracking
 
 
@@ -62,9 +94,17 @@ class Part(NamedTuple):
 
 
 class Plan:
-    """The units of a search: its parts, numbered end to end."""
+    """The units of a search: its parts, numbered end to end.
 
-    def __init__(self, parts: Sequence[Part], order: object = None, name: str = ""):
+    Its version is made of the parts' sizes and `order`, which stands for whatever else gives a unit
+    its meaning, unless it has a `name`. A `plain` plan runs the code that the others are checked
+    against, and so has no check of its own.
+    """
+
+    def __init__(
+        self, parts: Sequence[Part], order: object = None, name: str = "", plain: bool = False
+    ):
+        self.plain = plain
         self._parts = parts
         self._firsts = [0, *accumulate(part.units for part in parts)]
         self.units = self._firsts[-1]

@@ -12,7 +12,7 @@ import numpy as np
 
 from ..life.board import drawn, unpack
 from ..life.walls import wall_names
-from .scenes import INK, PAPER, WALL, Outline, Scene
+from .scene import INK, PAPER, WALL, Outline, Scene
 
 _LEAST_VIEW = 7  # in cells, so that a block on a page is not drawn as large as a pulsar
 _STYLE = (

@@ -1,0 +1,38 @@
+"""No compiler is trusted: compiled code must first agree with plainer code on some trials.
+
+That it has is noted beside the compiled code, so each trial runs once for each machine.
+"""
+
+import hashlib
+import inspect
+import os
+from collections.abc import Callable, Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, TypeVar
+
+from ..errors import miscompiled
+from . import cache, clock
+
+Trial = TypeVar("Trial")
+
+
+def self_check(
+    what: str, code: Callable[..., Any], trials: Iterable[Trial], passes: Callable[[Trial], bool]
+) -> None:
+    """Raise an error about `what` unless it passes each trial.
+
+    `code` is a function of a file that imports the kernels. If any of them changes, it is a new
+    folder of the cache that must hold the note, and so the trials run again.
+    """
+    folder = cache.folder_for(Path(inspect.getfile(code)))
+    for trial in trials:
+        note = folder / hashlib.sha256(repr(trial).encode()).hexdigest()[:16]
+        if os.path.exists(note):  # noqa: PTH110 (Path's own raises without permission.)
+            continue
+        with clock.paused():
+            if not passes(trial):
+                raise miscompiled(f"{what}, tried on {trial},")
+        with suppress(OSError):
+            folder.mkdir(parents=True, exist_ok=True)
+            note.touch()

@@ -1,0 +1,48 @@
+"""What would complete an answer that the censuses do not prove."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ..census.coverage import Coverage, proofs_for
+from ..census.filter import Filter
+from ..census.scope import Census, Question, Scope
+from ..life.grid import Grid
+from ..patterns.ships import BOX_SIDE
+from .table import how_to_ask_less, in_reach
+
+_QUICK_CELLS = 42  # Up to here, a full census is the simplest way to complete any answer.
+_FEASIBLE_CELLS = 50  # Beyond this, a search of every board takes days.
+_MOST_PERIODS = 32  # in one command
+
+
+def advised(coverage: Coverage, where: Filter) -> Coverage:
+    """The coverage of a filter, with the command that completes it or else with other advice."""
+    if coverage.complete or not coverage.grid:
+        return coverage
+    if command := _command(where, coverage.grid, coverage.censuses):
+        return replace(coverage, command=command)
+    if where.spaceships:
+        advice = f"A proof about spaceships needs a `period`, and sides of at most {BOX_SIDE}."
+    else:
+        advice = f"It is out of reach; {how_to_ask_less(Question(coverage.grid))}."
+    return replace(coverage, advice=advice)
+
+
+def _command(where: Filter, grid: Grid, begun: Sequence[Census]) -> str | None:
+    for census in begun:
+        finished = replace(census, digest="", damaged=False)
+        if proofs_for(where, grid, [finished]):
+            return census.question.command()
+    if grid.cells <= _QUICK_CELLS and not where.spaceships:
+        return Question(grid).command()
+    periods = where.period
+    if (
+        periods
+        and periods.high - periods.low < _MOST_PERIODS
+        and in_reach(Question(grid, where.scope(int(periods.high))))
+    ):
+        return f"{Question(grid, where.scope()).command()} --period {periods}"
+    if where.spaceships:
+        return None
+    question = Question(grid, Scope(symmetry=where.symmetry))
+    return question.command() if question.free_cells <= _FEASIBLE_CELLS else None

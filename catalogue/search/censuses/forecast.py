@@ -1,0 +1,63 @@
+"""How many patterns a census will find, from describing a few of the cycles that probes saw."""
+
+import math
+import random
+from collections.abc import Callable
+from contextlib import suppress
+
+from ...census.scope import EVERYTHING, Question
+from ...jit import clock
+from ...jit.stopping import StoppedError
+from ...life.walls import Footprint, placements
+from ...patterns.columns import Columns, Row
+from ...patterns.reduce import FEW, patterns_in
+from ..harvest import Harvest, Probe
+from ..units import Cycles
+
+_MOST_DESCRIBED, _AT_ONCE = 1000, 100
+
+
+def harvest_of(
+    question: Question, probes: list[Probe], describe: Callable[..., Columns] = patterns_in
+) -> Harvest:
+    """It describes examples until there are enough, or the thread is told to stop."""
+    weights = [probe.weight * probe.finds for probe in probes]
+    cycles, seen = sum(weights), sum(probe.finds for probe in probes)
+    error = math.hypot(*(probe.weight * probe.finds for probe in probes if probe.weight > 1))
+    # A probe that saw nothing might have seen one cycle, and the heaviest would count for most.
+    vague = math.hypot(error, max(probe.weight for probe in probes) - 1) > cycles / 3
+    if question.scope.period and error:  # In backtracking, a few rare branches may hold most.
+        vague = True
+    if not seen:
+        return Harvest(0.0, 0.0, 0.0, vague)
+
+    count = min(seen, _MOST_DESCRIBED if cycles > FEW else _MOST_DESCRIBED // 10)
+    chosen = random.Random(0).choices(probes, weights, k=count)
+    examples = Cycles.joined(probe.example for probe in chosen)
+    to_come = cycles * examples.periods.mean()
+    found, described, seconds = list[Row](), 0, 0.0
+    with suppress(StoppedError):
+        describe(examples.some(0, 1), question.grid, to_come)  # This only loads the code.
+        for first in range(0, count, _AT_ONCE):
+            some = examples.some(first, _AT_ONCE)
+            began = clock.worked()
+            found += describe(some, question.grid, to_come).rows()
+            seconds += clock.worked() - began
+            described += some.size
+    if not described:
+        return Harvest(0.0, 0.0, 0.0, at_least=True, given_up=True)
+
+    each = (max(cycles - 2 * error, seen) if vague else cycles) / described
+    new = [each / _times_found(row, question) for row in found]
+    sizes = (share * (len(row.id) + len(row.cells)) for share, row in zip(new, found, strict=True))
+    return Harvest(seconds / described, sum(new), sum(sizes), vague)
+
+
+def _times_found(p: Row, question: Question) -> float:
+    """A full census meets a pattern once for each position, up to the symmetries of the grid."""
+    grid = question.grid
+    if grid.torus or question.scope != EVERYTHING:
+        return 1.0
+    footprint = Footprint(p.height, p.width, p.walls, p.symmetry_group, p.images)
+    symmetries = 8 if grid.rows == grid.cols else 4
+    return max(1.0, placements(footprint, grid.rows, grid.cols) / min(p.images, symmetries))
