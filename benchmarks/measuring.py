@@ -63,7 +63,7 @@ def installed(folder: Path, commit: str | None = None) -> Path:
 @contextmanager
 def baseline(rows: int, cols: int, topology: str = "bounded") -> Iterator[tuple[Path, int]]:
     """`baseline.c` compiled for a grid under Life, and a stride at which it takes a few seconds."""
-    flags = [f"-DROWS={rows}", f"-DCOLS={cols}", *["-DTORUS"] * (topology == "torus")]
+    flags = [f"-DROWS={rows}", f"-DCOLS={cols}", *(["-DTORUS"] if topology == "torus" else [])]
     with tempfile.TemporaryDirectory() as folder:
         source, program = Path(__file__).with_name("baseline.c"), Path(folder, "baseline")
         run("cc", "-O3", "-march=native", *flags, source, "-o", program)

@@ -92,7 +92,7 @@ def main() -> None:
     sys.stdout.reconfigure(line_buffering=True)
     searched(Grid(3, 3), Scope(2))  # compile
     if options.reach is None:
-        compare(CASES + [(7, 2, False)] * options.all)
+        compare(CASES + ([(7, 2, False)] if options.all else []))
     else:
         for period in options.periods:
             reach(period, not options.all, options.reach)

@@ -52,7 +52,7 @@ def main() -> None:
                 for _ in range(2 if was_cold else 5)
             ]
             ours, theirs = map(min, zip(*pairs, strict=True))
-            label = command + ", cold" * cold
+            label = command + (", cold" if cold else "")
             print(f"{label:50}{ours:8.2f}{theirs:9.2f}{ours / theirs:7.2f}", flush=True)
             targets[f"{label} at {most}×"] = ours <= most * theirs
     conclude(targets)

@@ -36,3 +36,8 @@ def test_a_rule_is_still_a_string():
         assert isinstance(rule, str)
         assert (rule, repr(rule), json.dumps(rule)) == ("B36/S23", "'B36/S23'", '"B36/S23"')
         assert {"B36/S23": 1}[pickle.loads(pickle.dumps(rule))] == 1
+
+
+def test_the_command_line_loads_neither_the_store_nor_the_compiler_until_it_needs_them():
+    script = "import lifecat.cli.app, sys; sys.exit(bool({'sqlalchemy', 'numba'} & {*sys.modules}))"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0

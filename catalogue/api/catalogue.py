@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from ..census.coverage import Coverage
 from ..census.fates import Fates
-from ..census.filter import Criteria, Filter, Order, Properties, parse_filter, parse_order
+from ..census.filter import Criteria, Filter, Order, Properties, grids_of, parse_filter, parse_order
 from ..census.ranges import RangeLike, is_range
 from ..census.scope import Census
 from ..census.tally import Result, Tally
@@ -33,7 +33,7 @@ from .export import Destination, destination, export, stream_in
 from .identify import Identification, RunOptions, identify
 from .lookup import lookup
 from .merge import Merged, merge
-from .questions import fates_questions, grids_of, questions_of
+from .questions import fates_questions, questions_of
 from .running import Event, Running, answer_all, estimates, workers_for
 from .show import Description, describe
 from .sources import Place, Source

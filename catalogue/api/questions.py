@@ -4,14 +4,12 @@ from dataclasses import replace
 from itertools import product
 
 from ..census.fates import FatesQuestion
-from ..census.filter import parse_filter
-from ..census.ranges import RangeLike, parse_range
+from ..census.filter import grids_of, parse_filter
+from ..census.ranges import RangeLike, each_in
 from ..census.scope import Question
 from ..errors import BadInputError
 from ..life.grid import Grid, whole_number
 from ..search.table import check_reach
-
-_LONGEST_RANGE = 256
 
 
 def questions_of(
@@ -34,7 +32,7 @@ def questions_of(
         spaceships=spaceships,
         displacement=displacement,
     ).scope()
-    periods = [None] if period is None else _each("period", period)
+    periods = [None] if period is None else each_in("period", period)
     questions: dict[Question, Question] = {}
     for grid, each in product(grids_of(rows, cols, rule, topology), periods):
         question = Question(grid, replace(scope, period=each))
@@ -57,19 +55,3 @@ def fates_questions(
     for question in questions:
         check_reach(question)
     return questions
-
-
-def grids_of(
-    rows: RangeLike, cols: RangeLike, rule: str | None, topology: str | None
-) -> list[Grid]:
-    """Every grid with sides in these ranges, smallest first."""
-    world = parse_filter(rule=rule, topology=topology)
-    sizes = product(_each("rows", rows), _each("cols", cols))
-    return sorted((world.grid_of(*size) for size in sizes), key=lambda grid: grid.cells)
-
-
-def _each(name: str, value: RangeLike) -> list[int]:
-    low, high = parse_range(name, value)
-    if high - low >= _LONGEST_RANGE:
-        raise BadInputError(f"the range of {name} is too long to search; give it a nearer end")
-    return list(range(int(low), int(high) + 1))

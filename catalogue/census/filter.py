@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable
 from dataclasses import dataclass, fields, replace
+from itertools import product
 from typing import Any, TypedDict, Unpack
 
 from ..errors import BadInputError, quoted
@@ -10,7 +11,7 @@ from ..life.grid import Grid, Topology, World, parse_topology, positive
 from ..life.rule import LIFE, Rule
 from ..life.symmetry import groups_on, parse_symmetry
 from ..patterns.pattern import Kind
-from .ranges import LARGEST, Range, RangeLike, parse_range
+from .ranges import LARGEST, Range, RangeLike, each_in, parse_range
 from .scope import NO_WALLS, Question, Scope, check_spaceships, lengths_text, parse_displacement
 
 WHOLE = ("period", "population", "greatest_population", "height", "width", "mod")
@@ -123,7 +124,7 @@ class Filter:
         wordings = {
             "max_population": "population up to {}",
             "symmetry": "symmetry {}"
-            + " about the centre" * bool(self.grid and not self.spaceships),
+            + (" about the centre" if self.grid and not self.spaceships else ""),
             "name": "names that contain “{}”",
             "kind": "{}",
         }
@@ -131,9 +132,9 @@ class Filter:
             re.sub(
                 "-$",
                 " or more",
-                wordings.get(key, key.replace("_", " ") + " {}" * (value is not True)).format(
-                    value
-                ),
+                wordings.get(
+                    key, key.replace("_", " ") + (" {}" if value is not True else "")
+                ).format(value),
             )
             for key, value in self.record().items()
         ]
@@ -211,6 +212,15 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
         where = where.on(where.grid_of(given["rows"], given["cols"]))
     _check(where)
     return where
+
+
+def grids_of(
+    rows: RangeLike, cols: RangeLike, rule: str | None, topology: str | None
+) -> list[Grid]:
+    """Every grid with sides in these ranges, smallest first."""
+    world = parse_filter(rule=rule, topology=topology)
+    sizes = product(each_in("rows", rows), each_in("cols", cols))
+    return sorted((world.grid_of(*size) for size in sizes), key=lambda grid: grid.cells)
 
 
 def _check(where: Filter) -> None:

@@ -11,6 +11,7 @@ RangeLike = int | float | str | range | tuple[float, float]
 """A number, `"2-6"`, `"2-"`, a Python `range`, or a pair of inclusive ends."""
 
 LARGEST = 2**31 - 1
+_LONGEST_RANGE = 256
 _NUMBER = r"\d{1,30}(?:\.\d{0,30})?|\.\d{1,30}"
 
 
@@ -46,6 +47,14 @@ def parse_range(name: str, value: RangeLike, *, whole: bool = True) -> Range:
             f"{name} must be a whole number from 1 to {LARGEST}, not {quoted(value)}"
         )
     return Range(int(low), high if high == math.inf else int(high))
+
+
+def each_in(name: str, value: RangeLike) -> list[int]:
+    """Every number of a range that is to be searched."""
+    low, high = parse_range(name, value)
+    if high - low >= _LONGEST_RANGE:
+        raise BadInputError(f"the range of {name} is too long to search; give it a nearer end")
+    return list(range(int(low), int(high) + 1))
 
 
 def is_range(value: RangeLike) -> bool:

@@ -59,8 +59,8 @@ def _panel(time: int, board: Board, pattern: Pattern) -> list[str]:
     marks = "·●│─" if console().encoding.startswith("utf") else ".O|-"
     cells = str.maketrans("x@|-", marks)
     walls = wall_names(pattern.walls)
-    left, right = "| " * ("left" in walls), " |" * ("right" in walls)
+    left, right = ("| " if "left" in walls else ""), (" |" if "right" in walls else "")
     rows = [left + " ".join(row) + right for row in drawn(board)]
     bar = ["-" * len(rows[0])]
-    rows = bar * ("top" in walls) + rows + bar * ("bottom" in walls)
-    return [str(time)] * (pattern.period > 1) + [row.translate(cells) for row in rows]
+    rows = (bar if "top" in walls else []) + rows + (bar if "bottom" in walls else [])
+    return ([str(time)] if pattern.period > 1 else []) + [row.translate(cells) for row in rows]

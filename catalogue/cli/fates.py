@@ -87,7 +87,7 @@ def _print_fates(catalogue: "lifecat.Catalogue", fates: Fates) -> None:
         if fates.sample
         else f"all {fates.boards:,} boards"
     )
-    print(f"{fates.grid}: {whose}{', imported' * fates.imported}")
+    print(f"{fates.grid}: {whose}{', imported' if fates.imported else ''}")
     patterns = counted(fates.patterns, "pattern")
     print(f"{share(fates.die_out)} die out, and the rest end as {patterns}.")
     if fates.gardens_of_eden is not None:
@@ -102,7 +102,7 @@ def _print_fates(catalogue: "lifecat.Catalogue", fates: Fates) -> None:
         print_table(("pattern", "id", "name", "period", "boards", "share"), rows, spaced=True)
     print()
     print_table(("transient", "share", ""), _histogram(fates))
-    least = "at least " * bool(fates.sample)
+    least = "at least " if fates.sample else ""
     print(f"\nThe longest transient is {least}{fates.longest_transient:,}. To watch such a board:")
     board = fates.longest_rle.replace("\n", " ")
     print(

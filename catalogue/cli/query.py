@@ -79,7 +79,7 @@ def _none(where: Filter, proved: bool) -> str:
     if not where.spaceships:
         return "No such pattern occurs on this grid."
     terms = [term for term in where.terms() if term != "spaceships"]
-    return f"No spaceship{' of ' * bool(terms)}{', '.join(terms)} fits {where.grid.size}."
+    return f"No spaceship{' of ' if terms else ''}{', '.join(terms)} fits {where.grid.size}."
 
 
 def _elsewhere(catalogue: "lifecat.Catalogue", criteria: Criteria) -> Iterator[str]:
@@ -97,8 +97,8 @@ def _elsewhere(catalogue: "lifecat.Catalogue", criteria: Criteria) -> Iterator[s
 
 
 def _row(p: Pattern) -> tuple[object, ...]:
-    notes = ["walled"] * (p.free is False) + [str(p.kind)] * (p.kind != "single")
-    notes += [p.speed or ""] if p.spaceship else ["travels"] * bool(p.displacement)
+    notes = (["walled"] if p.free is False else []) + ([str(p.kind)] if p.kind != "single" else [])
+    notes += [p.speed or ""] if p.spaceship else (["travels"] if p.displacement else [])
     drawing = Text(picture(off_the_seam(p)), style="cyan")
     return (
         drawing,
@@ -107,6 +107,6 @@ def _row(p: Pattern) -> tuple[object, ...]:
         p.period,
         p.population,
         None if p.spaceship else f"{p.height}×{p.width}",
-        p.basin and percent(p.basin.share) + " (sample)" * bool(p.basin.sample),
+        p.basin and percent(p.basin.share) + (" (sample)" if p.basin.sample else ""),
         ", ".join(notes) or None,
     )

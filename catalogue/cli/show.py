@@ -56,10 +56,10 @@ def _facts(found: Description) -> list[Fact]:
         ("period", p.period),
         ("moves", movement(p.displacement)),
         *properties(p, details.parts),
-        *list(measured_facts(details).items()) * (not p.spaceship),
+        *(list(measured_facts(details).items()) if not p.spaceship else []),
         (
             "cells by phase",
-            populations + ", ..." * (p.period > _MOST_POPULATIONS) if varies else None,
+            populations + (", ..." if p.period > _MOST_POPULATIONS else "") if varies else None,
         ),
         (
             "on the plane",

@@ -9,8 +9,7 @@ from typer import BadParameter, Option
 
 import lifecat
 
-from ..api.questions import grids_of
-from ..census.filter import parse_filter
+from ..census.filter import grids_of, parse_filter
 from ..census.ranges import is_range
 from ..census.scope import EVERYTHING, FIRST_CENSUS, Census, lengths_text
 from ..census.tally import Counts, Tally
@@ -137,7 +136,7 @@ def _print_sequence(records: list[dict[str, Any]], by: str, format: Format) -> N
             "free",
             "cycles",
             "boards",
-            *(f"{'p' * (by == 'period')}{n}" for n in keys),
+            *(f"{'p' if by == 'period' else ''}{n}" for n in keys),
         )
         print_table(
             headings,
@@ -164,7 +163,7 @@ def _print_censuses(censuses: list[Census], format: Format) -> None:
         rows = (
             (
                 c.grid.rule,
-                c.grid.size + " torus" * c.grid.torus,
+                c.grid.size + (" torus" if c.grid.torus else ""),
                 c.coverage,
                 c.patterns,
                 c.digest and c.digest[:16],

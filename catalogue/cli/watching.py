@@ -32,7 +32,7 @@ def animate(boards: Iterator[Board], fps: float) -> None:
             generation, board = seen[-1 - back]
             view = _fitted(board, 2 * (terminal.height - 2), terminal.width)
             status = f"generation {generation}, {counted(int(board.sum()), 'cell')}"
-            status += " (the middle only)" * any(np.less(view.shape, board.shape))
+            status += " (the middle only)" if any(np.less(view.shape, board.shape)) else ""
             status += f", {'paused' if paused else f'{fps:g}/s'}. Keys: Space, arrows, q"
             screen.update(Text(f"{picture(view)}\n{status}", no_wrap=True), refresh=True)
             key = keys(None if paused else 1 / fps)

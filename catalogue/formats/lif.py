@@ -20,7 +20,7 @@ def life106_file(pattern: Pattern) -> str:
     setting = pattern.setting
     cells = np.argwhere(pattern.board) - (pattern.height // 2, pattern.width // 2)
     pairs = [f"{x} {y}" for y, x in cells.tolist()]
-    return "\n".join(["#Life 1.06", *[f"#R {setting}"] * (setting != LIFE), *pairs, ""])
+    return "\n".join(["#Life 1.06", *([f"#R {setting}"] if setting != LIFE else []), *pairs, ""])
 
 
 def read_lif(lines: Lines, version: str) -> Drawing:

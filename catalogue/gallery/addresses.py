@@ -38,7 +38,7 @@ def pattern_address(pattern: Pattern) -> str:
 
 def list_address(world: World, name: str = "", page: int = 1) -> str:
     """A page of a list such as `period-2`; without a name, the overview of all the lists."""
-    words = [world.topology, name, f"page-{page}" * (page > 1)]
+    words = [world.topology, name, (f"page-{page}" if page > 1 else "")]
     return f"{slug(world.rule)}/{'-'.join(filter(None, words))}.html"
 
 
@@ -51,7 +51,7 @@ def catagolue_address(pattern: Pattern) -> str | None:
 def playground_address(grid: Grid, rle: str, margin: int = 0) -> str:
     """The playground with these cells on its grid, so far from the top and from the left."""
     runs = "".join(rle.splitlines()[1:]).rstrip("!")
-    size = f"rows={grid.rows}&cols={grid.cols}{f'&margin={margin}' * bool(margin)}"
+    size = f"rows={grid.rows}&cols={grid.cols}{f'&margin={margin}' if margin else ''}"
     return f"play.html#rule={grid.rule}&topology={grid.topology}&{size}&board={runs}"
 
 

@@ -170,7 +170,7 @@ def _list_of(
     ]
     claims = [f"complete for {_described(*joined)}" for joined in _joined(proved)]
     claims += [census.coverage for census in here if census.scope not in proved]
-    claims += ["some of it imported"] * any(census.imported for census in here)
+    claims += ["some of it imported"] if any(census.imported for census in here) else []
     state = "narrow" if proved else "partial" if here else "unsearched"
     if proof := proof_of(Question(grid, whole), censuses):
         state, claims = "complete", [proof.status]

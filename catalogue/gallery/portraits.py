@@ -34,7 +34,7 @@ def tag(p: Pattern) -> str:
     if p.basin:
         few = p.basin.share < 1e-5 and not p.basin.sample
         return counted(p.basin.boards, "board") if few else percent(p.basin.share)
-    kind = p.kind.value * (p.kind is not Kind.SINGLE)
+    kind = p.kind.value if p.kind is not Kind.SINGLE else ""
     if p.spaceship:
         return ", ".join(filter(None, [p.speed, kind]))
     return "travels" if p.displacement else kind
@@ -44,7 +44,7 @@ def card_of(p: Pattern, seed: Seed, basins: dict[str, int]) -> list[object]:
     """The values that `cardFrom` in `templates/static/cards.js` names."""
     return [
         *(p.id, p.name or "", str(seed), p.population, round(p.heat, 3)),
-        *(p.symmetry or "", p.kind.value, tag(p), int(has_page(p)), *[basins] * bool(basins)),
+        *(p.symmetry or "", p.kind.value, tag(p), int(has_page(p)), *([basins] if basins else [])),
     ]
 
 
@@ -89,4 +89,8 @@ def _grids(world: Atlas, p: Pattern) -> Iterator[tuple[str, str, str]]:
             share = percent(Basin(ends.grid, ends.basins[p.id], ends.sample).share)
             notes.append(f"{share} of {'a sample' if ends.sample else 'boards'}")
         if listed or notes:
-            yield place.name + "-commonest" * (not listed), place.grid.size, " · ".join(notes)
+            yield (
+                place.name + ("-commonest" if not listed else ""),
+                place.grid.size,
+                " · ".join(notes),
+            )

@@ -83,14 +83,16 @@ def build(
 
 def _selection(where: Filter, order: Order, cut: int | None) -> str:
     """The filter in words, or nothing for the whole catalogue. `cut` is a limit that was hit."""
-    keys = ", then ".join("descending " * down + key.replace("_", " ") for key, down in order)
+    keys = ", then ".join(
+        ("descending " if down else "") + key.replace("_", " ") for key, down in order
+    )
     terms = [
         where.rule and where.rule.label,
         None if where.spaceships else where.topology,
         f"on {where.grid.size}" if where.grid else None,
         *where.terms(),
     ]
-    terms += [f"the first {cut or 0:,}{f' by {keys}' * bool(keys)}"] * (cut is not None)
+    terms += [f"the first {cut or 0:,}{f' by {keys}' if keys else ''}"] if cut is not None else []
     return ", ".join(filter(None, terms))
 
 

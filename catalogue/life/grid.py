@@ -70,7 +70,11 @@ class Grid:
             raise BadInputError(f"a grid of {self.size} is too large; a side is at most {MAX_SIDE}")
 
     def __str__(self) -> str:
-        return self.size + " torus" * self.torus + f" under {self.rule}" * (self.rule != LIFE)
+        return (
+            self.size
+            + (" torus" if self.torus else "")
+            + (f" under {self.rule}" if self.rule != LIFE else "")
+        )
 
     @property
     def size(self) -> str:

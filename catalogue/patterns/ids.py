@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
+from more_itertools import chunked
 
 from ..errors import BadInputError, quoted
 from ..life.board import Board, cropped
@@ -88,7 +89,7 @@ def decode(text: str) -> tuple[Board, Topology]:
 def digest_of_ids(ids: Iterable[str]) -> tuple[int, str]:
     """How many there are, and the SHA-256 of them, a line each."""
     total, hashed = 0, hashlib.sha256()
-    for id in ids:
-        total += 1
-        hashed.update(f"{id}\n".encode(errors="replace"))
+    for some in chunked(ids, 2000):
+        total += len(some)
+        hashed.update("\n".join([*map(str, some), ""]).encode(errors="replace"))
     return total, hashed.hexdigest()

@@ -143,7 +143,7 @@ class Pattern:
         if (grid.rule, grid.topology) != (self.rule, self.topology):
             return 0
         if self.torus:
-            return self.images * (sorted((grid.rows, grid.cols)) == [self.height, self.width])
+            return self.images if sorted((grid.rows, grid.cols)) == [self.height, self.width] else 0
         footprint = Footprint(self.height, self.width, self.walls, self.group, self.images)
         return placements(footprint, grid.rows, grid.cols, symmetry)
 

@@ -24,7 +24,7 @@ def facts_of(p: Pattern) -> dict[str, str]:
         "speed": p.speed,
         "size": stays and f"{p.height}×{p.width}",
         "walls": stays and not p.torus and (", ".join(wall_names(p.walls)) or "none"),
-        "population": f"{p.population}{f' to {p.greatest_population}' * varies}",
+        "population": f"{p.population}{f' to {p.greatest_population}' if varies else ''}",
         "kind": p.kind.value,
         "symmetry": p.symmetry,
         "mod": str(p.mod),
@@ -58,9 +58,9 @@ def introduction(p: Pattern) -> str:
     """One sentence about it."""
     return (
         f"A {type_of(p)}"
-        + f" of period {p.period:,}" * (p.period > 1)
-        + f" on {p.height}×{p.width}" * p.torus
-        + f" under {p.rule.label}" * (p.rule != LIFE)
+        + (f" of period {p.period:,}" if p.period > 1 else "")
+        + (f" on {p.height}×{p.width}" if p.torus else "")
+        + (f" under {p.rule.label}" if p.rule != LIFE else "")
         + (f": it moves {movement(p.displacement)}." if p.displacement else ".")
     )
 
@@ -81,9 +81,11 @@ def occurrence(pattern: Pattern) -> str:
     if pattern.torus:
         return f"the {height}×{width} torus"
     if offsets(pattern.walls, 1, 1):
-        return f"{height}×{width} and every larger grid" + ", and the plane" * bool(pattern.free)
-    wider = f"{height}×n for n ≥ {width}" * bool(offsets(pattern.walls, 0, 1))
-    taller = f"n×{width} for n ≥ {height}" * bool(offsets(pattern.walls, 1, 0))
+        return f"{height}×{width} and every larger grid" + (
+            ", and the plane" if pattern.free else ""
+        )
+    wider = f"{height}×n for n ≥ {width}" if offsets(pattern.walls, 0, 1) else ""
+    taller = f"n×{width} for n ≥ {height}" if offsets(pattern.walls, 1, 0) else ""
     return " and ".join(filter(None, (wider, taller))) or f"{height}×{width} only"
 
 

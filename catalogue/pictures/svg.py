@@ -38,7 +38,7 @@ def svg_file(scene: Scene) -> str:
         f"<title>{escape(scene.caption)}</title>",
         f"<style>{_STYLE}</style>",
         f'<rect x="-1.05" y="-1.5" width="{width}" height="{height}" fill="{PAPER}"/>',
-        f'<path class="cells" d="{paths[0]}">{animation * (len(paths) > 1)}</path>',
+        f'<path class="cells" d="{paths[0]}">{animation if len(paths) > 1 else ""}</path>',
         *(
             f'<g transform="translate({o.left} {o.top})">{edges}</g>'
             for o in scene.outlines
@@ -93,7 +93,7 @@ def _ground(rows: int, cols: int, walls: int, torus: bool) -> tuple[str, str]:
 def _edges(rows: int, cols: int, walls: int, torus: bool) -> str:
     if torus:
         return f'<path class="seam" d="M-0.05 -0.5h{cols}v{rows}h-{cols}z"/>'
-    return f'<path class="wall" d="{_walls(rows, cols, walls)}"/>' * bool(walls)
+    return f'<path class="wall" d="{_walls(rows, cols, walls)}"/>' if walls else ""
 
 
 def _walls(rows: int, cols: int, walls: int) -> str:

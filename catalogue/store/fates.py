@@ -4,7 +4,7 @@ Each board is counted once by its end and once by its transient, so a lost row s
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sqlalchemy import Connection, Row, Table, delete, exists, func, insert, select
@@ -14,7 +14,7 @@ from ..life.grid import Grid, World, whole_number
 from ..life.run_lengths import rle_of, setting_on
 from ..patterns.columns import Columns
 from ..patterns.pattern import Basin, Pattern
-from .inserting import insert_columns, order_of
+from .inserting import insert_columns
 from .runs import Runs
 from .schema import BASINS, FATES, PATTERNS, TRANSIENTS
 
@@ -86,16 +86,9 @@ def add(db: Connection, question: FatesQuestion, counts: FateCounts, ends: Colum
     """Add the counts of units that have not been counted before. `ends` has their patterns."""
     row = RUNS.row(db, question)
     basins = {name: ends[name] for name in ("period", "population", "id")}
-    _add(db, BASINS, question, basins, list(counts.basins.values()), order_of(ends["id"]))
-    times = {"transient": list(counts.transients)}
-    _add(
-        db,
-        TRANSIENTS,
-        question,
-        times,
-        list(counts.transients.values()),
-        range(len(counts.transients)),
-    )
+    _add(db, BASINS, question, basins, list(counts.basins.values()))
+    transients = {"transient": list(counts.transients)}
+    _add(db, TRANSIENTS, question, transients, list(counts.transients.values()))
     RUNS.update(
         db,
         question,
@@ -161,12 +154,13 @@ def _add(
     question: FatesQuestion,
     columns: dict[str, Any],
     boards: list[int],
-    order: Sequence[int],
 ) -> None:
     """Add so many boards to the rows that have these columns."""
     key = {name: [value] * len(boards) for name, value in RUNS.key_of(question).items()}
     more = f"DO UPDATE SET boards = {table.name}.boards + excluded.boards"
-    insert_columns(db, table, key | columns | {"boards": boards}, order, more)
+    insert_columns(
+        db, table, key | columns | {"boards": boards}, table.primary_key.columns[-1].name, more
+    )
 
 
 def _longest(row: Any) -> Longest:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
+from operator import itemgetter
 from typing import Any
 
 from more_itertools import unique_everseen
@@ -24,7 +25,7 @@ from ..patterns.ids import digest_of_ids
 from ..patterns.pattern import Basin, Kind, Pattern
 from . import fates
 from .conditions import COLUMNS, Condition, condition
-from .inserting import insert_columns, order_of
+from .inserting import insert_columns
 from .schema import BASINS, PATTERNS
 
 _KEY = list(PATTERNS.primary_key)
@@ -91,7 +92,7 @@ def remove(db: Connection, row: Any) -> None:
 
 def save(db: Connection, patterns: Columns) -> int:
     """Add those that are new: how many. `censuses.save` also keeps the censuses' counts."""
-    return insert_columns(db, PATTERNS, patterns.lists, order_of(patterns["id"]))
+    return insert_columns(db, PATTERNS, patterns.lists, order_by="id")
 
 
 def passing(db: Connection, where: Filter) -> Condition:
@@ -175,9 +176,8 @@ def count(db: Connection, where: Filter) -> int:
 
 def ids(db: Connection, where: Filter) -> Iterator[str]:
     """In the default order."""
-    return (
-        id for (id,) in streamed(db, select(COLUMNS.id).where(passing(db, where)).order_by(*_KEY))
-    )
+    query = select(COLUMNS.id).where(passing(db, where)).order_by(*_KEY)
+    return map(itemgetter(0), streamed(db, query))
 
 
 def digest(db: Connection, where: Filter) -> tuple[int, str]:
@@ -207,7 +207,7 @@ def tally(db: Connection, where: Filter, by: str = "period") -> Tally:
         key, boards = getattr(row, by), boards + row.period * row.number * each
         cycles[key] += row.number * each
         patterns[key] += row.number
-        free[key] += row.number * (not row.walls)
+        free[key] += 0 if row.walls else row.number
     return Tally(
         grid,
         _in_order(cycles),

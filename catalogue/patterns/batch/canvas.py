@@ -25,13 +25,18 @@ class Canvas(NamedTuple):
     crowded: Bytes
     stride: int
     size: int
+    homes: NDArray[np.uint32]  # for each place, that of the same cell in the board itself
 
 
 def canvas_for(grid: Grid) -> Canvas:
     table, crowded = (each.astype(np.uint8) for each in (grid.rule.table, grid.rule.crowded))
-    stride = grid.cols * (1 + grid.torus) + 4
-    size = stride * (grid.rows * (1 + grid.torus) + 4)
-    return Canvas(grid.rows, grid.cols, grid.torus, table, crowded, stride, size)
+    copies = 2 if grid.torus else 1
+    stride = grid.cols * copies + 4
+    row, col = np.indices((grid.rows * copies + 4, stride))
+    if grid.torus:
+        row, col = (row - 2) % grid.rows + 2, (col - 2) % grid.cols + 2
+    homes = (row * stride + col).astype(np.uint32).ravel()
+    return Canvas(grid.rows, grid.cols, grid.torus, table, crowded, stride, len(homes), homes)
 
 
 class View(NamedTuple):

@@ -17,11 +17,12 @@ def encode(cells: Bytes, view: View, code: Bytes) -> int:
     """Write the code of a view: its length. Blanks are only written before a live column."""
     length = strips = 0
     for top in range(0, view.height, 5):
-        zeros = 0
+        zeros, within = 0, (1 << min(view.height - top, 5)) - 1
         for col in range(view.width):
             digit = 0
-            for row in range(top, min(top + 5, view.height)):
-                digit += cells[place(view, row, col)] << row - top
+            for row in range(5):  # Rows past the last repeat it, so that the loop can be unrolled.
+                digit |= cells[place(view, min(top + row, view.height - 1), col)] << row
+            digit &= within
             if not digit:
                 zeros += 1
                 continue

@@ -24,7 +24,7 @@ from .canvas import (
     view_of,
 )
 from .codes import encode, improve
-from .kinds import Numbers, kind_of, label_islands, note_junction
+from .kinds import Junctions, Numbers, junctions_for, kind_of, label_islands, note_junction
 
 
 class Facts(NamedTuple):
@@ -61,9 +61,9 @@ class Scratch(NamedTuple):
     spills: Bytes  # 1 for a cell that the rule would make alive at some time
     labels: Bytes
     code: Bytes
-    queue: Numbers
-    junctions: Bytes
-    noted: Numbers  # for a cell and its live neighbours, the last cycle to have that junction
+    stack: Numbers
+    junctions: Junctions
+    noted: Numbers  # for a cell's neighbourhood and the cell, the last cycle to have that junction
     stop: Flag
 
 
@@ -75,9 +75,9 @@ def scratch_for(canvas: Canvas) -> Scratch:
             name: np.zeros(canvas.size, np.uint8)
             for name in ("cells", "ever", "spills", "labels", "code")
         },
-        queue=np.empty(2 * framed, np.int64),
-        junctions=np.empty((256 * framed + 1, 8), np.uint8),
-        noted=np.zeros((256, framed), np.int64),
+        stack=np.empty(framed, np.int64),
+        junctions=junctions_for(framed),
+        noted=np.zeros((512, framed), np.int64),
         stop=stop_flag(),
     )
 
@@ -133,21 +133,35 @@ def walls_around(spills: Bytes, view: View) -> int:
 
 @nonallocating
 def add_junctions(
-    canvas: Canvas, scratch: Scratch, envelope: View, walls: int, cycle: int, count: int
+    canvas: Canvas,
+    scratch: Scratch,
+    envelope: View,
+    walls: int,
+    period: int,
+    cycle: int,
+    count: int,
 ) -> int:
-    """Add the junctions of this phase that the cycle has not shown before: the new total."""
+    """Add the junctions of this phase that the cycle has not shown before: the new total.
+
+    A still life shows each only once, and so is spared the large table `noted`.
+    """
     frame = 0 if canvas.torus else 1
     for row in range(-frame, envelope.height + frame):
         for col in range(-frame, envelope.width + frame):
             i = envelope.corner + row * envelope.down + col
-            crowded = canvas.crowded[scratch.around[i]]
-            if crowded and not scratch.ever[i] and not walls >> compass(envelope, row, col) & 1:
-                live = note_junction(
-                    canvas, scratch.cells, scratch.labels, i, scratch.junctions[count]
-                )
-                cell = (row + 1) * (canvas.cols + 2) + col + 1
-                if live and scratch.noted[live, cell] != cycle:
-                    scratch.noted[live, cell], count = cycle, count + 1
+            square = scratch.around[u64(i)]
+            if not canvas.crowded[square] & (scratch.ever[u64(i)] == 0):
+                continue
+            cell = (row + 1) * (canvas.cols + 2) + col + 1
+            if (walls >> compass(envelope, row, col)) & 1:
+                continue
+            new = period == 1 or scratch.noted[square, cell] != cycle
+            if new and note_junction(
+                canvas, scratch.cells, scratch.labels, i, scratch.junctions, count
+            ):
+                count += 1
+                if period > 1:
+                    scratch.noted[square, cell] = cycle
     return count
 
 
@@ -194,7 +208,7 @@ def describe(
         if not canvas.torus:
             envelope = live_view(canvas, scratch.ever)
             walls = walls_around(scratch.spills, envelope)
-        islands = label_islands(canvas, scratch.ever, scratch.labels, scratch.queue)
+        islands = label_islands(canvas, scratch.ever, scratch.labels, scratch.stack)
         free = not (canvas.torus or walls)
         best, length = envelope, len(code) + 1
         ties = times = tied_at = junctions = 0
@@ -227,7 +241,9 @@ def describe(
                 length = improve(cells, live_view(canvas, cells), code, length, scratch.code)
             look_around(canvas, cells, scratch.around)
             if islands > 1:
-                junctions = add_junctions(canvas, scratch, envelope, walls, n + 1, junctions)
+                junctions = add_junctions(
+                    canvas, scratch, envelope, walls, period, n + 1, junctions
+                )
             if period > 1:
                 advance(canvas, cells, scratch.around)
         height, width, mod = best.height, best.width, period // times

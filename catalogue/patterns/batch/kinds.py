@@ -1,97 +1,153 @@
 """Single, pseudo or constellation. `parts.py` explains islands and junctions."""
 
+from typing import NamedTuple
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ...jit.compiling import i64, inner, nonallocating
+from ...jit.compiling import i64, nonallocating, u64
 from .canvas import Bytes, Canvas, at, repeat
 
 Numbers = NDArray[np.int64]
 SINGLE, PSEUDO, CONSTELLATION = range(3)
 
+_MOST_MET = 4  # A cell's neighbours belong to at most this many islands.
+_ISLAND, _SHARE = range(2)
+
+
+class Junctions(NamedTuple):
+    """The junctions of one cycle, and room to work out its kind."""
+
+    met: NDArray[np.uint16]  # [junction, n]: its nth island, and that island's live neighbours
+    sizes: Bytes  # how many islands meet at each
+    last: Numbers  # of each junction, the latest place among its islands
+    places: Numbers  # of each island, in an order in which each is linked to an earlier one
+    groups: Numbers  # of the island in each place
+    most: Numbers  # the highest group up to each place
+
+
+def junctions_for(cells: int) -> Junctions:
+    """A cell can be a junction once for each way that its neighbours can be alive."""
+    count = 256 * cells + 1
+    met, sizes = np.empty((count, _MOST_MET, 2), np.uint16), np.empty(count, np.uint8)
+    return Junctions(met, sizes, np.empty(count, np.int64), *np.zeros((3, cells + 1), np.int64))
+
 
 @nonallocating
-def label_islands(canvas: Canvas, ever: Bytes, labels: Bytes, queue: Numbers) -> int:
+def label_islands(canvas: Canvas, ever: Bytes, labels: Bytes, stack: Numbers) -> int:
     """Number the islands from 1: how many there are."""
-    islands, cols = 0, canvas.cols
-    for i in range(canvas.size):
+    islands = 0
+    for i in range(u64(canvas.size)):
         labels[i] = 0
-    for seed in range(canvas.rows * cols):
-        i = at(canvas, seed // cols, seed % cols)
-        if labels[i] or not ever[i]:
-            continue
-        islands += 1
-        labels[i], queue[0], queue[1], size = islands, seed // cols, seed % cols, 2
-        while size:
-            size -= 2
-            here_row, here_col = queue[size], queue[size + 1]
-            for row in range(here_row - 1, here_row + 2):
-                for col in range(here_col - 1, here_col + 2):
-                    r, c = (row % canvas.rows, col % cols) if canvas.torus else (row, col)
-                    i = at(canvas, r, c)
-                    if ever[i] and not labels[i]:
-                        labels[i], queue[size], queue[size + 1], size = islands, r, c, size + 2
+    for row in range(canvas.rows):
+        for seed in range(u64(at(canvas, row, 0)), u64(at(canvas, row, canvas.cols))):
+            if ever[seed] and not labels[seed]:
+                islands += 1
+                _flood(canvas, ever, labels, stack, seed, islands)
     repeat(canvas, labels)
     return islands
 
 
 @nonallocating
-def note_junction(canvas: Canvas, cells: Bytes, labels: Bytes, i: int, junction: Bytes) -> int:
-    """Write each neighbour's island, 0 for a dead one: the live ones as bits, if a junction."""
-    live = first = k = 0
-    shared = False
-    for row in range(-1, 2):
-        for col in range(-1, 2):
-            if row or col:
-                j = i + row * canvas.stride + col
-                island = i64(labels[j] * cells[j])
-                junction[k], live, k = island, live | i64(cells[j]) << k, k + 1
-                first = first or island
-                shared |= bool(island) and island != first
-    return live if shared else 0
+def _flood(
+    canvas: Canvas, ever: Bytes, labels: Bytes, stack: Numbers, seed: int, label: int
+) -> None:
+    labels[seed] = label
+    stack[0], size = seed, 1
+    while size:
+        size -= 1
+        here = stack[u64(size)]
+        for row in range(-1, 2):
+            for col in range(-1, 2):
+                i = canvas.homes[u64(here + row * canvas.stride + col)]
+                # A branch here would be mispredicted about as often as not.
+                joins = i64(ever[i] & (labels[i] == 0))
+                labels[i] += joins * label
+                stack[u64(size)] = i
+                size += joins
 
 
-@inner
-def kind_of(table: Bytes, islands: int, junctions: Bytes, count: int) -> int:
+@nonallocating
+def note_junction(
+    canvas: Canvas, cells: Bytes, labels: Bytes, i: int, junctions: Junctions, j: int
+) -> bool:
+    """Write down the islands around a dead cell as junction `j`: whether there are several."""
+    met, size = junctions.met, 0
+    for bit in range(9):
+        neighbour = u64(i + (bit // 3 - 1) * canvas.stride + bit % 3 - 1)
+        if cells[neighbour]:
+            n = 0
+            while n < size and met[j, n, _ISLAND] != labels[neighbour]:
+                n += 1
+            if n == size:
+                met[j, n, _ISLAND], met[j, n, _SHARE] = labels[neighbour], 0
+                size += 1
+            met[j, n, _SHARE] |= 1 << bit
+    junctions.sizes[j] = size
+    return size > 1
+
+
+@nonallocating
+def kind_of(table: Bytes, islands: int, junctions: Junctions, count: int) -> int:
     if islands == 1:
         return SINGLE
-    place = np.zeros(islands + 1, np.int64)  # in an order in which each is linked to an earlier one
-    last = np.zeros(count, np.int64)  # the latest place in each junction
-    place[1], placed, before = 1, 1, 0
+    if _place_linked(islands, junctions, count) < islands:
+        return CONSTELLATION
+    return PSEUDO if _can_split(table, islands, junctions, count) else SINGLE
+
+
+@nonallocating
+def _place_linked(islands: int, junctions: Junctions, count: int) -> int:
+    """Give a place to each island that junctions link to the first: how many there are."""
+    met, sizes, last, places, _, _ = junctions
+    for island in range(islands + 1):
+        places[island] = 0
+    places[1], placed, before = 1, 1, 0
     while placed > before:
         before = placed
         for j in range(count):
-            for k in range(8):
-                last[j] = max(last[j], place[junctions[j, k]])
-            for k in range(8 if last[j] else 0):
-                if junctions[j, k] and not place[junctions[j, k]]:
+            last[j] = 0
+            for n in range(sizes[j]):
+                last[j] = max(last[j], places[met[j, n, _ISLAND]])
+            if not last[j]:
+                continue
+            for n in range(sizes[j]):
+                if not places[met[j, n, _ISLAND]]:
                     placed += 1
-                    place[junctions[j, k]] = placed
-    if placed < islands:
-        return CONSTELLATION
-    return PSEUDO if can_split(table, place, last, junctions) else SINGLE
+                    places[met[j, n, _ISLAND]] = placed
+    return placed
 
 
-@inner
-def can_split(table: Bytes, place: Numbers, last: Numbers, junctions: Bytes) -> bool:
-    """Backtrack over the islands' groups, a new group first, so that one group comes last."""
-    group, most = np.zeros(len(place), np.int64), np.zeros(len(place), np.int64)
-    group[1], depth = 1, 1
+@nonallocating
+def _can_split(table: Bytes, islands: int, junctions: Junctions, count: int) -> bool:
+    """Backtrack over the islands' groups. A new group is tried first, so one group comes last."""
+    groups, most = junctions.groups, junctions.most
+    groups[1], depth = 1, 1
     while True:
-        safe = True
-        for j in range(len(last)):
-            for k in range(8 if safe and last[j] == depth else 0):
-                own, share = group[place[junctions[j, k]]], 0
-                for other in range(8):
-                    ours = own > 0 and group[place[junctions[j, other]]] == own
-                    share |= ours << other + other // 4  # the centre has a bit too
-                safe &= not table[share]
-        most[depth] = max(most[depth - 1], group[depth])
-        if not safe:
-            while group[depth] == 1:
+        most[depth] = max(most[depth - 1], groups[depth])
+        if _has_birth(table, junctions, count, depth):
+            while groups[depth] == 1:
                 depth -= 1
-            group[depth] -= 1
-        elif depth == len(place) - 1:
+            groups[depth] -= 1
+        elif depth == islands:
             return bool(most[depth] > 1)
         else:
-            group[depth + 1], depth = most[depth] + 1, depth + 1
+            groups[depth + 1] = most[depth] + 1
+            depth += 1
+
+
+@nonallocating
+def _has_birth(table: Bytes, junctions: Junctions, count: int, depth: int) -> bool:
+    """Whether any group alone gives birth at a junction whose last island has this place."""
+    met, sizes, last, places, groups, _ = junctions
+    for j in range(count):
+        if last[j] != depth:
+            continue
+        for n in range(sizes[j]):
+            group, square = groups[places[met[j, n, _ISLAND]]], 0
+            for other in range(sizes[j]):
+                if groups[places[met[j, other, _ISLAND]]] == group:
+                    square |= met[j, other, _SHARE]
+            if table[square]:
+                return True
+    return False
