@@ -24,6 +24,12 @@ PASSWORD = "s3cret-word"
 gc.set_threshold(50_000)  # as the command does
 
 
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if {"postgres_server", "cluster", "browser"} & set(item.fixturenames):
+            item.add_marker("slow")
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
@@ -70,7 +76,7 @@ def postgres(postgres_server):
         server.execute(f"DROP DATABASE IF EXISTS {name} WITH (FORCE)")
 
 
-@pytest.fixture(params=["sqlite", "postgres"])
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
 def empty(request, tmp_path):
     """A place for a catalogue, on each database."""
     if request.param == "postgres":

@@ -67,7 +67,7 @@ def test_the_results_page_says_what_a_census_file_holds(file):
 
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
-    pages = set(DOCS.glob("*.md"))
+    pages = {*DOCS.rglob("*.md"), ROOT / "CHANGELOG.md"}
     for page in (*pages, ROOT / "README.md"):
         links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
         targets = {(page.parent / link).resolve() for link in links}

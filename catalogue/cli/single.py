@@ -9,7 +9,7 @@ from typer import Option
 from ..api.sources import Source
 from ..errors import BadInputError
 
-ANY_PATTERN = "A file, - for standard input, an id or a name."
+ANY_PATTERN = "A file, - for standard input, an id, a name or a Catagolue address."
 
 
 class TableOrJson(StrEnum):

@@ -1,14 +1,15 @@
 """Inserting many rows at once. They go straight to the driver, which is several times faster."""
 
+import sqlite3
 from collections.abc import Mapping, Sequence
 from itertools import chain
 from operator import itemgetter
 from typing import Any
 
 from more_itertools import sliced
-from sqlalchemy import Connection, Table
+from sqlalchemy import Connection, Table, literal
 
-_MOST_VALUES = 999  # SQLite binds no more than this before version 3.32.
+_MOST_VALUES = 4000  # in one statement
 
 
 def insert_columns(
@@ -21,27 +22,50 @@ def insert_columns(
     """Insert a row for each place in the columns: how many were written.
 
     They go in the order of one column, so that rows that are stored together come together. The
-    driver takes the GIL again for each statement, so a statement carries many rows. It is slow to
-    bind a null, so a column of nothing else is left out.
+    driver takes the GIL again for each statement, so a statement carries many rows. Binding values
+    is most of the cost, so a column with only one value is written into the statement instead.
     """
-    given = {name: each for name, each in columns.items() if _has_a_value(each)}
-    if not given:
+    if not columns[order_by]:
         return 0
-    rows = sorted(zip(*given.values(), strict=True), key=itemgetter(list(given).index(order_by)))
-    # A failure undoes the whole transaction, so SQLite need not keep a way to undo one statement.
-    verb, mark = ("INSERT OR FAIL", "?") if db.dialect.name == "sqlite" else ("INSERT", "%s")
-    marks = f"({', '.join([mark] * len(given))})"
-    names = ", ".join(f'"{name}"' for name in given)
+    driver = db.connection.driver_connection
+    verb, mark, most = "INSERT", "%s", _MOST_VALUES
+    if isinstance(driver, sqlite3.Connection):
+        # A failure undoes the whole transaction, so SQLite need not be able to undo one statement.
+        verb, mark = "INSERT OR FAIL", "?"
+        most = min(most, driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER))
+    fixed = {
+        name: each[0] for name, each in columns.items() if name != order_by and _is_fixed(each)
+    }
+    bound = {name: _for_binding(each) for name, each in columns.items() if name not in fixed}
+    rows = sorted(zip(*bound.values(), strict=True), key=itemgetter(list(bound).index(order_by)))
+
+    values = ", ".join([_literal(db, value) for value in fixed.values()] + [mark] * len(bound))
+    names = ", ".join(f'"{name}"' for name in (*fixed, *bound))
     key = ", ".join(f'"{column.name}"' for column in table.primary_key)
     written = 0
-    for some in sliced(rows, _MOST_VALUES // len(given)):
+    for some in sliced(rows, most // len(bound)):
         sql = (
-            f"{verb} INTO {table.name} ({names}) VALUES {', '.join([marks] * len(some))} "
+            f"{verb} INTO {table.name} ({names}) VALUES {', '.join([f'({values})'] * len(some))} "
             f"ON CONFLICT ({key}) {on_conflict}"
         )
         written += db.exec_driver_sql(sql, tuple(chain.from_iterable(some))).rowcount
     return written
 
 
-def _has_a_value(column: Sequence[Any]) -> bool:
-    return bool(column) and (column[0] is not None or column.count(None) < len(column))
+def _is_fixed(column: Sequence[Any]) -> bool:
+    """Whether it has one value, of a type that is written exactly in SQL."""
+    first = column[0]
+    return (
+        isinstance(first, int | str | None)
+        and first == column[-1]
+        and column.count(first) == len(column)
+    )
+
+
+def _literal(db: Connection, value: int | str | None) -> str:
+    return str(literal(value).compile(db, compile_kwargs={"literal_binds": True}))
+
+
+def _for_binding(column: Sequence[Any]) -> Sequence[Any]:
+    """Python's driver for SQLite looks for an adapter for `bytes`, but not for a `bytearray`."""
+    return list(map(bytearray, column)) if isinstance(column[0], bytes) else column

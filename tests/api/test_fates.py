@@ -162,6 +162,7 @@ def test_a_merge_carries_fates_and_damage_is_found_and_repaired(db, postgres):
         assert "makes no sense" in file.verify()[0]
 
 
+@pytest.mark.slow
 def test_a_unit_that_runs_twice_counts_once(empty, long_fates):
     """A run is killed, and then two writers resume it at once."""
     command, whole = long_fates

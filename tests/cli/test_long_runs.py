@@ -1,9 +1,12 @@
 import signal
 
+import pytest
+
 from lifecat import Catalogue
 from support import advance, contents, lifecat, progress, refused, started
 
 
+@pytest.mark.slow
 def test_a_census_stopped_in_every_way_ends_as_an_unbroken_one(tmp_path, long_census):
     (command, whole), db = long_census, tmp_path / "lifecat.db"
     for stop in (signal.SIGKILL, signal.SIGINT, signal.SIGTERM):

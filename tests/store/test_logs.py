@@ -45,6 +45,7 @@ def test_a_commit_waits_for_a_reader(vacuumed):
     assert contents(vacuumed)[0] == []
 
 
+@pytest.mark.slow
 def test_the_documented_copy_is_whole_after_a_kill(db, tmp_path):
     killed = (
         "import lifecat, os; (c := lifecat.Catalogue()).populate(4, 4); os.kill(os.getpid(), 9)"

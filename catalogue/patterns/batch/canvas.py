@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...jit.compiling import i64, nonallocating, u64
+from ...jit.compiling import i64, inlined, nonallocating, u64
 from ...life.grid import Grid
 from ...life.symmetry import FLIP, MIRROR, TRANSPOSE
 
@@ -80,13 +80,24 @@ def turned(view: View, orientation: int) -> View:
 @nonallocating
 def live_view(canvas: Canvas, cells: Bytes) -> View:
     """The smallest view that holds the live cells of a board that has some."""
-    top, left, bottom, right = canvas.rows, canvas.cols, 0, 0
-    for row in range(canvas.rows):
-        for col in range(canvas.cols):
-            if cells[at(canvas, row, col)]:
-                top, left = min(top, row), min(left, col)
-                bottom, right = row + 1, max(right, col + 1)
+    top, left, bottom, right = 0, 0, canvas.rows, canvas.cols
+    while not _any_alive(cells, at(canvas, top, 0), 1, canvas.cols):
+        top += 1
+    while not _any_alive(cells, at(canvas, bottom - 1, 0), 1, canvas.cols):
+        bottom -= 1
+    while not _any_alive(cells, at(canvas, 0, left), canvas.stride, canvas.rows):
+        left += 1
+    while not _any_alive(cells, at(canvas, 0, right - 1), canvas.stride, canvas.rows):
+        right -= 1
     return view_of(canvas, top, left, bottom - top, right - left)
+
+
+@inlined
+def _any_alive(cells: Bytes, first: int, step: int, count: int) -> bool:
+    alive = 0
+    for n in range(count):
+        alive |= cells[u64(first + n * step)]
+    return alive != 0
 
 
 @nonallocating

@@ -88,7 +88,7 @@ def measure(canvas: Canvas, scratch: Scratch, period: int) -> tuple[int, int, in
     cells, around = scratch.cells, scratch.around
     ever, spills, always = scratch.ever, scratch.spills, scratch.labels
     first, end = u64(at(canvas, -1, -1)), u64(at(canvas, canvas.rows, canvas.cols) + 1)
-    least, greatest, changes, active, stator = canvas.size, 0, 0, 0, 0
+    least, greatest, changes = canvas.size, 0, 0
     for i in range(first, end):
         ever[i], spills[i], always[i] = 0, 0, 1
     for _ in range(period):
@@ -101,9 +101,10 @@ def measure(canvas: Canvas, scratch: Scratch, period: int) -> tuple[int, int, in
             spills[i] |= canvas.table[around[i]]
         population = total(canvas, cells)
         least, greatest = min(least, population), max(greatest, population)
+        if period == 1:
+            return population, population, 0, population, population
         changes += advance(canvas, cells, around)
-    active, stator = total(canvas, ever), total(canvas, always)
-    return least, greatest, changes, active, stator
+    return least, greatest, changes, total(canvas, ever), total(canvas, always)
 
 
 @nonallocating
@@ -204,6 +205,8 @@ def describe(
         period, form, code = periods[n], forms[n], codes[n]
         paint(canvas, boards[n], cells)
         least, greatest, changes, active, stator = measure(canvas, scratch, period)
+        if is_set(scratch.stop):
+            return
         envelope, walls = view_of(canvas, 0, 0, canvas.rows, canvas.cols), 0
         if not canvas.torus:
             envelope = live_view(canvas, scratch.ever)
@@ -224,13 +227,9 @@ def describe(
                 )
                 for orientation in range(8):
                     view = turned(moved, orientation)
-                    order = (
-                        1
-                        if view.height > view.width
-                        else compare(cells, view, form)
-                        if ties
-                        else -1
-                    )
+                    if view.height > view.width:
+                        continue
+                    order = compare(cells, view, form) if ties else -1
                     if order < 0:
                         read(cells, view, form)
                         best, ties, times = view, 0, 0
@@ -238,8 +237,10 @@ def describe(
                         times += not times or tied_at != time
                         ties, tied_at = ties + 1, time
             if free:
-                length = improve(cells, live_view(canvas, cells), code, length, scratch.code)
-            look_around(canvas, cells, scratch.around)
+                phase = live_view(canvas, cells) if period > 1 else envelope
+                length = improve(cells, phase, code, length, scratch.code)
+            if period > 1:  # Those of a still life are known from measuring it.
+                look_around(canvas, cells, scratch.around)
             if islands > 1:
                 junctions = add_junctions(
                     canvas, scratch, envelope, walls, period, n + 1, junctions

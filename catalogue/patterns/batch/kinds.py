@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from ...jit.compiling import i64, nonallocating, u64
+from ...jit.compiling import i64, inlined, nonallocating, u64
 from .canvas import Bytes, Canvas, at, repeat
 
 Numbers = NDArray[np.int64]
@@ -48,7 +48,7 @@ def label_islands(canvas: Canvas, ever: Bytes, labels: Bytes, stack: Numbers) ->
     return islands
 
 
-@nonallocating
+@inlined
 def _flood(
     canvas: Canvas, ever: Bytes, labels: Bytes, stack: Numbers, seed: int, label: int
 ) -> None:
@@ -67,7 +67,7 @@ def _flood(
                 size += joins
 
 
-@nonallocating
+@inlined
 def note_junction(
     canvas: Canvas, cells: Bytes, labels: Bytes, i: int, junctions: Junctions, j: int
 ) -> bool:
@@ -136,7 +136,7 @@ def _can_split(table: Bytes, islands: int, junctions: Junctions, count: int) -> 
             depth += 1
 
 
-@nonallocating
+@inlined
 def _has_birth(table: Bytes, junctions: Junctions, count: int, depth: int) -> bool:
     """Whether any group alone gives birth at a junction whose last island has this place."""
     met, sizes, last, places, groups, _ = junctions
