@@ -8,10 +8,10 @@ from lifecat import Grid
 from lifecat.life.board import step
 from lifecat.life.grid import Topology, World
 from lifecat.life.rule import LIFE
-from lifecat.search import plain
+from lifecat.search import bitboard, plain
 from lifecat.search.boards import recurring_words
-from lifecat.search.full import bitboard, ranking, windows
-from lifecat.search.full.bands import band_table, level, ring_table
+from lifecat.search.full import ranking, windows
+from lifecat.search.full.bands import band_table, coarse_rank, torus_band_table
 from lifecat.search.full.plan import plan
 from lifecat.search.full.ranking import rank_strips
 from lifecat.search.running.units import Cycles
@@ -121,8 +121,8 @@ def test_any_order_gives_the_same_boards(monkeypatch, rule, topology, seed):
 
 def test_an_empty_strip_ranks_lowest_only_under_a_rule_that_often_makes_one():
     for rule, lowest in ((LIFE, [True, True]), (CHAOTIC, [False, False])):
-        tops, _ = rank_strips(Grid(5, 6, rule=rule).world, [(6, 5), (5, 6)])
-        assert [top.strip == 0 for top in tops[:2]] == lowest
+        classes, _ = rank_strips(Grid(5, 6, rule=rule).world, [(6, 5), (5, 6)])
+        assert [each.strip == 0 for each in classes[:2]] == lowest
 
 
 def test_the_plain_kernel_reports_each_cycle_once_up_to_the_symmetries_of_the_grid():
@@ -140,12 +140,14 @@ def test_any_cuts_and_any_effort_give_the_same_boards(grid):
 
 @pytest.mark.parametrize("rule", [LIFE, *RULES[:8]])
 def test_no_table_rules_out_a_board_that_recurs(rule):
-    """A band's level is just the lowest that its strip takes on the board's own cycle."""
+    """A band's entry is just the lowest rank that its strip takes on the board's own cycle."""
     grid, shape = Grid(6, 3, rule=rule), bitboard.shape_of(6, 3)
     ranks, boards = np.random.default_rng(0).permutation(1 << 6), _recurring(grid)
     lowest, later = np.full(len(boards), 255), boards
     for _ in range(3):  # a band of four rows decides a strip of two for two generations
-        lowest = np.minimum(lowest, level(ranks[bitboard.flipped(shape, later) >> np.uint64(12)]))
+        lowest = np.minimum(
+            lowest, coarse_rank(ranks[bitboard.flipped(shape, later) >> np.uint64(12)])
+        )
         later = bitboard.step(grid.world, shape, later)
     table = band_table(grid.world, 3, 2, 4, ranks.astype(np.int32))
     assert np.array_equal(table[boards & np.uint64(0xFFF)], lowest)
@@ -159,5 +161,5 @@ def test_a_band_of_a_torus_is_as_low_as_its_three_strips_and_the_one_that_they_d
     ranks, bands = np.random.default_rng(0).permutation(1 << 10), np.arange(1 << 20, dtype="u8")
     strips = [bands >> np.uint64(shift) for shift in (0, 5, 10)]
     strips.append(bitboard.step(world, shape, bands) >> np.uint64(5))
-    lowest = np.min([level(ranks[strip & np.uint64(1023)]) for strip in strips], axis=0)
-    assert np.array_equal(ring_table(world, 5, ranks.astype(np.int32))[: 1 << 20], lowest)
+    lowest = np.min([coarse_rank(ranks[strip & np.uint64(1023)]) for strip in strips], axis=0)
+    assert np.array_equal(torus_band_table(world, 5, ranks.astype(np.int32))[: 1 << 20], lowest)

@@ -11,12 +11,12 @@ from lifecat import Grid
 from lifecat.jit.circuits import Constant
 from lifecat.jit.lanes import WIDTH, store
 from lifecat.jit.slices import BLOCK, SET
-from lifecat.search.full import bitboard
-from lifecat.search.full.images import CLOSELY, has_image_below, image_places
+from lifecat.search import bitboard
+from lifecat.search.full.images import LOOKAHEAD, has_lower_image, image_places
 from lifecat.search.full.ranking import strip_depth
 from lifecat.search.full.sides import has_empty_side, sides_of
-from lifecat.search.full.slices import step_slices, walk_of
-from lifecat.search.full.traps import SLOTS, keep_untrapped, widen
+from lifecat.search.full.slices import step_slices, sweep_of
+from lifecat.search.full.traps import SLOTS, add_future, keep_untrapped
 from support import CHAOTIC, bits_of_slices, slices_of, words_of
 
 
@@ -29,10 +29,10 @@ def _block(rows, cols):
 @pytest.mark.parametrize("rule", ["B3/S23", "B2378/S157", CHAOTIC])
 def test_slices_step_as_the_naive_board_does(rule, topology):
     world, torus = Constant(Grid(1, 1, topology, rule).world), topology == "torus"
-    step = numba.njit(lambda walk, now, then: step_slices(world, walk, now, then))
+    step = numba.njit(lambda sweep, now, then: step_slices(world, sweep, now, then))
     for size in ((1, 1), (2, 1), (1, 7), (64, 1), (2, 2), (9, 2), (2, 3), (3, 3), (5, 7), (8, 8)):
         boards, then = _block(*size), np.zeros(SET, np.uint64)
-        step(walk_of(*size, torus), slices_of(words_of(boards)), then)
+        step(sweep_of(*size, torus), slices_of(words_of(boards)), then)
         later = bits_of_slices(then)[: boards[0].size][::-1].T.reshape(boards.shape)
         for board, after in zip(boards[::13], later[::13], strict=True):
             assert naive.cells_of(after) == naive.step(naive.cells_of(board), *size, rule, torus)
@@ -63,7 +63,7 @@ def test_empty_sides_are_found_among_the_kinds_asked_for():
 
 @numba.njit
 def _find_images(images, usual, unusual, slices, found):
-    store(found, 0, has_image_below(images, usual, unusual, slices))
+    store(found, 0, has_lower_image(images, usual, unusual, slices))
 
 
 @pytest.mark.parametrize("size", [(4, 4), (5, 3), (6, 6), (8, 8)])
@@ -81,7 +81,7 @@ def test_an_image_that_begins_like_a_start_and_then_is_more_usual_is_found(size)
         shown = images[chance.integers(len(images), size=BLOCK), np.arange(BLOCK)]
         _find_images(image_places(*size), usual, unusual, slices_of(shown), found)
         # It is more usual in a cell where the start is not, and in no earlier cell less so.
-        apart = (images ^ usual ^ unusual) >> np.uint64(max(length - CLOSELY, 0))
+        apart = (images ^ usual ^ unusual) >> np.uint64(max(length - LOOKAHEAD, 0))
         lower = (images ^ usual < unusual) & (apart != 0)
         assert lower.any()
         assert np.array_equal(bits_of_slices(found)[0], lower.any(0))
@@ -97,7 +97,7 @@ def test_a_trap_drops_only_starts_that_cannot_recur():
     for _ in range(8):
         later = bitboard.step(world, shape, later)
     for board in later[::500]:
-        floor = min(floor, widen(world, shape, trap, board, usual))
+        floor = min(floor, add_future(world, shape, trap, board, usual))
         kept = keep_untrapped(trap, floor, usual, left := starts.copy(), later.copy())
         assert set(recurring) <= set(left[:kept])
     assert kept < len(starts)

@@ -1,8 +1,17 @@
-"""Tables that rule a start out by the few rows along one of its other sides.
+"""Tables that rule out a start by the few rows or columns along one of its other sides.
 
-A *band* is the `reach` rows next to a wall, the outermost least significant. A table gives the
-lowest rank that its strip takes in the generations that the band alone decides, as a one-byte
-`level`. It gives 0, below every level, if the band cannot be on a cycle at all.
+A *band* is a strip (`ranking.py`) together with the next rows inwards. Its *depth* counts them all.
+
+    . . . . . .     This bottom band has depth 4, and S marks its strip. The band alone decides
+    B B B B B B     three of its rows after one generation, and the strip after two. As a number,
+    B B B B B B     it is the low bits of the board, so the row by the wall is least significant.
+    S S S S S S     A band of columns along a flank is the same, turned.
+    S S S S S S
+
+A table gives the lowest rank that a band's strip takes in the generations that the band decides.
+Any side can be turned to the top, so a start whose top strip ranks higher is not the least board of
+a cycle. To fit in a byte, the entry is a `coarse_rank`. It is 0, which rules out every start, if
+the band cannot be on a cycle at all.
 """
 
 from typing import Any
@@ -20,151 +29,189 @@ from .ranking import Ranks
 
 Bytes = NDArray[np.uint8]
 
-SPARE = 64  # the kernel reads whole vectors
-_PASSES = 3
-_PIECE = 4096  # bands that stay in the cache together
+PADDING = 64
+"""The spare bytes at the end of a table, because the kernel reads whole vectors."""
+
+_PAST_GENERATIONS = 3
+_CHUNK = 4096  # This many bands stay in the cache together.
 
 
 @inlined
-def level(rank: Any) -> Any:
-    """From 1 to 255, never falling as the rank rises: exact for low ranks, coarse for high."""
+def coarse_rank(rank: Any) -> Any:
+    """A rank squeezed into 1 to 255. Low ranks stay distinct, and high ones are merged.
+
+    It never falls as the rank rises, so a strictly lower coarse rank proves a lower rank.
+    """
     return np.minimum(np.minimum(rank, np.floor(np.sqrt(32.0 * rank))) + 1, 255)
 
 
-def band_table(world: World, length: int, depth: int, reach: int, ranks: Ranks) -> Bytes:
-    """The level of every band of `reach` rows, from the ranks of the strips of `depth` rows."""
+def band_table(world: World, cols: int, strip_depth: int, depth: int, ranks: Ranks) -> Bytes:
+    """The entry of every band of this depth on a bounded grid, built up a row at a time."""
     strips = np.arange(len(ranks), dtype=np.uint64)
-    own = level(ranks[flipped(shape_of(depth, length), strips)]).astype(np.uint8)
-    levels = np.concatenate([own, np.zeros(SPARE, np.uint8)])
-    middles = _middle_rows(world, length) if reach > depth else levels
-    for rows in range(depth + 1, reach + 1):
-        shorter = np.arange(1 << (rows - 1) * length, dtype=np.uint64)
-        decided = stepped(world, shape_of(rows, length), shorter) & u64(
-            (1 << (rows - 2) * length) - 1
-        )
-        pasts = np.full(
-            (len(shorter), max(1, (1 << length) // 64)), u64((1 << min(1 << length, 64)) - 1)
-        )
-        for _ in range(_PASSES if rows == reach else 0):
-            pasts = _successors(pasts, decided, middles, length, rows)
-        deeper = np.zeros((1 << rows * length) + SPARE, np.uint8)  # NumPy asks for huge pages
-        _deepen(deeper, levels, own, pasts, decided, middles, length, rows)
-        levels = deeper
-    return levels
-
-
-def ring_table(world: World, length: int, ranks: Ranks) -> Bytes:
-    """The same for bands of four rows of a torus: their three strips, and the one that follows."""
-    count = 1 << length
-    own = level(ranks).astype(np.uint8).reshape(count, count)
-    middles = _middle_rows(world, length)[: count**3].reshape(count, count, count)
-    under = np.minimum(own[:, :, None], own)
-    table = np.zeros(count**4 + SPARE, np.uint8)
-    for top, bands in enumerate(table[:-SPARE].reshape(count, *under.shape)):
-        later = middles[top, :, :, None].astype(np.uint16) << length | middles
-        own.take(later, out=bands, mode="clip")
-        np.minimum(bands, under, out=bands)
-        np.minimum(bands, own[top, :, None, None], out=bands)
+    by_strip = coarse_rank(ranks[flipped(shape_of(strip_depth, cols), strips)]).astype(np.uint8)
+    table = np.concatenate([by_strip, np.zeros(PADDING, np.uint8)])
+    if depth == strip_depth:
+        return table
+    middles = _middle_rows(world, cols)
+    for rows in range(strip_depth + 1, depth + 1):
+        # A band is split into its innermost row and its *outer* rows. The outer rows alone decide
+        # the next generation of all but the two innermost.
+        outers = np.arange(1 << ((rows - 1) * cols), dtype=np.uint64)
+        decided_cells = u64((1 << ((rows - 2) * cols)) - 1)
+        decided = stepped(world, shape_of(rows, cols), outers) & decided_cells
+        # A band on a cycle has a past of any length, so it survives any number of these passes.
+        possible = _all_bands(len(outers), cols)
+        if rows == depth:
+            for _ in range(_PAST_GENERATIONS):
+                possible = _successors(possible, decided, middles, cols, rows)
+        deeper = np.zeros((1 << (rows * cols)) + PADDING, np.uint8)  # NumPy asks for huge pages.
+        _deepen(deeper, table, by_strip, possible, decided, middles, cols, rows)
+        table = deeper
     return table
 
 
-def _middle_rows(world: World, length: int) -> Bytes:
-    """The next state of the middle one of any three rows."""
-    pairs, shape = np.arange(1 << 2 * length, dtype=np.uint64), shape_of(3, length)
-    later = (stepped(world, shape, pairs | u64(row << 2 * length)) for row in range(1 << length))
-    return np.concatenate(
-        [(x >> u64(length) & u64((1 << length) - 1)).astype(np.uint8) for x in later]
-    )
+def torus_band_table(world: World, cols: int, ranks: Ranks) -> Bytes:
+    """The entry of every band of four rows on a torus, where any strip can be moved to the top.
 
-
-def _successors(bands: Words, decided: Words, middles: Bytes, length: int, rows: int) -> Words:
-    """The bands that can follow one of these, whatever lies further in.
-
-    A set of bands is indexed by all rows but the innermost, and has a bit for each innermost row.
-    A band on a cycle has a past of any length, so it is in the set after any number of passes.
+    It is the lowest of the band's three strips, and of the middle one a generation later.
     """
-    row_count, words, shift = 1 << length, bands.shape[1], (rows - 2) * length
+    count = 1 << cols
+    by_strip = coarse_rank(ranks).astype(np.uint8).reshape(count, count)
+    middles = _middle_rows(world, cols)[: count**3].reshape(count, count, count)
+    by_last_three_rows = np.minimum(by_strip[:, :, None], by_strip)
+    table = np.zeros(count**4 + PADDING, np.uint8)
+    for top, bands in enumerate(table[:-PADDING].reshape(count, count, count, count)):
+        later_strips = (middles[top, :, :, None].astype(np.uint16) << cols) | middles
+        by_strip.take(later_strips, out=bands, mode="clip")
+        np.minimum(bands, by_last_three_rows, out=bands)
+        np.minimum(bands, by_strip[top, :, None, None], out=bands)
+    return table
+
+
+def _middle_rows(world: World, cols: int) -> Bytes:
+    """For any three rows, what the middle one becomes."""
+    pairs = np.arange(1 << (2 * cols), dtype=np.uint64)
+    shape, row_mask = shape_of(3, cols), u64((1 << cols) - 1)
+    later = (stepped(world, shape, pairs | u64(top << (2 * cols))) for top in range(1 << cols))
+    return np.concatenate([((x >> u64(cols)) & row_mask).astype(np.uint8) for x in later])
+
+
+def _all_bands(outers: int, cols: int) -> Words:
+    """A set of bands is indexed by the outer rows, and has a bit for each innermost row."""
+    bits = 1 << cols
+    return np.full((outers, max(1, bits // 64)), u64((1 << min(bits, 64)) - 1))
+
+
+def _successors(bands: Words, decided: Words, middles: Bytes, cols: int, rows: int) -> Words:
+    """The set of bands that can follow one of this set, whatever lies further in."""
+    row_count, words = 1 << cols, bands.shape[1]
+    decided_bits = (rows - 2) * cols
     # These tables have the inner row last: a stride of a power of two would defeat the cache.
     by_pair = middles.reshape(row_count, -1).T.copy()
-    next_rows = np.zeros((words, row_count, row_count), np.uint64)
-    after = np.zeros((1 << shift, words, row_count), np.uint64)
-    _follow(bands, decided, by_pair, next_rows, after, length, shift)
+    outcomes = np.zeros((words, row_count, row_count), np.uint64)
+    after = np.zeros((1 << decided_bits, words, row_count), np.uint64)
+    _add_successors(bands, decided, by_pair, outcomes, after, cols, decided_bits)
     return after.transpose(2, 0, 1).copy().reshape(bands.shape)
 
 
 @kernel("the tables of the full search")
-def _follow(
+def _add_successors(
     bands: Words,
     decided: Words,
     by_pair: Bytes,
-    next_rows: Words,
+    outcomes: Words,
     after: Words,
-    length: int,
-    shift: int,
+    cols: int,
+    decided_bits: int,
 ) -> None:
-    row_count = 1 << length
+    """Fill `after`, which is indexed by [decided rows, word of the set, second innermost row].
+
+    `by_pair[pair, row]` is what the inner row of a pair becomes, with `row` further in.
+    """
+    # First, for each pair of rows: the set of all that its inner row can become.
+    row_count = 1 << cols
     for pair in range(len(by_pair)):
+        inner_row, outer_row = pair >> cols, pair & (row_count - 1)
         for row in range(row_count):
-            middle = by_pair[pair, row]
-            next_rows[middle >> 6, pair & row_count - 1, pair >> length] |= u64(1) << u64(
-                middle & 63
-            )
+            outcome = by_pair[pair, row]
+            outcomes[outcome >> 6, outer_row, inner_row] |= u64(1) << u64(outcome & 63)
+    # A band decides all of its successor but the innermost row, which is any of those outcomes.
     for outer in range(len(bands)):
-        pair = (outer << length) >> shift  # its two inner rows, dead beyond the wall
+        pair = (outer << cols) >> decided_bits  # the two inner ones; a row beyond the wall is dead
         for word in range(bands.shape[1]):
-            nexts, into = next_rows[word, pair >> length], after[decided[outer], word]
+            innermost = outcomes[word, pair >> cols]
+            into = after[decided[outer], word]
             for part in range(bands.shape[1]):
                 rows = bands[outer, part]
                 while rows:
-                    row, rows = u64(64 * part) + trailing_zeros(rows), rows & rows - u64(1)
-                    into[by_pair[pair, row]] |= nexts[row]
+                    row = u64(64 * part) + trailing_zeros(rows)
+                    rows &= rows - u64(1)
+                    into[by_pair[pair, row]] |= innermost[row]
 
 
 @kernel("the tables of the full search")
 def _deepen(
     deeper: Bytes,
-    levels: Bytes,
-    own: Bytes,
-    pasts: Words,
+    shallower: Bytes,
+    by_strip: Bytes,
+    possible: Words,
     decided: Words,
     middles: Bytes,
-    length: int,
+    cols: int,
     rows: int,
 ) -> None:
-    """A band's level is the lower of its strip's and that of what it decides next."""
-    count, shift = len(decided), u64((rows - 2) * length)
-    for first in range(0, count, _PIECE):
-        for row in range(u64(1 << length)):
-            for outer in range(u64(first), u64(min(first + _PIECE, count))):
-                middle = middles[row << u64(2 * length) | (outer << u64(length)) >> shift]
-                later = levels[decided[outer] | u64(middle) << shift]
-                has_past = pasts[outer, row >> u64(6)] >> (row & u64(63)) & u64(1)
-                lowest = min(later, own[outer & u64(len(own) - 1)])
+    """Fill the table for bands of `rows` rows, from the table for one row fewer.
+
+    A band decides a shallower band a generation later. Its entry is the lower of that band's and
+    its own strip's, or 0 if it is not in the set `possible`.
+    """
+    count, decided_bits = len(decided), u64((rows - 2) * cols)
+    for first in range(0, count, _CHUNK):
+        for row in range(u64(1 << cols)):
+            for outer in range(u64(first), u64(min(first + _CHUNK, count))):
+                middle = middles[(row << u64(2 * cols)) | ((outer << u64(cols)) >> decided_bits)]
+                later = shallower[decided[outer] | (u64(middle) << decided_bits)]
+                lowest = min(later, by_strip[outer & u64(len(by_strip) - 1)])
+                has_past = (possible[outer, row >> u64(6)] >> (row & u64(63))) & u64(1)
+                # This multiplies because a branch would be hard to predict.
                 deeper[row * u64(count) + outer] = lowest * has_past
 
 
-def flank_table(levels: Bytes, length: int, reach: int) -> Bytes:
-    """The same levels for a band of columns: indexed by its piece of each row, the last lowest."""
-    bits = [(bit % reach) * length + bit // reach for bit in range(length * reach)]
+def flank_table(table: Bytes, rows: int, depth: int) -> Bytes:
+    """A table of bands, indexed again for bands of columns on a grid with so many rows.
+
+    A row's *segment* is its cells within the band, with the cell by the wall least significant.
+    The index is the segments of all rows, the last row's lowest. So the entries for all choices
+    of a last row lie together.
+    """
+    bits = [(bit % depth) * rows + bit // depth for bit in range(rows * depth)]
     low, high = subsets(bits[: len(bits) // 2]), subsets(bits[len(bits) // 2 :])
-    table = np.zeros(len(levels), np.uint8)
+    turned = np.zeros(len(table), np.uint8)
     for n, first in enumerate(high):
-        levels.take(low + first, out=table[n * len(low) : (n + 1) * len(low)], mode="clip")
-    return table
+        table.take(low + first, out=turned[n * len(low) : (n + 1) * len(low)], mode="clip")
+    return turned
 
 
-def flank_pieces(cols: int, reach: int, torus: bool) -> Bytes:
-    """Each row's piece of each band of columns: on a torus all, or else the left and the right."""
-    rows = np.arange(1 << cols)
-    left = sum((rows >> cols - 1 - n & 1) << n for n in range(reach))
-    rolled = [(rows << cols | rows) >> n & (1 << reach) - 1 for n in range(cols)]
-    return np.array(rolled if torus else [left, rolled[0]], np.uint8)
+def row_segments(cols: int, depth: int, torus: bool) -> Bytes:
+    """The segment of any row in each band of columns: [band, row].
+
+    A bounded grid has a left band and a right one. On a torus, one begins at every column.
+    """
+    rows, mask = np.arange(1 << cols), (1 << depth) - 1
+    if torus:
+        twice = (rows << cols) | rows
+        return np.array([(twice >> n) & mask for n in range(cols)], np.uint8)
+    left = sum(((rows >> (cols - 1 - n)) & 1) << n for n in range(depth))
+    return np.array([left, rows & mask], np.uint8)
 
 
-def rows_with_pieces(pieces: Bytes) -> Words:
-    """From a set of pieces to the set of rows that have one: [side, byte, its value, word]."""
-    chosen = np.zeros((len(pieces), 2, 256, 256), bool)
-    for side, byte in np.ndindex(len(pieces), 2):
-        sets = np.arange(256)[:, None] << 8 * byte
-        chosen[side, byte, :, : pieces.shape[1]] = sets >> pieces[side] & 1
+def rows_by_segments(segments: Bytes) -> Words:
+    """A look-up from a set of up to 16 segments to the set of rows that have one of them.
+
+    It takes a byte of the first set at a time: [band, which byte, its value, word of the result].
+    """
+    chosen = np.zeros((len(segments), 2, 256, 256), bool)
+    for band, byte in np.ndindex(len(segments), 2):
+        sets = np.arange(256)[:, None] << (8 * byte)
+        chosen[band, byte, :, : segments.shape[1]] = (sets >> segments[band]) & 1
     return np.packbits(chosen, axis=-1, bitorder="little").view(np.uint64)

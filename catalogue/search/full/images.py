@@ -1,7 +1,8 @@
-"""Beating the starts under the lowest strips, which few other strips can do.
+"""Pruning the starts whose top strip has rank 0 or 1 (`ranking.py`), a block at a time.
 
-A board beats them if one of its images has their strip, and is lower under it. The starts of a
-block begin alike, so that is a matter of an image's first few cells.
+Almost no strip ranks lower than theirs. So each rotation and reflection of a later board is checked
+for the same strip with lower cells under it. The starts of a block begin alike, so it is enough to
+compare with the least of them: an image that is lower than that one is lower than all.
 """
 
 import numpy as np
@@ -14,29 +15,40 @@ from ...life.symmetry import images_of
 from ..bitboard import Word
 from .slices import places_of
 
-CLOSELY = 4
-"""So many cells are compared from the first in which a start differs from the usual board."""
+LOOKAHEAD = 4
+"""A comparison covers the cells in which a start begins like the usual board, and this many more.
+
+An image that ties that far does not count as lower, which only leaves its start for later.
+"""
 
 
 def image_places(rows: int, cols: int) -> Places:
-    """Where each bit of a board's images comes from, four images at a time: [four, bit, image]."""
+    """The slice that holds each bit of each image, in groups of four: [group, bit, image]."""
     images = np.array(list(images_of(places_of(rows, cols), torus=False)))
     return images.reshape(-1, 4, rows * cols)[:, :, ::-1].swapaxes(1, 2).copy()
 
 
 @inlined
-def has_image_below(images: Places, usual: Word, unusual: Word, slices: Words) -> Lanes:
-    """The boards with an image that is lower than the start `usual ^ unusual`, and begins alike."""
-    found, start, usual_from = splat(0), usual ^ unusual, 64 - i64(leading_zeros(unusual))
-    for turn in range(len(images)):
-        a = b = c = d = splat(0)  # whether each image is lower, in the bits so far
-        for n in range(u64(max(usual_from - CLOSELY, 0)), u64(images.shape[1])):
-            w, x = load(slices, images[turn, n, 0]), load(slices, images[turn, n, 1])
-            y, z = load(slices, images[turn, n, 2]), load(slices, images[turn, n, 3])
-            if unusual >> n & u64(1):
-                state = splat(-(start >> n & u64(1)))
-                a, b, c, d = a | w ^ state, b | x ^ state, c | y ^ state, d | z ^ state
-            elif start >> n & u64(1):
+def has_lower_image(images: Places, usual: Word, unusual: Word, slices: Words) -> Lanes:
+    """The boards that have an image with the top strip of a start, and lower cells under it.
+
+    `usual` is the usual board under that strip, and the start differs from it in the bits of
+    `unusual`. Bits are compared from low to high, so that each overrules those before it.
+    """
+    start = usual ^ unusual
+    first_bit = max(64 - i64(leading_zeros(unusual)) - LOOKAHEAD, 0)
+    found = splat(0)
+    for group in range(len(images)):
+        a = b = c = d = splat(0)  # whether each of four images is lower, in the bits so far
+        for n in range(u64(first_bit), u64(images.shape[1])):
+            w, x = load(slices, images[group, n, 0]), load(slices, images[group, n, 1])
+            y, z = load(slices, images[group, n, 2]), load(slices, images[group, n, 3])
+            # Where the start is unusual, an image that differs from it is lower. Elsewhere, an
+            # image that differs is higher.
+            if (unusual >> n) & u64(1):
+                cell = splat(-((start >> n) & u64(1)))
+                a, b, c, d = a | (w ^ cell), b | (x ^ cell), c | (y ^ cell), d | (z ^ cell)
+            elif (start >> n) & u64(1):
                 a, b, c, d = a & w, b & x, c & y, d & z
             else:
                 a, b, c, d = a & ~w, b & ~x, c & ~y, d & ~z

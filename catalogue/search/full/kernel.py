@@ -1,198 +1,214 @@
 """The kernel of the full census.
 
-Boards are ordered by the rank of their top strip, then by the rest (`ranking.py`). Among all phases
-and symmetric images of a cycle one board is least, and finding that one is enough. So a *start*
-is dropped as soon as any later board, under any symmetry, is shown to be lower. Nothing else is
-ever dropped except starts that are shown not to recur. Four stages apply that, cheapest first:
+Boards are put in a total order (`ranking.py`). Among all the phases of a cycle, and all their
+*images* under the symmetries of the grid, one board is least, and finding that one is enough. So a
+*start*, a board that is tried, is dropped as soon as an image of it or of a later generation is
+shown to be lower. The only other reason to drop it is a proof that it cannot recur.
 
-1. `extend` chooses rows from the top and drops whole subtrees.
-2. `keep_by_flanks` and `complete` add only those last rows that the other strips allow.
-3. `sift` steps the rest in blocks, with a vector of bits for each cell.
-4. `period_if_least` decides the very few that come back, exactly.
+Four stages apply these two tests, the cheapest first:
+
+1. `prefixes.py` chooses rows from the top, depth first, and prunes whole subtrees.
+2. `last_rows.py` adds only those last rows that tables of the other three sides allow.
+3. `sifting.py` steps a batch of the resulting starts, until each is dropped or comes back.
+4. `least.py` decides exactly about the very few that come back.
+
+Effort is counted in the time that it takes to sift one start.
 """
 
 from collections.abc import Callable
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...jit.circuits import Constant
-from ...jit.compiling import i64, inlined, is_set, kernel, u64
-from ...jit.lanes import (
-    WIDTH,
-    align_stack,
-    aligned,
-    compress_store,
-    counting,
-    gather,
-    movemask,
-)
+from ...jit.compiling import i64, inlined, is_set, kernel
+from ...jit.lanes import align_stack, aligned
 from ...jit.slices import BLOCK, SET, Words
 from ...jit.stopping import Flag
 from ...life.grid import World
-from ..bitboard import Word, below, flipped, mirrored, rolled_right, step
-from .bands import level
-from .last_rows import complete, keep_by_flanks
+from ..bitboard import Shape, Word, below, mirrored
+from .last_rows import Siblings, add_last_rows, keep_by_flanks
 from .least import period_if_least
+from .prefixes import extend, has_lower_sideways_image, top_band_fails
 from .sides import strips_below
-from .sifting import Batch, Lower, sift
-from .tables import BATCH, GROUP, Tables
+from .sifting import Batch, Bound, sift
+from .tables import BATCH, MOST_CHILDREN, Order, Tables, Tree
 from .traps import SLOTS
 
-ROOM = BATCH + SET  # for a batch, whose last block is read whole; not a multiple of a page
-DEEPEST = 8 * GROUP  # the stack: a board has at most eight groups of eight cells
+PHASE_EFFORT = 1024
+"""The effort charged for each phase of a cycle that is found."""
+
+_NODE_EFFORT, _EXACT_TEST_EFFORT = 128, 64
+_BATCH_ROOM = BATCH + SET  # The last block is read whole. The sum is not a multiple of a page.
+_STACK_ROOM = 8 * MOST_CHILDREN  # A board has at most eight levels of eight cells.
 
 
-@inlined
-def extend(world: World, tables: Tables, rank: int, prefix: Word, depth: int, starts: Words) -> int:
-    """Put into `starts` the children of `prefix` that their known rows do not rule out: how many.
+class Task(NamedTuple):
+    """What one call searches: the units `first` to `end` under one top strip."""
 
-    With k rows known, the top k - t are known after t generations; on a torus the top t are lost
-    as well. A known strip of lower rank rules a child out, and on a torus any strip can be moved
-    to the top. So does the start's own strip with lower rows under it, and so does a window of
-    known rows that cannot recur.
-    """
-    shape, ranks, strip = tables.shape, tables.ranks, tables.cuts[0]
-    known, added = tables.cuts[depth], tables.cuts[depth] - tables.cuts[depth - 1]
-    count, free = 1 << added * i64(shape.cols), below(shape, known)
-    strip_cells, least = u64(len(ranks) - 1), prefix >> below(shape, strip) << below(shape, strip)
-    kept, usual = 0, tables.usual
-    for first_child in range(0, count, WIDTH):
-        child = counting() | u64(first_child)
-        x = start = (child << free) | prefix
-        allowed = u64(count) > child
-        for time in range((known - strip) // (2 if world.torus else 1) + 1):
-            last = known - time - strip  # the lowest row at which a known strip begins
-            if time:
-                x = step(world, shape, x)
-                if not world.torus:
-                    unknown = (u64(1) << below(shape, known - time)) - u64(1)
-                    allowed &= (least > x) | ((x ^ usual) | unknown >= start ^ usual)
-            if tables.window and known - time - tables.window > (time if world.torus else 0):
-                window = x >> below(shape, known - time) & u64(len(tables.windows) - 1)
-                allowed &= gather(tables.windows, window) != u64(0)
-            highest, lowest = (time, last) if world.torus else (0, 0)
-            for row in range(max(highest, last - added + 1), lowest + 1):  # the parent saw the rest
-                allowed &= gather(ranks, x >> below(shape, row + strip) & strip_cells) >= u64(rank)
-        kept = compress_store(starts, kept, start, movemask(allowed))
-    return kept
+    rank: int
+    root: Word  # the strip, over empty rows
+    first: int
+    end: int
+    effort: int
 
 
-@inlined
-def is_lower_sideways(world: World, tables: Tables, prefix: Word) -> bool:
-    """Whether these rows are lower when mirrored or, on a torus, when rolled sideways.
+class Workspace(NamedTuple):
+    stack: Words  # the prefixes that are yet to be visited, the next one last
+    levels: Words  # the level of each in the tree
+    siblings: Siblings
+    batch: Batch
 
-    The strip is the least of its images, so only one that leaves it as it is can be lower.
-    """
-    shape, usual = tables.shape, tables.usual
-    x, image = prefix, mirrored(shape, prefix)
-    for _ in range(shape.cols if world.torus else u64(1)):
-        if min(x ^ usual, image ^ usual) < prefix ^ usual:
-            return True
-        x, image = rolled_right(shape, x), rolled_right(shape, image)
-    return False
+
+class Cursor(NamedTuple):
+    """How far the depth-first search has come. It pauses whenever a batch is full."""
+
+    height: int  # of the stack
+    siblings: int  # the number of prefixes that lack only their last rows
+    completed: int  # how many of those have been given them
+    end: int  # the unit to stop at, which is brought forward when the effort runs out
+
+
+@cache
+def compiled_for(world: World) -> Callable[[Tables, Task, Words, Flag], tuple[int, int, int]]:
+    """`search` with the rule and topology as a constant. The grid's size is not compiled in."""
+
+    constant: Any = Constant(world)
+
+    @kernel(f"the full search for {world.rule} on a {world.topology} grid", repr(world))
+    def search_world(tables: Tables, task: Task, found: Words, stop: Flag) -> tuple[int, int, int]:
+        align_stack()
+        # The large arrays share one allocation, which malloc then keeps between calls.
+        memory = aligned(3 * _BATCH_ROOM + SLOTS, False)
+        large, trap = memory[: 3 * _BATCH_ROOM].reshape(3, _BATCH_ROOM), memory[3 * _BATCH_ROOM :]
+        slices = aligned(5 * SET).reshape(5, SET)
+        small = aligned(4 * _STACK_ROOM, False).reshape(4, _STACK_ROOM)
+        siblings = Siblings(small[0], small[1], np.empty(_BATCH_ROOM, np.uint16))
+        batch = Batch(large[0], large[1], large[2], slices, slices[4], trap)
+        work = Workspace(small[2], small[3], siblings, batch)
+
+        ranks, flank_ranks, _, usual = tables.order
+        rank = task.rank
+        empty_is_lower = ranks[0] < rank, len(flank_ranks) > 0 and flank_ranks[0] < rank
+        lower_strips = strips_below(ranks, flank_ranks, rank)
+        bound = Bound(rank, task.root | usual, lower_strips, empty_is_lower)
+        return search(constant, tables, task, bound, work, found, stop)
+
+    return search_world
 
 
 @inlined
 def search(
     world: World,
     tables: Tables,
-    lower: Lower,
-    root: Word,
-    first: int,
-    end: int,
-    effort: int,
+    task: Task,
+    bound: Bound,
+    work: Workspace,
     found: Words,
-    room: tuple[Batch, NDArray[np.uint16], Words],
     stop: Flag,
 ) -> tuple[int, int, int]:
-    """Search units `first` to `end` under the strip of `root`, until the effort is spent.
+    """Search the task's units, a batch of starts at a time, until its effort is spent.
 
     Returns the first unit not searched, the number of rows put into `found` (a least board and
     its period each), and the number of starts that were stepped.
     """
-    shape, cuts, rank, (batch, endings, work) = tables.shape, tables.cuts, lower.rank, room
-    unit_bits = below(shape, cuts[tables.unit_level])
-    symmetric, leaves = world.torus or mirrored(shape, root) == root, len(cuts) - 2
-    children, sets, stack, depths = work[0], work[1], work[2], work[3]
-    stack[0], depths[0], height = root, 0, 1
-    size = count = survivors = taken = total = 0
-    enough = min(BATCH, BLOCK + effort // 16)  # as a start may cost far more than most
-    while True:
-        finished = not height and taken == count
-        if size >= enough or finished:
-            back, spent = sift(world, tables, lower, batch, size, stop)
-            survivors, effort = survivors + size, effort - spent
-            for i in range(back):
-                period = period_if_least(world, tables, rank, batch.returned[i], stop)
-                found[total, 0], found[total, 1] = batch.returned[i], period
-                total, effort = total + (period > 0), effort - 64 - 1024 * period
-            size = 0
-        if finished or is_set(stop):
-            return end, total, survivors
-        if taken < count:
-            taken, size = complete(
-                world, tables, rank, children, sets, taken, count, batch.starts, size, endings
+    shape, batch = tables.shape, work.batch
+    work.stack[0], work.levels[0] = task.root, 0
+    at = Cursor(height=1, siblings=0, completed=0, end=task.end)
+    effort = task.effort
+    total = stepped = 0
+    while (at.height or at.completed < at.siblings) and not is_set(stop):
+        at, size, effort = _fill_batch(world, tables, task, work, at, effort, stop)
+        stepped += size
+        back, sifting_effort = sift(world, shape, tables.sifting, bound, batch, size, stop)
+        total, testing_effort = _record_least(
+            world, shape, tables.order, task.rank, batch.returned[:back], found, total, stop
+        )
+        effort -= sifting_effort + testing_effort
+    return at.end, total, stepped
+
+
+@inlined
+def _fill_batch(
+    world: World, tables: Tables, task: Task, work: Workspace, at: Cursor, effort: int, stop: Flag
+) -> tuple[Cursor, int, int]:
+    """Run the first two stages. Returns the new cursor, the batch's size and the effort left."""
+    shape, order, tree, bands, flanks, _ = tables
+    stack, levels, siblings, batch = work
+    height, count, completed, end = at
+    last_level = len(tree.known_rows) - 2  # Its prefixes lack only their last rows.
+    symmetric = world.torus or mirrored(shape, task.root) == task.root
+    # A start can cost far more than the average, so a small effort gets small batches.
+    enough = min(BATCH, BLOCK + task.effort // 16)
+    size = 0
+    while size < enough and (height or completed < count) and not is_set(stop):
+        if completed < count:
+            completed, size = add_last_rows(
+                world, shape, bands, tree, task.rank, siblings, completed, count, batch.starts, size
             )
             continue
+
         height -= 1
-        prefix, depth = stack[height], i64(depths[height])
-        unit = i64((prefix - root) >> unit_bits)
-        if depth <= tables.unit_level:
-            if unit >= end or (unit > first and effort <= size):
-                end, height = min(end, unit), 0
+        prefix, level = stack[height], i64(levels[height])
+        if level <= tree.unit_level:
+            its_first, its_end = _units_under(shape, tree, prefix - task.root, level)
+            # The starts in the batch will use up effort too. At least one unit is always searched.
+            if its_first >= end or (its_first > task.first and effort <= size):
+                return Cursor(0, 0, 0, min(end, its_first)), size, effort
+            if its_end <= task.first:
                 continue
-            if unit + (1 << i64(below(shape, cuts[depth]) - unit_bits)) <= first:
-                continue
-        if symmetric and is_lower_sideways(world, tables, prefix):
-            continue  # the same strip, with lower rows under it
-        if cuts[depth] == tables.reach:
-            top_band = flipped(shape, prefix) & tables.band
-            if tables.band_levels[top_band] < level(rank):
-                continue  # it cannot recur
-        if depth == leaves:  # a grid so small that the strip is followed by the last rows
-            children[0], kept = prefix, 1
+        if symmetric and has_lower_sideways_image(world, shape, order.usual, prefix):
+            continue
+        if tree.known_rows[level] == bands.depth and top_band_fails(
+            shape, bands, task.rank, prefix
+        ):
+            continue
+
+        children = siblings.prefixes
+        if level == last_level:  # On a tiny grid, the last rows come straight after the strip.
+            children[0] = prefix
+            kept = 1
         else:
-            kept, effort = extend(world, tables, rank, prefix, depth + 1, children), effort - 128
-        if depth + 1 < leaves:
-            for i in range(kept):
-                stack[height + i], depths[height + i] = children[kept - 1 - i], depth + 1
+            kept = extend(world, shape, order, tree, task.rank, prefix, level + 1, children)
+            effort -= _NODE_EFFORT
+        if level + 1 < last_level:
+            for i in range(kept):  # They go on in reverse, so that units are visited in order.
+                stack[height + i], levels[height + i] = children[kept - 1 - i], level + 1
             height += kept
         elif kept:
-            count = keep_by_flanks(world, tables, rank, children, kept, sets, batch.scratch)
-            taken = 0
+            count = keep_by_flanks(
+                world, shape, flanks, tree, task.rank, siblings, kept, batch.scratch
+            )
+            completed = 0
+    return Cursor(height, count, completed, end), size, effort
 
 
-@cache
-def compiled_for(
+@inlined
+def _units_under(shape: Shape, tree: Tree, chosen: Word, level: int) -> tuple[int, int]:
+    """The span of units under a node. A unit's number is its known cells under the top strip."""
+    under_unit = below(shape, tree.known_rows[tree.unit_level])
+    first = i64(chosen >> under_unit)
+    return first, first + (1 << i64(below(shape, tree.known_rows[level]) - under_unit))
+
+
+@inlined
+def _record_least(
     world: World,
-) -> Callable[[Tables, int, int, int, int, int, Words, Flag], tuple[int, int, int]]:
-    """`search` with the rule and topology as a constant. The grid's size is not compiled in."""
-
-    constant: Any = Constant(world)
-
-    @kernel(f"the full search for {world.rule} on a {world.topology} grid", repr(world))
-    def search_world(
-        tables: Tables,
-        rank: int,
-        strip: int,
-        first: int,
-        end: int,
-        effort: int,
-        found: Words,
-        stop: Flag,
-    ) -> tuple[int, int, int]:
-        align_stack()
-        block = aligned(3 * ROOM + SLOTS, False)  # malloc keeps one large block between calls
-        words, slices = block[: 3 * ROOM].reshape(3, ROOM), aligned(5 * SET).reshape(5, SET)
-        batch = Batch(words[0], words[1], words[2], slices, slices[4], block[3 * ROOM :])
-        room = batch, np.empty(ROOM, np.uint16), aligned(4 * DEEPEST, False).reshape(4, DEEPEST)
-        strips = strips_below(tables.ranks, tables.flank_ranks, rank)
-        empty = tables.ranks[0] < rank, len(tables.flank_ranks) > 0 and tables.flank_ranks[0] < rank
-        root = u64(strip) << below(tables.shape, tables.cuts[0])
-        lower = Lower(rank, root | tables.usual, strips, empty)
-        return search(constant, tables, lower, root, first, end, effort, found, room, stop)
-
-    return search_world
+    shape: Shape,
+    order: Order,
+    rank: int,
+    starts: Words,
+    found: Words,
+    total: int,
+    stop: Flag,
+) -> tuple[int, int]:
+    """Append to `found` the starts that are least. Returns its new length and the effort spent."""
+    spent = 0
+    for i in range(len(starts)):
+        period = period_if_least(world, shape, order, rank, starts[i], stop)
+        spent += _EXACT_TEST_EFFORT + PHASE_EFFORT * period
+        if period:
+            found[total, 0], found[total, 1] = starts[i], period
+            total += 1
+    return total, spent

@@ -1,8 +1,14 @@
-"""The second stage: finishing a board with only those last rows that its other strips allow.
+"""The second stage: finishing a prefix with only those last rows that its other sides allow.
 
-Any side can be turned to the top, and on a torus any strip can be moved there. So a band whose
-level is below the start's rank rules the start out. A set of last rows is a few words of bits.
+The last level of the tree (`prefixes.py`) is by far the widest, so its boards are not stepped.
+Instead their bands are looked up (`bands.py`). An entry below the coarse rank of the top strip
+proves that a later board has a lower image, or that the board cannot recur.
+
+The entries for all choices of the last rows lie together, so one vector comparison tests up to 64
+of them. Its result is a set, with a bit for each choice. On a narrow grid a choice is several rows.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,91 +25,121 @@ from ...jit.lanes import (
 )
 from ...jit.slices import Words
 from ...life.grid import World
-from ..bitboard import Word, below, flipped
-from .bands import level
-from .tables import BATCH, Tables
+from ..bitboard import Shape, Word, below, flipped
+from .bands import coarse_rank
+from .tables import BATCH, Bands, Flanks, Tree
 
-_WORDS = 4  # to a set of last rows
-_AHEAD = 8  # prefixes whose bands are on their way from memory
+_SET_WORDS = 4  # A set has a bit for each of up to 256 choices.
+_PREFETCH_AHEAD = 8  # The entries of this many prefixes are on their way from memory.
 
 
-@inlined
-def flank_index(tables: Tables, flank: int, prefix: Word, rows: int) -> Word:
-    """Where the top `rows` rows of a band of columns lead in the table of levels."""
-    index, row_cells = u64(0), u64(tables.pieces.shape[1] - 1)
-    for row in range(1, rows + 1):
-        piece = tables.pieces[flank, prefix >> below(tables.shape, row) & row_cells]
-        index = (index | u64(piece)) << tables.flank_reach
-    return index
+class Siblings(NamedTuple):
+    """The children of one node, when they lack only their last rows."""
+
+    prefixes: Words
+    last_rows: Words  # for each prefix, the set that the bands of columns allow
+    low_bits: NDArray[np.uint16]  # room for the low 16 bits of a batch of starts
 
 
 @inlined
 def keep_by_flanks(
-    world: World, tables: Tables, rank: int, prefixes: Words, count: int, sets: Words, work: Words
+    world: World,
+    shape: Shape,
+    flanks: Flanks,
+    tree: Tree,
+    rank: int,
+    siblings: Siblings,
+    count: int,
+    scratch: Words,
 ) -> int:
-    """Keep the sibling prefixes that the bands of columns leave a last row: how many.
+    """Note which last rows the bands of columns allow for each of the first `count` siblings.
 
-    The last rows of each go into `sets`.
+    Those that are left with none are removed. Returns the number that remain.
     """
-    shape, reach, rows_with = tables.shape, tables.flank_reach, tables.rows_with_pieces
-    choices, needed = u64(1) << below(shape, tables.cuts[-2]), np.uint8(level(rank))
-    possible, words = ~u64(0) >> u64(64) - min(choices, u64(64)), (choices + u64(63)) >> u64(6)
-    if not reach:
-        sets[: count * _WORDS] = possible
+    prefixes, last_rows, _ = siblings
+    known = tree.known_rows[-2]
+    choices = u64(1) << below(shape, known)
+    words = (choices + u64(63)) >> u64(6)
+    every_choice = ~u64(0) >> (u64(64) - min(choices, u64(64)))
+    if not flanks.depth:
+        last_rows[: count * _SET_WORDS] = every_choice
         return count
-    flanks, above, pieces = shape.cols if world.torus else u64(2), work[:8], work[8:]
-    for flank in range(flanks):
-        above[flank] = flank_index(tables, flank, prefixes[0], tables.cuts[-2] - 1)
+
+    # Where flanks are ranked, a level is one row. So siblings share all their known rows but one.
+    bands = shape.cols if world.torus else u64(2)
+    shared_index, allowed_segments = scratch[:8], scratch[8:]
+    for band in range(bands):
+        shared_index[band] = _flank_index(shape, flanks, band, prefixes[0], known - 1)
+    needed, rows_with = np.uint8(coarse_rank(rank)), flanks.rows_by_segments
     kept = u64(0)
     for prefix in prefixes[:count]:
-        row, some = prefix >> shape.cols & choices - u64(1), u64(0)
-        for flank in range(flanks):
-            index = (above[flank] | tables.pieces[flank, row]) << reach
-            pieces[flank] = at_least_16(tables.flank_levels, index, needed)
+        own_row = (prefix >> shape.cols) & (choices - u64(1))
+        for band in range(bands):
+            index = (shared_index[band] | flanks.segments[band, own_row]) << flanks.depth
+            allowed_segments[band] = at_least_16(flanks.coarse_ranks, index, needed)
+        any_allowed = u64(0)
         for word in range(words):
-            allowed = possible
-            for flank in range(flanks):
-                low, high = pieces[flank] & u64(255), pieces[flank] >> u64(8)
-                allowed &= rows_with[flank, 0, low, word] | rows_with[flank, 1, high, word]
-            sets[kept * u64(_WORDS) + word], some = allowed, some | allowed
-        prefixes[kept], kept = prefix, kept + u64(some != 0)
+            allowed = every_choice
+            for band in range(bands):
+                low, high = allowed_segments[band] & u64(255), allowed_segments[band] >> u64(8)
+                allowed &= rows_with[band, 0, low, word] | rows_with[band, 1, high, word]
+            last_rows[kept * u64(_SET_WORDS) + word] = allowed
+            any_allowed |= allowed
+        # Every prefix is written, and only some are counted: a branch would be hard to predict.
+        prefixes[kept] = prefix
+        kept += u64(any_allowed != 0)
     return i64(kept)
 
 
 @inlined
-def complete(
+def _flank_index(shape: Shape, flanks: Flanks, band: int, prefix: Word, rows: int) -> Word:
+    """The segments of the top `rows` rows in a band of columns, with room for one more."""
+    row_mask = u64(flanks.segments.shape[1] - 1)
+    index = u64(0)
+    for row in range(1, rows + 1):
+        segment = flanks.segments[band, (prefix >> below(shape, row)) & row_mask]
+        index = (index | u64(segment)) << flanks.depth
+    return index
+
+
+@inlined
+def add_last_rows(
     world: World,
-    tables: Tables,
+    shape: Shape,
+    bands: Bands,
+    tree: Tree,
     rank: int,
-    prefixes: Words,
-    sets: Words,
+    siblings: Siblings,
     first: int,
     count: int,
     starts: Words,
     size: int,
-    endings: NDArray[np.uint16],
 ) -> tuple[int, int]:
-    """Append the ways to finish sibling prefixes until the batch is full: the next one, the size.
+    """Append to `starts` the ways to finish the siblings `first` to `count`, until it is full.
 
-    The bottom band must allow each last row, and on a torus so must the band across the seam.
+    The bottom band must allow the last rows too. On a torus, so must the band across the seam,
+    which is the last row and the top three. Returns the next sibling and the new size.
     """
-    shape, levels, band, needed = tables.shape, tables.band_levels, tables.band, level(rank)
-    words = ((u64(1) << below(shape, tables.cuts[-2])) + u64(63)) >> u64(6)
+    prefixes, last_rows, low_bits = siblings
+    table, needed = bands.coarse_ranks, np.uint8(coarse_rank(rank))
+    words = ((u64(1) << below(shape, tree.known_rows[-2])) + u64(63)) >> u64(6)
     across_seam = flipped(shape, prefixes[first]) << shape.cols if world.torus else u64(0)
-    shared, ended = prefixes[first] >> u64(16) << u64(16), 0  # siblings differ in the low 16 bits
-    while first < count and size + ended < BATCH:
-        prefix, later = prefixes[u64(first)], prefixes[u64(first + _AHEAD)]
+    # These starts differ only in their low 16 bits, and a vector holds 32 such short numbers.
+    high_bits = (prefixes[first] >> u64(16)) << u64(16)
+    added = 0
+    while first < count and size + added < BATCH:
+        prefix, upcoming = prefixes[u64(first)], prefixes[u64(first + _PREFETCH_AHEAD)]
         for word in range(words):
-            row, allowed = u64(word) << u64(6), sets[u64(first * _WORDS) + word]
-            prefetch(levels, (later | row) & band)
-            allowed &= at_least_64(levels, (prefix | row) & band, np.uint8(needed))
+            choice = u64(word) << u64(6)  # the first of the 64 in this word
+            board = prefix | choice
+            allowed = last_rows[u64(first * _SET_WORDS) + word]
+            prefetch(table, (upcoming | choice) & bands.mask)
+            allowed &= at_least_64(table, board & bands.mask, needed)
             if world.torus:
-                allowed &= at_least_64(levels, (across_seam | row) & band, np.uint8(needed))
-            ended = compress_store_numbers(endings, ended, prefix | row, allowed)
-            ended = compress_store_numbers(
-                endings, ended, (prefix | row) + u64(32), allowed >> u64(32)
-            )
+                allowed &= at_least_64(table, (across_seam | choice) & bands.mask, needed)
+            added = compress_store_numbers(low_bits, added, board, allowed)
+            added = compress_store_numbers(low_bits, added, board + u64(32), allowed >> u64(32))
         first += 1
-    for i in range(0, ended, WIDTH):
-        store(starts, size + i, load(endings, i) | shared)
-    return first, size + ended
+    for i in range(0, added, WIDTH):
+        store(starts, size + i, load(low_bits, i) | high_bits)
+    return first, size + added

@@ -1,4 +1,7 @@
-"""The exact test for the few starts that the kernel's cheaper stages leave in doubt."""
+"""The last stage: the exact test of the few starts that come back, one board at a time.
+
+The order of boards is explained in `ranking.py`.
+"""
 
 from ...jit.compiling import inner, is_set, u64
 from ...jit.stopping import Flag
@@ -14,56 +17,54 @@ from ..bitboard import (
     step,
     transposed,
 )
-from .tables import Tables
+from ..brent import find_cycle
+from .tables import Order
 
 
 @inner
-def period_if_least(world: World, tables: Tables, rank: int, start: Word, stop: Flag) -> int:
+def period_if_least(
+    world: World, shape: Shape, order: Order, rank: int, start: Word, stop: Flag
+) -> int:
     """The period of the cycle whose least board is `start`; 0 if there is none, or it is empty.
 
-    It does not trust `sift` that the start comes back, or miscompiled vectors could make it hang.
+    `rank` is that of the start's top strip. Sifting has seen the start come back, but that is not
+    trusted: if its vector code were miscompiled, waiting for the start could hang.
     """
-    if not start:
+    x, period, _ = find_cycle(step, (world, shape), start, u64(0), stop)
+    if x != start or not start:
         return 0
-    shape, shift = tables.shape, below(tables.shape, tables.cuts[0])
-    usual = tables.usual
-    x, mark, period = step(world, shape, start), start, 1
-    while x != start:  # Brent's method: the mark moves on at each power of two
-        lower = (tables.ranks[x >> shift], x ^ usual) < (rank, start ^ usual)
-        if x == mark or lower or is_set(stop):
-            return 0
-        if period & (period - 1) == 0:
-            mark = x
-        x, period = step(world, shape, x), period + 1
-    turned = Shape(shape.cols, shape.rows, shape.everything, u64(0), u64(0))
     for _ in range(period):
-        if has_lower_image(world, tables, x, rank, start) or is_set(stop):
+        if _has_lower_image(world, shape, order, x, rank, start) or is_set(stop):
             return 0
         if shape.rows == shape.cols:
-            if has_lower_image(world, tables, transposed(shape, x), rank, start):
+            if _has_lower_image(world, shape, order, transposed(shape, x), rank, start):
                 return 0
-        elif len(tables.flank_ranks):  # such a side is on top when the grid stands the other way up
-            other = transposed(shape, x)
-            for side in (other, flipped(turned, other)):
-                if tables.flank_ranks[side >> below(turned, 2)] < rank:
+        elif len(order.flank_ranks):
+            # A flank of an oblong is on top in the other layout. Layouts share no rank, so the
+            # flank's rank decides alone. Where flanks are ranked, a strip has two rows.
+            turned = Shape(shape.cols, shape.rows, shape.everything, u64(0), u64(0))
+            sideways = transposed(shape, x)
+            for image in (sideways, flipped(turned, sideways)):
+                if order.flank_ranks[image >> below(turned, 2)] < rank:
                     return 0
         x = step(world, shape, x)
     return period
 
 
 @inner
-def has_lower_image(world: World, tables: Tables, x: Word, rank: int, start: Word) -> bool:
-    """Whether a reflection of `x`, or on a torus a translation of one, is lower than the start."""
-    shape, ranks, usual = tables.shape, tables.ranks, tables.usual
-    per_strip = shape.everything // u64(len(ranks)) + u64(1)
+def _has_lower_image(
+    world: World, shape: Shape, order: Order, x: Word, rank: int, start: Word
+) -> bool:
+    """Whether `x`, a reflection, or on a torus a translation of either, is lower than the start."""
+    downs, rights = (shape.rows, shape.cols) if world.torus else (u64(1), u64(1))
     upside_down = flipped(shape, x)
     for image in (x, mirrored(shape, x), upside_down, mirrored(shape, upside_down)):
-        for _ in range(shape.rows if world.torus else u64(1)):
-            its_rank = ranks[image // per_strip]
+        for _ in range(downs):
+            its_rank = order.ranks[image >> order.under_strip]
             if its_rank < rank:
                 return True
-            for _ in range(shape.cols if world.torus else u64(1)):
-                if its_rank == rank and image ^ usual < start ^ usual:
+            for _ in range(rights):  # Rolling a strip sideways does not change its rank.
+                if its_rank == rank and (image ^ order.usual) < (start ^ order.usual):
                     return True
                 image = rolled_right(shape, image)
             image = rolled_down(shape, image)

@@ -1,46 +1,62 @@
-"""The work units of a full census: the nodes of the search tree, strip by strip in rank order."""
+"""The work units of a full census.
+
+A unit is a node of the tree of prefixes (`prefixes.py`), near its leaves. There is one tree for
+each class of top strips, and they come in the order of their ranks (`ranking.py`).
+"""
 
 from functools import partial
 
 import numpy as np
 
+from ...jit.compiling import u64
 from ...jit.stopping import stop_flag
 from ...life.grid import Grid, World
 from ..running.units import Cycles, Part, Plan, Progress
-from .kernel import compiled_for
+from .kernel import PHASE_EFFORT, Task, compiled_for
 from .ranking import rank_strips, usual_board
-from .tables import BATCH, GROUP, Tables, tables_of
+from .tables import BATCH, MOST_CHILDREN, Tables, tables_of
 
 
 def plan(grid: Grid, as_for_cells: int | None = None) -> Plan:
-    """The tables grow with the grid. `as_for_cells` gives a small one those of a larger."""
-    world, (short, long) = grid.world, sorted((grid.rows, grid.cols))
+    """The tables grow with the grid. `as_for_cells` gives a small grid those of a larger one."""
+    world = grid.world
+    short, long = sorted((grid.rows, grid.cols))
     # Where the long sides are short enough to rank, they prune too. A cycle's lowest strip may
-    # then lie on either kind of side, so an oblong is searched standing both ways up.
+    # then lie on either kind of side, so an oblong is searched once with each kind on top.
     flanked = short >= 5 and long <= 8 and (short == long or not grid.torus)
-    sizes = [(long, short), (short, long)][: 1 + (flanked and short != long)]
-    tops, ranks = rank_strips(world, sizes)
-    usual = usual_board(world, *sizes[tops[0].way], tops[0].strip)
-    ways = tables_of(world, sizes, ranks, usual, flanked, as_for_cells or grid.cells)
-    units = [1 << int(s.cuts[s.unit_level] - s.cuts[0]) * int(s.shape.cols) for s in ways]
+    layouts = [(long, short)]
+    if flanked and short != long:
+        layouts.append((short, long))
+    classes, ranks = rank_strips(world, layouts)
+    usual = usual_board(world, *layouts[classes[0].layout], classes[0].strip)
+    tables = tables_of(world, layouts, ranks, usual, flanked, as_for_cells or grid.cells)
+    units = [_units_per_strip(each) for each in tables]
     parts = [
-        Part(units[way], partial(_advance, world, ways[way], rank, strip))
-        for rank, (way, strip) in enumerate(tops)
+        Part(units[layout], partial(_advance, world, tables[layout], rank, strip))
+        for rank, (layout, strip) in enumerate(classes)
     ]
-    # An empty usual board is left out of the version, so that censuses begun without one resume.
-    return Plan(parts, order=[*map(tuple, tops), *([usual] if usual else [])])
+    order: list[object] = [tuple(each) for each in classes]
+    if usual:  # An empty one is left out of the version, so that censuses begun without one resume.
+        order.append(usual)
+    return Plan(parts, order=order)
+
+
+def _units_per_strip(tables: Tables) -> int:
+    known_rows = tables.tree.known_rows
+    chosen_rows = int(known_rows[tables.tree.unit_level] - known_rows[0])
+    return 1 << (chosen_rows * int(tables.shape.cols))
 
 
 def _advance(
     world: World, tables: Tables, rank: int, strip: int, first: int, end: int, effort: int
 ) -> Progress:
-    # A cycle costs over 1024 in effort, and the search stops within a unit and a batch of that.
-    found = np.empty((GROUP * GROUP + GROUP + BATCH + effort // 1024, 2), np.uint64)
-    reached, count, stepped = compiled_for(world)(
-        tables, rank, strip, first, end, effort, found, stop_flag()
-    )
+    # Once the effort is spent, the kernel still finishes its batch and its unit of two levels.
+    most_found = effort // PHASE_EFFORT + BATCH + MOST_CHILDREN**2 + MOST_CHILDREN
+    found = np.empty((most_found, 2), np.uint64)
+    task = Task(rank, u64(strip) << tables.order.under_strip, first, end, effort)
+    reached, count, stepped = compiled_for(world)(tables, task, found, stop_flag())
     rows, cols = int(tables.shape.rows), int(tables.shape.cols)
     places = np.arange(rows * cols).reshape(rows, cols)
-    return Progress(
-        reached, Cycles.from_words(found[:count], places.T if rows > cols else places), stepped
-    )
+    if rows > cols:  # Boards are reported with a long side on top.
+        places = places.T
+    return Progress(reached, Cycles.from_words(found[:count], places), stepped)

@@ -1,8 +1,24 @@
-"""The order of boards: by the rank of their top *strip* of rows, then by `board ^ usual`.
+"""The order in which the full search puts boards.
+
+A *strip* is the few rows along one side of the grid. The *flanks* are the left and right sides.
+
+    S S S S S S     The top strip is marked S. A reflection puts the bottom strip in its place,
+    S S S S S S     and a quarter turn the strip of a flank. On a torus, a translation can put
+    . . . . . .     any rows there.
+    . . . . . .
+    . . . . . .
+
+Every strip has a *rank*, which it shares with its reflections and translations. One board is
+*lower* than another if its top strip has a lower rank. Boards with the same top strip are compared
+by `board ^ usual`, where the *usual board* is what evolution most often puts under the strip of
+rank 0. Under Life, that is nothing.
 
 Any order gives a correct census. This one gives a fast one: the strips that evolution makes most
-often rank lowest, and so does what it most often puts under the lowest, so most starts soon meet a
-lower board. It decides the work units, so it uses integers and a fixed random stream only.
+often rank lowest, so most boards soon turn into a lower one. The order also numbers the work units,
+so it must be the same on every machine. It uses only integers and a fixed random stream.
+
+An oblong can be searched in two *layouts*, with a short side or a long side on top. Each is given
+as its (rows, cols), and the strips of both are ranked in one list.
 """
 
 from collections.abc import Iterator
@@ -16,64 +32,74 @@ from ...life.grid import World
 from ..bitboard import Word, flipped, mirrored, rolled_right, shape_of, stepped
 
 Ranks = NDArray[np.int32]
+"""The rank of every strip, indexed by the strip's cells as a number."""
+
+Layout = tuple[int, int]
 
 _GENERATIONS = 4
-_COMMON = 32  # if an empty strip is among so many, all empty strips come first
+_COMMON = 32  # A strip counts as common if it is among this many of the commonest.
 
 
-class Top(NamedTuple):
-    """One class of strips: which way the grid stands, and the class's least strip."""
+class StripClass(NamedTuple):
+    """The strips that share a rank."""
 
-    way: int
-    strip: int
+    layout: int  # the index of the layout in which they lie on top
+    strip: int  # the least of them as a number, which is the only one that is searched
 
 
 def strip_depth(rows: int, cols: int) -> int:
-    """Rows to a strip: two, or as many as make about a dozen cells on a narrow grid."""
+    """The number of rows in a strip: two, or enough for about a dozen cells on a narrow grid."""
     return max(1, min(max(2, 12 // cols), rows // 2))
 
 
-def rank_strips(world: World, sizes: list[tuple[int, int]]) -> tuple[list[Top], list[Ranks]]:
-    """All classes of strips, lowest first, and for each way the rank of every strip."""
-    classes = [_least_images(world, rows, cols) for rows, cols in sizes]
+def rank_strips(world: World, layouts: list[Layout]) -> tuple[list[StripClass], list[Ranks]]:
+    """All classes of strips in the order of their ranks, and the table of ranks for each layout."""
+    least_images = [_least_images(world, rows, cols) for rows, cols in layouts]
     scored = [
-        (-score, way, strip)
-        for way, (rows, cols) in enumerate(sizes)
-        for strip, score in _scores(world, rows, cols, classes[way])
+        (-score, layout, strip)
+        for layout, (rows, cols) in enumerate(layouts)
+        for strip, score in _scores(world, rows, cols, least_images[layout])
     ]
-    tops = [Top(way, strip) for _, way, strip in sorted(scored)]
-    if not all(top.strip for top in tops[:_COMMON]):  # empty strips are the cheapest to look for
-        tops.sort(key=lambda top: top.strip != 0)
-    ranks = [np.zeros(len(least), np.int32) for least in classes]
-    for rank, top in enumerate(tops):
-        ranks[top.way][top.strip] = rank
-    return tops, [table[least] for table, least in zip(ranks, classes, strict=True)]
+    classes = [StripClass(layout, strip) for _, layout, strip in sorted(scored)]
+    # Empty strips are the cheapest to look for, so if one is common, they all go first.
+    if any(each.strip == 0 for each in classes[:_COMMON]):
+        classes.sort(key=lambda each: each.strip != 0)
+    ranks = [np.zeros(len(least), np.int32) for least in least_images]
+    for rank, (layout, strip) in enumerate(classes):
+        ranks[layout][strip] = rank
+    return classes, [table[least] for table, least in zip(ranks, least_images, strict=True)]
 
 
 def usual_board(world: World, rows: int, cols: int, strip: int) -> int:
-    """What evolution mostly puts under this strip: each cell in turn, given those before it."""
-    if not strip:  # under an empty strip, more of the same
+    """The cells that evolution most often puts under this top strip.
+
+    Each cell in turn takes its majority state among the sampled boards that match so far.
+    """
+    if strip == 0:  # The cells under an empty strip are taken to be empty too.
         return 0
-    usual, under = 0, (rows - strip_depth(rows, cols)) * cols
-    boards = np.concatenate([x[x >> u64(under) == strip] for x in _sample(world, rows, cols)])
+    under = (rows - strip_depth(rows, cols)) * cols
+    boards = np.concatenate([x[(x >> u64(under)) == strip] for x in _sample(world, rows, cols)])
+    usual = 0
     for cell in reversed(range(under)):
-        alive = boards >> u64(cell) & u64(1)
-        mostly = int(2 * alive.sum() > len(boards))
-        usual, boards = usual | mostly << cell, boards[alive == mostly]
+        alive = (boards >> u64(cell)) & u64(1)
+        majority = int(2 * alive.sum() > len(boards))
+        usual |= majority << cell
+        boards = boards[alive == majority]
     return usual
 
 
 def _sample(world: World, rows: int, cols: int) -> Iterator[Word]:
-    """The first generations of some random boards."""
-    count = 1 << min(max(rows * cols - 18, 13), 20)  # a longer search earns a larger sample
+    """The first few generations of some random boards. A longer search earns a larger sample."""
+    count = 1 << min(max(rows * cols - 18, 13), 20)
     shape = shape_of(rows, cols)
     boards = np.random.PCG64(1).random_raw(count) & shape.everything
     for _ in range(_GENERATIONS):
-        yield (boards := stepped(world, shape, boards))
+        boards = stepped(world, shape, boards)
+        yield boards
 
 
 def _least_images(world: World, rows: int, cols: int) -> Word:
-    """For each strip, the least that the grid's symmetries can put in its place."""
+    """For each strip, the least strip that a symmetry of the grid can put in its place."""
     shape = shape_of(strip_depth(rows, cols), cols)
     strips = np.arange(int(shape.everything) + 1, dtype=np.uint64)
     images = [strips, mirrored(shape, strips)]
@@ -85,12 +111,17 @@ def _least_images(world: World, rows: int, cols: int) -> Word:
 
 
 def _scores(world: World, rows: int, cols: int, least: Word) -> list[tuple[int, int]]:
-    """How often evolution makes each class, for each board that searching it costs."""
-    depth, counts = strip_depth(rows, cols), np.zeros(len(least), np.int64)
+    """Each class's least strip and its score: how often it is seen, over the cost of searching it.
+
+    The cost is the number of boards under the strip. That is inversely proportional to the number
+    of strips, and is halved under a symmetric strip, where mirror images are pruned.
+    """
+    depth = strip_depth(rows, cols)
+    counts = np.zeros(len(least), np.int64)
     for boards in _sample(world, rows, cols):
         tops = (boards >> u64((rows - depth) * cols)).astype(np.intp)
         counts += np.bincount(least[tops], minlength=len(least))
     strips = np.unique(least).astype(np.uint64)
-    halved = mirrored(shape_of(depth, cols), strips) == strips  # mirror images are pruned
-    scores = counts[strips] * len(least) * (1 + halved)
+    symmetric = mirrored(shape_of(depth, cols), strips) == strips
+    scores = counts[strips] * len(least) * np.where(symmetric, 2, 1)
     return list(zip(strips.tolist(), scores.tolist(), strict=True))

@@ -1,8 +1,12 @@
-"""The third stage: stepping a batch of boards, until each is beaten or comes back.
+"""The third stage: stepping a batch of starts, until each is dropped or comes back.
 
-In a *round* each block of the batch is sliced and stepped a few times, and then the starts that are
-still in doubt are moved up. Once a round drops few, the next is twice as long, and is *watched* for
-boards that meet their start, or their *mark*: what they were when it began (Brent's method).
+The work goes in *rounds*. In a round, each block of the batch is bit-sliced (`jit/slices.py`) and
+stepped a few times. A start is dropped when a later board has a lower image (`ranking.py`). The
+undecided starts are then packed together, so that the next round has fewer blocks.
+
+Once a round drops few, the next is twice as long and also looks for cycles, by Brent's method
+(`brent.py`). Here a board's mark is what it was when the round began, so the marks move with the
+rounds, and not at powers of two.
 """
 
 from typing import NamedTuple
@@ -12,120 +16,146 @@ from ...jit.lanes import WIDTH, compress_store, load, movemask, popcount, splat
 from ...jit.slices import BLOCK, Lanes, Words, first_of_block, to_slices, to_words
 from ...jit.stopping import Flag
 from ...life.grid import World
-from ..bitboard import Word
-from .images import has_image_below
+from ..bitboard import Shape, Word
+from .images import has_lower_image
 from .sides import Strips, has_empty_side, has_side_among
 from .slices import differing, step_slices
-from .tables import Tables
-from .traps import keep_untrapped, widen
+from .tables import Sifting
+from .traps import add_future, keep_untrapped
 
-_UNSEEN = 3  # the first generation that the tables of bands do not decide
-_FIRST_ROUND, _FIRST_CHAOTIC_ROUND = 2 * _UNSEEN, _UNSEEN + 1
-_LONG = 1 << 9  # a round that is watched in any case, and so can be stopped
-_OLD, _LARGE = 1 << 10, 1 << 18  # the age and the steps of a round that is worth a trap
+_FIRST_TESTED = 3  # The tables of bands have dealt with the generations before this one.
+_TEST_EVERY, _LOOK_UP_EVERY = 3, 6  # generations, unless the rule is chaotic
+_FIRST_ROUND, _FIRST_CHAOTIC_ROUND = 6, 4
+_LONG_ROUND = 1 << 9  # After one so long, rounds always look for cycles, and so can be stopped.
+_TRAP_AGE, _TRAP_STEPS = 1 << 10, 1 << 18  # A round must be this late and costly to earn a trap.
 
 
 class Batch(NamedTuple):
-    starts: Words
+    starts: Words  # those that are undecided
     boards: Words  # what each has become
     returned: Words  # the starts that have come back
-    slices: Words  # four sets: a block's starts, its marks, and two generations
+    slices: Words  # four sliced blocks: the starts, their marks, and two generations
     scratch: Words
-    trap: Words
+    trap: Words  # the hash table of `traps.py`
 
 
-class Lower(NamedTuple):
-    """What beats the starts of a batch."""
+class Bound(NamedTuple):
+    """What it takes to be lower than the starts of a batch, which share their top strip."""
 
-    rank: int  # of their strip
-    usual: Word  # the lowest board under it
-    strips: Strips  # all that rank lower
-    empty: tuple[bool, bool]  # whether the empty ones do
+    rank: int  # of that strip
+    usual: Word  # the usual board under that strip, which is the lowest there
+    lower_strips: Strips  # all strips of a lower rank
+    empty_is_lower: tuple[bool, bool]  # for a strip of rows, and for one of columns
 
 
 class Round(NamedTuple):
-    age: int  # the generations before it
+    age: int  # the number of generations before it
     length: int
-    watched: bool
+    finds_cycles: bool
 
 
 @inlined
 def sift(
-    world: World, tables: Tables, lower: Lower, batch: Batch, size: int, stop: Flag
+    world: World, shape: Shape, tables: Sifting, bound: Bound, batch: Batch, size: int, stop: Flag
 ) -> tuple[int, int]:
-    """Step the starts until none is in doubt: how many come back unbeaten, and the effort."""
+    """Step the first `size` starts until all are decided.
+
+    Returns the number that came back, which are in `batch.returned`, and the effort spent.
+    """
     starts, boards, returned, _, scratch, trap = batch
     this = Round(0, _FIRST_CHAOTIC_ROUND if tables.chaotic else _FIRST_ROUND, False)
-    total, steps, floor, has_trap = 0, 0, tables.shape.everything, False
+    total = steps = 0
+    floor = shape.everything
+    has_trap = False
     while size and not is_set(stop):
         kept = 0
         for first in range(0, size, BLOCK):
             end = min(first + BLOCK, size)
-            doubts, back = follow(world, tables, lower, batch, first, end, this, stop)
-            for i in range(first, end if movemask(back != u64(0)) else first, WIDTH):
-                total = compress_store(returned, total, load(starts, i), movemask(back << u64(63)))
-                back >>= u64(1)
+            undecided, back = _run_block(world, shape, tables, bound, batch, first, end, this, stop)
+            # Bit n of a slice stands for the nth vector of the block, and `movemask` reads bit 63.
+            if movemask(back != u64(0)):
+                for i in range(first, end, WIDTH):
+                    chosen = movemask(back << u64(63))
+                    total = compress_store(returned, total, load(starts, i), chosen)
+                    back >>= u64(1)
             for i in range(first, end, WIDTH):
-                chosen, doubts = movemask(doubts << u64(63)), doubts >> u64(1)
+                chosen = movemask(undecided << u64(63))
                 compress_store(boards, kept, load(scratch, i - first), chosen)
                 kept = compress_store(starts, kept, load(starts, i), chosen)
-        few = 2 * (size - kept) * this.length < 3 * size
-        steps, size = steps + size * this.length, kept
-        if this.age >= _OLD and size * this.length >= _LARGE and floor:
+                undecided >>= u64(1)
+        dropped_few = 2 * (size - kept) * this.length < 3 * size  # a share below 1.5 / length
+        steps += size * this.length
+        size = kept
+
+        # Many starts that last so long have probably fallen into the same long cycle.
+        if this.age >= _TRAP_AGE and size * this.length >= _TRAP_STEPS and floor:
             if not has_trap:
-                trap[:], has_trap = 0, True
-            floor = min(floor, widen(world, tables.shape, trap, boards[size // 2], lower.usual))
-            size = keep_untrapped(trap, floor, lower.usual, starts[:size], boards)
-        this = Round(this.age + this.length, this.length << few, few or this.length >= _LONG)
+                trap[:] = 0
+                has_trap = True
+            floor = min(floor, add_future(world, shape, trap, boards[size // 2], bound.usual))
+            size = keep_untrapped(trap, floor, bound.usual, starts[:size], boards)
+
+        length = 2 * this.length if dropped_few else this.length
+        this = Round(this.age + this.length, length, dropped_few or this.length >= _LONG_ROUND)
     return total, steps // _FIRST_ROUND
 
 
 @inlined
-def follow(
+def _run_block(
     world: World,
-    tables: Tables,
-    lower: Lower,
+    shape: Shape,
+    tables: Sifting,
+    bound: Bound,
     batch: Batch,
     first: int,
     end: int,
     this: Round,
     stop: Flag,
 ) -> tuple[Lanes, Lanes]:
-    """Take a block through a round, into `scratch`: which are still in doubt, and which are back.
+    """Take the boards `first` to `end` through a round, and leave them in `batch.scratch`.
 
-    Under a chaotic rule the sides of every generation are looked up. Otherwise every third is
-    searched for empty ones, and every sixth is looked up if that leaves most of the block.
+    Returns two slices: the starts that are still undecided, and those that have come back.
     """
-    cells, scratch = i64(tables.shape.rows * tables.shape.cols), batch.scratch
+    cells = i64(shape.rows * shape.cols)
     starts, marks, then, spare = batch.slices[0], batch.slices[1], batch.slices[2], batch.slices[3]
     to_slices((batch.boards if this.age else batch.starts)[first:], cells, marks)
-    if this.watched:
+    if this.finds_cycles:
         to_slices(batch.starts[first:], cells, starts)
-    unusual = u64(0)  # where the block's least start differs from the usual board
-    if lower.rank <= min(tables.last_empty, 1):
-        unusual = tables.shape.everything
+    # Under the lowest strips, images are compared with the least start of the block (`images.py`).
+    unusual = u64(0)  # the cells in which that start differs from the usual board
+    if bound.rank <= min(tables.last_empty_rank, 1):
+        unusual = shape.everything
         for i in range(u64(first), u64(end)):
-            unusual = min(unusual, batch.starts[i] ^ lower.usual)
-    doubts = first_of_block(end - first) if end - first < BLOCK else splat(-1)
-    now, back = marks, splat(0)
+            unusual = min(unusual, batch.starts[i] ^ bound.usual)
+
+    undecided = first_of_block(end - first) if end - first < BLOCK else splat(-1)
+    back = splat(0)
+    now = marks
     for time in range(1, this.length + 1):
-        step_slices(world, tables.walk, now, then)
-        now, then, spare = then, spare, then
-        if this.watched:
+        step_slices(world, tables.sweep, now, then)
+        now, then, spare = then, spare, then  # Two buffers take turns, which preserves the marks.
+        if this.finds_cycles:
+            # A board that meets its mark has gone round a cycle. If it did not pass its start on
+            # the way, the start cannot recur.
             away = differing(now, starts, cells)
-            back |= doubts & ~away
-            doubts &= away & differing(now, marks, cells)
-            if not movemask(doubts != u64(0)) or is_set(stop):
+            back |= undecided & ~away
+            undecided &= away & differing(now, marks, cells)
+            if not movemask(undecided != u64(0)) or is_set(stop):
                 break
-        if this.age + time < _UNSEEN or (time % _UNSEEN and not tables.chaotic):
+
+        # Skipping a test only keeps a start for longer. Under a chaotic rule every generation is
+        # tested in full. Otherwise every third is searched for empty sides, which is cheap, and
+        # every sixth has its sides looked up, if most of the block is still undecided.
+        if this.age + time < _FIRST_TESTED or (time % _TEST_EVERY and not tables.chaotic):
             continue
         if unusual:
-            doubts &= ~has_image_below(tables.images, lower.usual, unusual, now)
-        if lower.rank and not tables.chaotic:
-            doubts &= ~has_empty_side(tables.sides, lower.empty, now)
-            if time % _FIRST_ROUND or 2 * popcount(doubts) <= end - first:
+            undecided &= ~has_lower_image(tables.images, bound.usual, unusual, now)
+        if bound.rank == 0:  # No strip ranks lower.
+            continue
+        if not tables.chaotic:
+            undecided &= ~has_empty_side(tables.sides, bound.empty_is_lower, now)
+            if time % _LOOK_UP_EVERY or 2 * popcount(undecided) <= end - first:
                 continue
-        if lower.rank:
-            doubts &= ~has_side_among(tables.sides, lower.strips, now, scratch)
-    to_words(now, cells, scratch)
-    return doubts, back
+        undecided &= ~has_side_among(tables.sides, bound.lower_strips, now, batch.scratch)
+    to_words(now, cells, batch.scratch)
+    return undecided, back

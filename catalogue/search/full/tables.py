@@ -1,4 +1,7 @@
-"""All that the kernel knows of a grid that stands one way up."""
+"""All that the kernel knows about one layout of a grid, grouped by the stage that reads it.
+
+Strips, ranks, flanks and layouts are explained in `ranking.py`.
+"""
 
 from typing import NamedTuple
 
@@ -12,119 +15,152 @@ from ...life.grid import World
 from ..bitboard import Shape, Word, shape_of
 from ..decisions import decisions_of
 from .bands import (
-    SPARE,
+    PADDING,
     Bytes,
     band_table,
-    flank_pieces,
     flank_table,
-    ring_table,
-    rows_with_pieces,
+    row_segments,
+    rows_by_segments,
+    torus_band_table,
 )
 from .images import image_places
-from .ranking import Ranks, strip_depth
+from .ranking import Layout, Ranks, strip_depth
 from .sides import sides_of
-from .slices import walk_of
+from .slices import sweep_of
 from .windows import window_rows, window_table
 
-GROUP = 256
-"""The most ways to choose one group of rows."""
+MOST_CHILDREN = 256
+"""A node of the tree has at most this many children, because a level adds at most eight cells."""
 
 BATCH = 1 << 16
-"""Starts to a batch: so many that stepping a whole block for its last survivor costs little."""
+"""The most starts sifted together. With so many, the nearly empty last blocks cost little."""
 
 _MANY_GATES = 45
-_NO_RANKS = np.zeros(0, np.int32)
-_NO_BANDS = np.full(GROUP + SPARE, 255, np.uint8)
+_NO_TABLE = np.zeros(0, np.int32)
+_ALLOW_ALL = np.full(MOST_CHILDREN + PADDING, 255, np.uint8)
+
+
+class Order(NamedTuple):
+    """The order of boards, which every stage reads."""
+
+    ranks: Ranks
+    flank_ranks: Ranks  # of the transposed board's strips; empty if the flanks are not ranked
+    under_strip: Word  # the number of cells under the top strip
+    usual: Word  # the usual board, with an empty top strip
+
+
+class Tree(NamedTuple):
+    """How `prefixes.py` chooses rows."""
+
+    known_rows: NDArray[np.int64]  # at each level: the strip's rows first, and all rows last
+    unit_level: int  # the level whose nodes are the work units
+    window_rows: int  # 0 if there is no table of windows
+    windows: NDArray[np.int32]  # 1 for each window that may recur
+
+
+class Bands(NamedTuple):
+    """The bands of rows, for `last_rows.py`."""
+
+    depth: int  # 0 if there is no table, and `coarse_ranks` then allows everything
+    mask: Word  # the cells of the bottom band
+    coarse_ranks: Bytes
+
+
+class Flanks(NamedTuple):
+    """The bands of columns, for `last_rows.py`. The tables are described in `bands.py`."""
+
+    depth: Word  # 0 if there is no table
+    coarse_ranks: Bytes
+    segments: Bytes
+    rows_by_segments: Words
+
+
+class Sifting(NamedTuple):
+    """Where `sifting.py` finds cells among the slices of a block, and which tests pay."""
+
+    sweep: Places  # the order in which cells are stepped
+    sides: Places  # the cells of each strip that is ranked
+    images: Places  # the cells of each rotation and reflection
+    last_empty_rank: int  # the highest rank of an empty strip, in either layout
+    chaotic: bool  # whether a generation takes many gates, or seldom empties a strip
 
 
 class Tables(NamedTuple):
     shape: Shape
-    cuts: NDArray[np.int64]  # the rows known at each level of the tree: the strip first, all last
-    unit_level: int  # the level whose nodes are the work units
-    ranks: Ranks  # of top strips
-    usual: Word  # what ranks lowest under any strip
-    last_empty: int  # the highest rank of an empty strip
-    band_levels: Bytes  # of bands along the bottom
-    reach: int  # the rows in such a band; 0 when there is no table
-    band: Word  # and its cells
-    flank_ranks: Ranks  # of the top strips of the transposed board; may be empty
-    flank_levels: Bytes  # of bands along the left or the right
-    flank_reach: Word  # the columns in such a band; 0 when there is no table
-    pieces: Bytes
-    rows_with_pieces: Words
-    walk: Places  # over the cells, for stepping their slices
-    sides: Places  # the cells of each strip that is ranked
-    images: Places  # and of each image
-    window: int  # the rows in a window; 0 when there is no table
-    windows: NDArray[np.int32]
-    chaotic: bool  # whether a generation takes many gates, or seldom empties a strip
+    order: Order
+    tree: Tree
+    bands: Bands
+    flanks: Flanks
+    sifting: Sifting
 
 
 def tables_of(
-    world: World,
-    sizes: list[tuple[int, int]],
-    ranks: list[Ranks],
-    usual: int,
-    flanked: bool,
-    cells: int,
+    world: World, layouts: list[Layout], ranks: list[Ranks], usual: int, flanked: bool, cells: int
 ) -> list[Tables]:
-    """The tables for each size. If `flanked`, the left and right sides are ranked too."""
-    reaches = [_reach(*size, cells, world.torus) for size in sizes]
-    band_levels = [_bands(world, *each) for each in zip(sizes, reaches, ranks, strict=True)]
-    dear = not world.rule.counts and len(decisions_of(world.rule, Diagram, False)) > _MANY_GATES
-    ways, last_empty = [], max(int(of_strips[0]) for of_strips in ranks)
-    chaotic = dear or last_empty >= len(sizes)
-    for n, (rows, cols) in enumerate(sizes):
-        cuts, other = _cuts(rows, cols), len(sizes) - 1 - n
-        flank_reach = reaches[other] * flanked
-        pieces = flank_pieces(cols, max(flank_reach, 1), world.torus)
-        window = window_rows(cols, cells)
-        flank_ranks = ranks[other] if flanked else _NO_RANKS
-        tables = Tables(
-            shape=shape_of(rows, cols),
-            cuts=np.array(cuts),
-            unit_level=max(0, len(cuts) - 3),
-            ranks=ranks[n],
-            usual=u64(usual % (1 << (rows - cuts[0]) * cols)),
-            last_empty=last_empty,
-            band_levels=band_levels[n],
-            reach=reaches[n],
-            band=u64(len(band_levels[n]) - SPARE - 1),
-            flank_ranks=flank_ranks,
-            flank_levels=flank_table(band_levels[other], rows, flank_reach)
-            if flank_reach
-            else _NO_BANDS,
-            flank_reach=u64(flank_reach),
-            pieces=pieces,
-            rows_with_pieces=rows_with_pieces(pieces),
-            walk=walk_of(rows, cols, world.torus),
-            sides=sides_of(rows, cols, world.torus, flanked),
-            images=image_places(rows, cols),
-            window=window,
-            windows=window_table(world, window, cols) if window else _NO_RANKS,
-            chaotic=chaotic,
+    """The tables for each layout, as large as a census of so many cells can afford.
+
+    If `flanked`, the flanks are ranked too. They are the top and bottom of the other layout, or on
+    a square of the same one.
+    """
+    bands = [_bands(world, *each, cells) for each in zip(layouts, ranks, strict=True)]
+    last_empty_rank = max(int(table[0]) for table in ranks)
+    empty_strips_lead = last_empty_rank < len(layouts)
+    chaotic = _takes_many_gates(world) or not empty_strips_lead
+    tables = []
+    for n, (rows, cols) in enumerate(layouts):
+        other = len(layouts) - 1 - n
+        under_strip = (rows - strip_depth(rows, cols)) * cols
+        flank_ranks = ranks[other] if flanked else _NO_TABLE
+        order = Order(ranks[n], flank_ranks, u64(under_strip), u64(usual % (1 << under_strip)))
+        tree = _tree(world, rows, cols, cells)
+        flanks = _flanks(world, rows, cols, bands[other] if flanked else _no_bands())
+        sifting = Sifting(
+            sweep_of(rows, cols, world.torus),
+            sides_of(rows, cols, world.torus, flanked),
+            image_places(rows, cols),
+            last_empty_rank,
+            chaotic,
         )
-        ways.append(tables)
-    return ways
+        tables.append(Tables(shape_of(rows, cols), order, tree, bands[n], flanks, sifting))
+    return tables
 
 
-def _bands(world: World, size: tuple[int, int], reach: int, ranks: Ranks) -> Bytes:
-    if not reach:
-        return _NO_BANDS
-    if world.torus:
-        return ring_table(world, size[1], ranks)
-    return band_table(world, size[1], strip_depth(*size), reach, ranks)
+def _takes_many_gates(world: World) -> bool:
+    return not world.rule.counts and len(decisions_of(world.rule, Diagram, False)) > _MANY_GATES
 
 
-def _reach(rows: int, cols: int, cells: int, torus: bool) -> int:
-    """Rows to a band: as many as cost far less to tabulate than the census, up to 256 MB."""
-    cells = min(cells - 12, 28 if cols > 4 else 20)
-    reach = max(strip_depth(rows, cols), min(cells // cols, 4 if cols > 4 else rows))
-    return reach * (not torus or (reach == 4 and cols > 4))
+def _tree(world: World, rows: int, cols: int, cells: int) -> Tree:
+    """Each level adds rows of up to eight cells in all. The last rows lie within a band."""
+    strip, per_level = strip_depth(rows, cols), 8 // cols
+    last_rows = min(per_level, rows - strip, strip)
+    known_rows = [strip, *reversed(range(rows - last_rows, strip, -per_level)), rows]
+    window = window_rows(cols, cells)
+    windows = window_table(world, window, cols) if window else _NO_TABLE
+    return Tree(np.array(known_rows), max(0, len(known_rows) - 3), window, windows)
 
 
-def _cuts(rows: int, cols: int) -> list[int]:
-    """Rows are chosen in groups of up to eight cells; the last group lies within a band."""
-    depth, group = strip_depth(rows, cols), 8 // cols
-    last = min(group, rows - depth, depth)
-    return [depth, *reversed(range(rows - last, depth, -group)), rows]
+def _bands(world: World, layout: Layout, ranks: Ranks, cells: int) -> Bands:
+    """Bands as deep as cost far less to tabulate than the census, in a table of up to 256 MB."""
+    rows, cols = layout
+    most_cells, most_rows = (28, 4) if cols > 4 else (20, rows)
+    strip = strip_depth(rows, cols)
+    depth = max(strip, min(min(cells - 12, most_cells) // cols, most_rows))
+    if not world.torus:
+        table = band_table(world, cols, strip, depth, ranks)
+    elif depth == 4 and cols > 4:
+        table = torus_band_table(world, cols, ranks)
+    else:
+        return _no_bands()
+    return Bands(depth, u64((1 << (depth * cols)) - 1), table)
+
+
+def _no_bands() -> Bands:
+    return Bands(0, u64(MOST_CHILDREN - 1), _ALLOW_ALL)
+
+
+def _flanks(world: World, rows: int, cols: int, transposed: Bands) -> Flanks:
+    """The bands of columns, from the bands of rows of the transposed grid."""
+    depth = transposed.depth
+    table = flank_table(transposed.coarse_ranks, rows, depth) if depth else _ALLOW_ALL
+    segments = row_segments(cols, max(depth, 1), world.torus)
+    return Flanks(u64(depth), table, segments, rows_by_segments(segments))
