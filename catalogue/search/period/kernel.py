@@ -1,7 +1,11 @@
-"""Backtracking with propagation.
+"""The kernel of the search by period: backtracking with unit propagation, as in a SAT solver.
 
-Each choice sets the first unknown variable, dead (0) before alive (1), and then all that follows
-from it. The choices on the way to a leaf, padded with zeros, are the bits of its unit's number.
+Each *choice* sets the first unknown variable of the puzzle (`puzzle.py`), dead before alive. All
+that the constraints and comparisons then force is set too. The *trail* lists the variables in the
+order in which they were set, so that a conflict can be undone.
+
+The *path* has a bit for each choice so far, 0 for dead and 1 for alive. A leaf's path, padded with
+zeros, is the number of its work unit. So a search can begin at any unit, by replaying its bits.
 """
 
 from typing import NamedTuple
@@ -11,33 +15,39 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, kernel, u64
 from ...life.board import Board
+from .propagation import ALIVE, CONFLICT, DEAD, LATER, SLOTS, UNKNOWN
 from .puzzle import Indices, Puzzle
-from .variables import ALWAYS, FIRST, NEVER
-from .verdicts import ALIVE, CONFLICT, DEAD, LATER, SLOTS, UNKNOWN
+from .variables import ALWAYS_ALIVE, ALWAYS_DEAD, FIRST_VARIABLE
 
 Path = NDArray[np.uint8]
 
 REASONING = 2
 """Raise this when the conclusions drawn from a choice, or their order, change: so does the tree."""
 
-_KNOWN, _WAITS, _EFFORT = range(3)
-_VARIABLE, _EARLIER, _PAIR = range(3)
-_NO_WAIT = 0
-_TIGHT = 6  # with this many cells to spare, counting the needs seldom pays
+_TRAIL_SIZE, _WATCH_COUNT, _EFFORT = range(3)  # the places in `_Solver.counters`
+_VARIABLE, _PREVIOUS, _PAIR = range(3)  # the columns of `_Solver.watches`
+_NO_WATCH = 0
+_PLENTY = 6  # With this many live cells to spare, adding up the needs seldom pays.
 _SETTING_EFFORT, _PAIR_EFFORT = 12, 2
 
 
-class _Search(NamedTuple):
-    states: NDArray[np.uint8]  # of each variable
-    codes: NDArray[np.uint16]  # of each constraint
-    populations: NDArray[np.int64]  # of each phase so far, if there is a limit
-    claims: NDArray[np.int64]  # when each variable was last counted towards a need
-    agenda: Indices  # constraints that may force something
-    trail: Indices  # the known variables, oldest first
-    waits: Indices  # a comparison stuck at _PAIR waits for _VARIABLE, as does the _EARLIER wait
-    latest: Indices  # each variable's latest wait
-    counts: NDArray[np.int64]  # the lengths of the trail and of the waits, and the effort spent
-    marks: Indices  # for each choice: its variable, and those two lengths before it
+class _Solver(NamedTuple):
+    """All that changes during a search.
+
+    A comparison that is tied up to a pair with an unknown variable leaves a *watch* on it, and
+    carries on from that pair once it is set. The watches on one variable form a linked list.
+    """
+
+    states: NDArray[np.uint8]  # the state of each variable
+    codes: NDArray[np.uint16]  # the code of each constraint
+    populations: NDArray[np.int64]  # the live cells of each phase so far, if there is a limit
+    stamps: NDArray[np.int64]  # for each variable, when it was last counted towards a need
+    queue: Indices  # the constraints that may force something
+    trail: Indices
+    watches: Indices
+    last_watches: Indices  # the head of each variable's list
+    counters: NDArray[np.int64]
+    choices: Indices  # for each: its variable, and the trail size and watch count before it
 
 
 @kernel("the search by period")
@@ -49,193 +59,221 @@ def search(
     Returns whether all are done, the number of boards found and the number of choices made.
     If some are left, `path` has moved on to the first of them.
     """
-    count, comparisons = len(puzzle.phases), len(puzzle.starts)
-    s = _Search(
-        np.zeros(count, np.uint8),
-        puzzle.codes.copy(),
-        np.zeros(puzzle.period, np.int64),
-        np.zeros(count, np.int64),
-        np.empty(SLOTS * count, np.uint32),
-        np.empty(count, np.uint32),
-        np.empty((1 + 2 * len(puzzle.pairs), 3), np.uint32),  # a pair waits once for each variable
-        np.zeros(count, np.uint32),
-        np.zeros(3, np.int64),
-        np.empty((len(path), 3), np.uint32),
+    variables = len(puzzle.phases)
+    most_watches = 1 + 2 * len(puzzle.pairs)  # A pair watches each of its variables at most once.
+    solver = _Solver(
+        states=np.zeros(variables, np.uint8),
+        codes=puzzle.codes.copy(),
+        populations=np.zeros(puzzle.period, np.int64),
+        stamps=np.zeros(variables, np.int64),
+        queue=np.empty(SLOTS * variables, np.uint32),
+        trail=np.empty(variables, np.uint32),
+        watches=np.empty((most_watches, 3), np.uint32),
+        last_watches=np.zeros(variables, np.uint32),
+        counters=np.zeros(3, np.int64),
+        choices=np.empty((len(path), 3), np.uint32),
     )
-    s.states[NEVER], s.states[ALWAYS], s.counts[_WAITS] = DEAD, ALIVE, _NO_WAIT + 1
-    for n in range(comparisons):
-        _wait(s, FIRST, puzzle.starts[n])
-    return _walk(puzzle, s, path, last, effort, found)
+    solver.states[ALWAYS_DEAD], solver.states[ALWAYS_ALIVE] = DEAD, ALIVE
+    solver.counters[_WATCH_COUNT] = _NO_WATCH + 1
+    for n in range(len(puzzle.first_pairs)):  # The first choice sets every comparison going.
+        _watch(solver, FIRST_VARIABLE, puzzle.first_pairs[n])
+    return _backtrack(puzzle, solver, path, last, effort, found)
 
 
 @inlined
-def _walk(
-    puzzle: Puzzle, s: _Search, path: Path, last: Path, effort: int, found: Board
+def _backtrack(
+    puzzle: Puzzle, solver: _Solver, path: Path, last: Path, effort: int, found: Board
 ) -> tuple[bool, int, int]:
-    given = len(path)  # the path is all zeros from here on
-    while given and not path[given - 1]:
-        given -= 1
-    shared = 0  # so many choices are those of `last`, and to change one would overshoot it
-    variable, depth, boards, choices = FIRST, 0, 0, 0
+    states, counters, choices = solver.states, solver.counters, solver.choices
+    replayed = len(path)  # The path that was given is all zeros from here on.
+    while replayed and not path[replayed - 1]:
+        replayed -= 1
+    pinned = 0  # So many choices agree with `last`, and to change one would overshoot it.
+    variable = FIRST_VARIABLE
+    depth = boards = choices_made = 0
     while True:
-        s.marks[depth, 0] = variable
-        s.marks[depth, 1], s.marks[depth, 2] = s.counts[_KNOWN], s.counts[_WAITS]
-        consistent = _choose(puzzle, s, variable, DEAD + path[depth])
-        depth, choices = depth + 1, choices + 1
+        choices[depth, 0] = variable
+        choices[depth, 1], choices[depth, 2] = counters[_TRAIL_SIZE], counters[_WATCH_COUNT]
+        consistent = _choose(puzzle, solver, variable, DEAD + path[depth])
+        depth += 1
+        choices_made += 1
         if consistent:
-            while variable < len(s.states) and s.states[u64(variable)] != UNKNOWN:
+            while variable < len(states) and states[u64(variable)] != UNKNOWN:
                 variable += 1
-            if variable < len(s.states):
+            if variable < len(states):
                 continue
-            if depth >= given:  # otherwise the leaf belongs to a unit before the first
+            if depth >= replayed:  # Otherwise this solution belongs to a unit before the first.
                 for cell in range(len(puzzle.board)):
-                    found[boards, cell] = s.states[puzzle.board[cell]] == ALIVE
+                    found[boards, cell] = states[puzzle.board[cell]] == ALIVE
                 boards += 1
 
-        while shared < len(path) and path[shared] == last[shared]:
-            shared += 1
-        depth = _next_branch(path, depth, given, shared)
-        given = 0
-        if depth < shared or s.counts[_EFFORT] >= effort or boards == len(found):
-            return depth < shared, boards, choices
-        variable = s.marks[depth, 0]
-        _undo(puzzle, s, s.marks[depth, 1], s.marks[depth, 2])
+        # This is a leaf, with a conflict or a solution. Go back to the last choice that is open.
+        while pinned < len(path) and path[pinned] == last[pinned]:
+            pinned += 1
+        depth = _next_branch(path, depth, replayed, pinned)
+        replayed = 0
+        done = depth < pinned
+        if done or counters[_EFFORT] >= effort or boards == len(found):
+            return done, boards, choices_made
+        variable = choices[depth, 0]
+        _undo(puzzle, solver, choices[depth, 1], choices[depth, 2])
 
 
 @inlined
-def _next_branch(path: Path, depth: int, given: int, shared: int) -> int:
-    """Add one to the path's first `depth` bits and clear the rest: where the carry ends."""
-    for n in range(depth, given):
+def _next_branch(path: Path, depth: int, replayed: int, pinned: int) -> int:
+    """Add one to the path's first `depth` bits, as a binary number, and clear the rest.
+
+    Returns the depth of the choice that became 1, or less than `pinned` if none may.
+    """
+    for n in range(depth, replayed):
         path[n] = 0
     depth -= 1
-    while depth >= shared and path[depth]:
+    while depth >= pinned and path[depth]:
         path[depth] = 0
         depth -= 1
-    if depth >= shared:
+    if depth >= pinned:
         path[depth] = 1
     return depth
 
 
 @inlined
-def _choose(puzzle: Puzzle, s: _Search, variable: int, state: int) -> bool:
-    """Make a choice and draw every conclusion from it. False if no solution can follow."""
-    at = s.counts[_KNOWN]
-    if not _propagate(puzzle, s, variable, state):
+def _choose(puzzle: Puzzle, solver: _Solver, variable: int, state: int) -> bool:
+    """Make a choice and draw every conclusion from it. Returns False if no solution can follow."""
+    at = solver.counters[_TRAIL_SIZE]
+    if not _propagate(puzzle, solver, variable, state):
         return False
-    while at < s.counts[_KNOWN]:
-        wait = s.latest[s.trail[u64(at)]]
-        while wait != _NO_WAIT:
-            if not _compare(puzzle, s, s.waits[wait, _PAIR]):
+    while at < solver.counters[_TRAIL_SIZE]:  # A comparison can make the trail longer.
+        watch = solver.last_watches[solver.trail[u64(at)]]
+        while watch != _NO_WATCH:
+            if not _compare(puzzle, solver, solver.watches[watch, _PAIR]):
                 return False
-            wait = s.waits[wait, _EARLIER]
+            watch = solver.watches[watch, _PREVIOUS]
         at += 1
-    if puzzle.max_population:
-        for phase in range(puzzle.period):
-            if _small_enough(puzzle, s, phase):
-                return True
-    return not puzzle.max_population
+    if not puzzle.max_population:
+        return True
+    # A pattern's population is that of its smallest phase.
+    for phase in range(puzzle.period):  # noqa: SIM110 (numba does not compile generators)
+        if _may_be_small_enough(puzzle, solver, phase):
+            return True
+    return False
 
 
 @inlined
-def _small_enough(puzzle: Puzzle, s: _Search, phase: int) -> bool:
+def _propagate(puzzle: Puzzle, solver: _Solver, variable: int, state: int) -> bool:
+    """Set a variable and all that the rule then forces. Returns False on a conflict.
+
+    The oldest constraint in the queue goes first, which meets a conflict sooner than the newest.
+    """
+    codes, queue, occurrences = solver.codes, solver.queue, puzzle.occurrences
+    at = u64(variable)
+    trail_size = u64(solver.counters[_TRAIL_SIZE])
+    head = tail = u64(0)
+    while True:
+        solver.states[at] = state
+        solver.trail[trail_size] = at
+        trail_size += u64(1)
+        # Booleans are used as numbers here, because branches would be hard to predict.
+        if puzzle.max_population:
+            solver.populations[puzzle.phases[at]] += puzzle.orbit_sizes[at] * (state == ALIVE)
+        all_implied = 0
+        for n in range(SLOTS):
+            constraint = occurrences[at, 0, n]
+            code = np.uint16(codes[constraint] + occurrences[at, u64(state), n])
+            implied = puzzle.propagation[code]
+            codes[constraint] = code
+            queue[tail] = constraint
+            tail += u64(implied != 0)
+            all_implied |= implied
+        solver.counters[_TRAIL_SIZE] = trail_size
+        if all_implied & CONFLICT:
+            return False
+        # A constraint that forces several slots comes back into the queue as each is set.
+        implied = np.uint8(0)
+        while head < tail and not implied:
+            constraint = queue[head]
+            head += u64(1)
+            implied = puzzle.propagation[codes[constraint]]
+        if not implied:
+            return True
+        slot, state = implied >> 2, implied & 3
+        at = u64(puzzle.slots[constraint, slot])
+
+
+@inlined
+def _compare(puzzle: Puzzle, solver: _Solver, pair: int) -> bool:
+    """Carry on with a comparison that is tied up to this pair. Returns False if it fails."""
+    at = u64(pair)
+    while True:
+        solver.counters[_EFFORT] += _PAIR_EFFORT
+        left, right = puzzle.pairs[at, 0], puzzle.pairs[at, 1]
+        left_state, right_state = solver.states[left], solver.states[right]
+        if left_state == UNKNOWN or right_state == UNKNOWN:
+            unknown = left if left_state == UNKNOWN else right
+            if left_state != DEAD and right_state != ALIVE:
+                _watch(solver, unknown, at)
+                return True
+            # This pair can no longer be (alive, dead), so it must tie. `UNKNOWN` is 0, so the
+            # unknown variable gets the state of the other.
+            if not _propagate(puzzle, solver, unknown, left_state | right_state):
+                return False
+        elif left_state != right_state:
+            return bool(left_state == ALIVE)
+        at += u64(1)
+
+
+@inlined
+def _watch(solver: _Solver, variable: int, pair: int) -> None:
+    watch = u64(solver.counters[_WATCH_COUNT])
+    solver.watches[watch, _VARIABLE], solver.watches[watch, _PAIR] = variable, pair
+    solver.watches[watch, _PREVIOUS] = solver.last_watches[variable]
+    solver.last_watches[variable] = watch
+    solver.counters[_WATCH_COUNT] += 1
+
+
+@inlined
+def _may_be_small_enough(puzzle: Puzzle, solver: _Solver, phase: int) -> bool:
     """Whether this phase may yet keep within the population limit.
 
-    Constraints that share no unknown variable each need live cells of their own.
+    A constraint can need more live cells (`propagation.py`). Constraints that share no unknown
+    variable each need cells of their own, so the sum of their needs is a lower bound.
     """
-    spare = puzzle.max_population - s.populations[phase]
-    if not 0 <= spare < _TIGHT:
+    spare = puzzle.max_population - solver.populations[phase]
+    if not 0 <= spare < _PLENTY:
         return bool(spare > 0)
-    each = len(s.codes) // puzzle.period
-    s.counts[_EFFORT] += 1 + each // 4
-    now, needed = s.counts[_EFFORT], 0
-    for constraint in range(phase * each, (phase + 1) * each):
-        need = puzzle.needs[s.codes[u64(constraint)]]
+    per_phase = len(solver.codes) // puzzle.period
+    solver.counters[_EFFORT] += 1 + per_phase // 4
+    stamp = solver.counters[_EFFORT]  # The effort only rises, so no variable has this stamp yet.
+    needed = 0
+    for constraint in range(phase * per_phase, (phase + 1) * per_phase):
+        need = puzzle.needs[solver.codes[u64(constraint)]]
         if need:
-            apart = True
+            disjoint = True
             for slot in range(LATER):
-                apart &= s.claims[puzzle.slots[u64(constraint), slot]] != now
-            if apart:
+                disjoint &= solver.stamps[puzzle.slots[u64(constraint), slot]] != stamp
+            if disjoint:
                 needed += need
                 for slot in range(LATER):
                     variable = puzzle.slots[u64(constraint), slot]
-                    s.claims[variable] = now * (s.states[variable] == UNKNOWN)
+                    solver.stamps[variable] = stamp if solver.states[variable] == UNKNOWN else 0
             if max(need, needed) > spare:
                 return False
     return True
 
 
 @inlined
-def _propagate(puzzle: Puzzle, s: _Search, variable: int, state: int) -> bool:
-    """Set a variable and all that the rule then forces. False on a conflict.
-
-    The oldest constraint goes first, which meets a conflict sooner than the newest does.
-    """
-    known, done, pending, at = u64(s.counts[_KNOWN]), u64(0), u64(0), u64(variable)
-    while True:
-        s.states[at], s.trail[known] = state, at
-        known += u64(1)
+def _undo(puzzle: Puzzle, solver: _Solver, trail_size: int, watch_count: int) -> None:
+    """Go back to when the trail had this size, and there were so many watches."""
+    counters, occurrences, watches = solver.counters, puzzle.occurrences, solver.watches
+    counters[_EFFORT] += _SETTING_EFFORT * (counters[_TRAIL_SIZE] - trail_size)
+    for at in range(trail_size, counters[_TRAIL_SIZE]):
+        variable = solver.trail[u64(at)]
+        state = solver.states[variable]
+        solver.states[variable] = UNKNOWN
         if puzzle.max_population:
-            s.populations[puzzle.phases[at]] += puzzle.sizes[at] * (state == ALIVE)
-        seen = 0
-        for n in range(SLOTS):  # without a branch, which would be hard to predict
-            constraint = puzzle.links[at, 0, n]
-            code = np.uint16(s.codes[constraint] + puzzle.links[at, u64(state), n])
-            verdict = puzzle.verdicts[code]
-            s.codes[constraint], s.agenda[pending] = code, constraint
-            pending += u64(verdict != 0)
-            seen |= verdict
-        s.counts[_KNOWN] = known
-        if seen & CONFLICT:
-            return False
-        # A constraint that forces several slots comes back on the agenda as each is set.
-        verdict = np.uint8(0)
-        while done < pending and not verdict:
-            constraint, done = s.agenda[done], done + u64(1)
-            verdict = puzzle.verdicts[s.codes[constraint]]
-        if not verdict:
-            return True
-        at, state = u64(puzzle.slots[constraint, verdict >> 2]), verdict & 3
-
-
-@inlined
-def _compare(puzzle: Puzzle, s: _Search, pair: int) -> bool:
-    """Carry on with a comparison that is tied up to this pair. False if it is lost."""
-    at = u64(pair)
-    while True:
-        s.counts[_EFFORT] += _PAIR_EFFORT
-        mine, theirs = puzzle.pairs[at, 0], puzzle.pairs[at, 1]
-        my_state, their_state = s.states[mine], s.states[theirs]
-        if my_state == UNKNOWN or their_state == UNKNOWN:
-            unknown = mine if my_state == UNKNOWN else theirs
-            if my_state != DEAD and their_state != ALIVE:
-                _wait(s, unknown, at)
-                return True
-            if not _propagate(puzzle, s, unknown, my_state | their_state):  # a tie is the only hope
-                return False
-        elif my_state != their_state:
-            return bool(my_state == ALIVE)
-        at += u64(1)
-
-
-@inlined
-def _wait(s: _Search, variable: int, pair: int) -> None:
-    wait = u64(s.counts[_WAITS])
-    s.waits[wait, _VARIABLE], s.waits[wait, _PAIR] = variable, pair
-    s.waits[wait, _EARLIER], s.latest[variable] = s.latest[variable], wait
-    s.counts[_WAITS] += 1
-
-
-@inlined
-def _undo(puzzle: Puzzle, s: _Search, known: int, waits: int) -> None:
-    """Go back to when the trail and the waits had these lengths."""
-    s.counts[_EFFORT] += _SETTING_EFFORT * (s.counts[_KNOWN] - known)
-    for at in range(known, s.counts[_KNOWN]):
-        variable = s.trail[u64(at)]
-        state, s.states[variable] = s.states[variable], UNKNOWN
-        if puzzle.max_population:
-            s.populations[puzzle.phases[variable]] -= puzzle.sizes[variable] * (state == ALIVE)
+            live_cells = puzzle.orbit_sizes[variable] * (state == ALIVE)  # as in `_propagate`
+            solver.populations[puzzle.phases[variable]] -= live_cells
         for n in range(SLOTS):
-            s.codes[puzzle.links[variable, 0, n]] -= puzzle.links[variable, state, n]
-    for wait in range(s.counts[_WAITS] - 1, waits - 1, -1):
-        s.latest[s.waits[wait, _VARIABLE]] = s.waits[wait, _EARLIER]
-    s.counts[_KNOWN], s.counts[_WAITS] = known, waits
+            solver.codes[occurrences[variable, 0, n]] -= occurrences[variable, state, n]
+    for watch in range(counters[_WATCH_COUNT] - 1, watch_count - 1, -1):
+        solver.last_watches[watches[watch, _VARIABLE]] = watches[watch, _PREVIOUS]
+    counters[_TRAIL_SIZE], counters[_WATCH_COUNT] = trail_size, watch_count

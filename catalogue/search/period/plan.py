@@ -1,4 +1,4 @@
-"""The work units of a search by period: the paths through its tree of choices."""
+"""The work units of a search by period: the paths through its tree of choices (`kernel.py`)."""
 
 import hashlib
 from collections.abc import Callable, Iterator
@@ -27,14 +27,13 @@ def plan(question: Question) -> Plan:
     assert scope.period
     if scope.spaceships:
         return _ship_plan(question)
-    # The grid stands up, so that the front of the search is as wide as its short side.
-    standing = replace(grid, rows=grid.cols, cols=grid.rows)
-    # On a square, a quarter turn takes the patterns of one group to those of the other.
-    groups = groups_on(scope.symmetry, grid.cols, grid.rows)[: 1 if grid.rows == grid.cols else 2]
-    puzzles = [puzzle_of(standing, scope, scope.period, group) for group in groups]
-    parts = [
-        _part(partial(lambda x: x, puzzle), puzzle.depth, grid, standing) for puzzle in puzzles
-    ]
+    # The grid is stood upright, so that the search's frontier is only as wide as its short side.
+    upright = replace(grid, rows=grid.cols, cols=grid.rows)
+    groups = groups_on(scope.symmetry, upright.rows, upright.cols)
+    if grid.rows == grid.cols:  # A quarter turn takes the patterns of one to those of the other.
+        groups = groups[:1]
+    puzzles = [puzzle_of(upright, scope, scope.period, group) for group in groups]
+    parts = [_part(partial(lambda x: x, puzzle), puzzle.depth, grid, upright) for puzzle in puzzles]
     return Plan(parts, [REASONING, *map(_fingerprint, puzzles)])
 
 
@@ -76,10 +75,14 @@ def _flights(question: Question) -> Iterator[tuple[Grid, Group, Move]]:
 
 
 def _part(prepared: Callable[[], Puzzle], depth: int, grid: Grid, box: Grid) -> Part:
-    """Its boards fill `box`, standing, and are reported on the lying `grid`."""
+    """The units of the puzzle that `prepared` gives, whose paths have `depth` bits.
+
+    Its solutions fill the upright `box`. They are transposed, and reported in a corner of `grid`.
+    """
 
     def advance(first: int, end: int, effort: int) -> Progress:
-        puzzle, path, last = prepared(), _path_of(first, depth), _path_of(end - 1, depth)
+        puzzle = prepared()
+        path, last = _path_of(first, depth), _path_of(end - 1, depth)
         found = np.empty((min(1 + effort // 128, _MOST_BOARDS), box.cells), bool)
         done, count, choices = search(puzzle, path, last, effort, found)
         boards = np.zeros((count, grid.rows, grid.cols), bool)
@@ -91,11 +94,13 @@ def _part(prepared: Callable[[], Puzzle], depth: int, grid: Grid, box: Grid) -> 
 
 
 def _path_of(unit: int, depth: int) -> Path:
-    return np.unpackbits(np.frombuffer(unit.to_bytes(-(-depth // 8)), np.uint8))[-depth:]
+    """The bits of a unit's number, the highest first."""
+    return np.unpackbits(np.frombuffer(unit.to_bytes((depth + 7) // 8), np.uint8))[-depth:]
 
 
 def _unit_of(path: Path) -> int:
-    return int.from_bytes(np.packbits(path).tobytes()) >> -len(path) % 8
+    padding = -len(path) % 8
+    return int.from_bytes(np.packbits(path).tobytes()) >> padding
 
 
 def _fingerprint(puzzle: Puzzle) -> str:
