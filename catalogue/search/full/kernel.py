@@ -160,9 +160,8 @@ def _fill_batch(
                 continue
         if symmetric and has_lower_sideways_image(world, shape, order.usual, prefix):
             continue
-        if tree.known_rows[level] == bands.depth and top_band_fails(
-            shape, bands, task.rank, prefix
-        ):
+        top_band_is_new = tree.known_rows[level] == bands.depth
+        if top_band_is_new and top_band_fails(shape, bands, task.rank, prefix):
             continue
 
         children = siblings.prefixes

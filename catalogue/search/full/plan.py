@@ -7,6 +7,7 @@ each class of top strips, and they come in the order of their ranks (`ranking.py
 from functools import partial
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ...jit.compiling import u64
 from ...jit.stopping import stop_flag
@@ -31,8 +32,9 @@ def plan(grid: Grid, as_for_cells: int | None = None) -> Plan:
     usual = usual_board(world, *layouts[classes[0].layout], classes[0].strip)
     tables = tables_of(world, layouts, ranks, usual, flanked, as_for_cells or grid.cells)
     units = [_units_per_strip(each) for each in tables]
+    places = [_places(*layout) for layout in layouts]
     parts = [
-        Part(units[layout], partial(_advance, world, tables[layout], rank, strip))
+        Part(units[layout], partial(_advance, world, tables[layout], places[layout], rank, strip))
         for rank, (layout, strip) in enumerate(classes)
     ]
     order: list[object] = [tuple(each) for each in classes]
@@ -47,16 +49,25 @@ def _units_per_strip(tables: Tables) -> int:
     return 1 << (chosen_rows * int(tables.shape.cols))
 
 
+def _places(rows: int, cols: int) -> NDArray[np.intp]:
+    """Each cell's bit, counted from the top. Boards are reported with a long side on top."""
+    places = np.arange(rows * cols).reshape(rows, cols)
+    return places.T if rows > cols else places
+
+
 def _advance(
-    world: World, tables: Tables, rank: int, strip: int, first: int, end: int, effort: int
+    world: World,
+    tables: Tables,
+    places: NDArray[np.intp],
+    rank: int,
+    strip: int,
+    first: int,
+    end: int,
+    effort: int,
 ) -> Progress:
     # Once the effort is spent, the kernel still finishes its batch and its unit of two levels.
     most_found = effort // PHASE_EFFORT + BATCH + MOST_CHILDREN**2 + MOST_CHILDREN
     found = np.empty((most_found, 2), np.uint64)
     task = Task(rank, u64(strip) << tables.order.under_strip, first, end, effort)
     reached, count, stepped = compiled_for(world)(tables, task, found, stop_flag())
-    rows, cols = int(tables.shape.rows), int(tables.shape.cols)
-    places = np.arange(rows * cols).reshape(rows, cols)
-    if rows > cols:  # Boards are reported with a long side on top.
-        places = places.T
     return Progress(reached, Cycles.from_words(found[:count], places), stepped)

@@ -51,7 +51,9 @@ def extend(
         x = child = prefix | (new_rows << below(shape, known))
         allowed = u64(count) > new_rows
         for time in range(generations + 1):
-            top, end = time if world.torus else 0, known - time  # The rows between are known.
+            # The rows from `top` to `end` are known.
+            top = time if world.torus else 0
+            end = known - time
             if time:
                 x = step(world, shape, x)
 

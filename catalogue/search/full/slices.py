@@ -60,10 +60,11 @@ def _sweep(world: World, moves: Places, now: Words, then: Words) -> None:
     for n in range(len(moves)):
         cells = load(now, moves[n, 0]), load(now, moves[n, 1]), load(now, moves[n, 2])
         ahead = line_of(world, cells)
-        if moves[n, 4] == _INSIDE:
-            store_register(then, moves[n, 3], next_state(world, behind, own, ahead, own[1]))
-        elif not world.torus and moves[n, 4] == _BY_WALL:
-            store_register(then, moves[n, 3], next_state_by_wall(world, behind, own, ahead, own[1]))
+        middle, kind = moves[n, 3], moves[n, 4]
+        if kind == _INSIDE:
+            store_register(then, middle, next_state(world, behind, own, ahead, own[1]))
+        elif not world.torus and kind == _BY_WALL:
+            store_register(then, middle, next_state_by_wall(world, behind, own, ahead, own[1]))
         behind, own = own, ahead
 
 
