@@ -20,6 +20,7 @@ from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
+from llvmlite import binding as llvm
 
 from ...jit.circuits import Constant
 from ...jit.compiling import i64, inlined, is_set, kernel
@@ -42,6 +43,11 @@ PHASE_EFFORT = 1024
 _NODE_EFFORT, _EXACT_TEST_EFFORT = 128, 64
 _BATCH_ROOM = BATCH + SET  # The last block is read whole. The sum is not a multiple of a page.
 _STACK_ROOM = 8 * MOST_CHILDREN  # A board has at most eight levels of eight cells.
+
+# These processors decode a jump slowly if it touches a 32-byte boundary (Intel's JCC erratum).
+# Without padding, any edit can move the loop that steps slices, and slow the census by up to 25%.
+if llvm.get_host_cpu_name() in ("skylake", "skylake-avx512", "cascadelake"):
+    llvm.set_option("", "-x86-branches-within-32B-boundaries")
 
 
 class Task(NamedTuple):
