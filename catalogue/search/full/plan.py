@@ -4,7 +4,7 @@ A unit is a node of the tree of prefixes (`prefixes.py`), near its leaves. There
 each class of top strips, and they come in the order of their ranks (`ranking.py`).
 """
 
-from functools import partial
+from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -70,4 +70,11 @@ def _advance(
     found = np.empty((most_found, 2), np.uint64)
     task = Task(rank, u64(strip) << tables.order.under_strip, first, end, effort)
     reached, count, stepped = compiled_for(world)(tables, task, found, stop_flag())
-    return Progress(reached, Cycles.from_words(found[:count], places), stepped)
+    cycles = Cycles.from_words(found[:count], places) if count else _no_cycles(*places.shape)
+    return Progress(reached, cycles, stepped)
+
+
+@cache
+def _no_cycles(rows: int, cols: int) -> Cycles:
+    """There are thousands of strips, and most are soon found to hold no cycle."""
+    return Cycles(np.zeros((0, rows, cols), bool), np.zeros(0, np.int64))
