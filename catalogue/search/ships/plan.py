@@ -24,7 +24,7 @@ _MOST_PUZZLES, _MOST_VARIABLES = 16, 500_000  # that are kept ready
 class Flight(NamedTuple):
     """One way to fly. Any ship can be reflected to fly up and to the left."""
 
-    box: Grid  # standing, with its long side upright
+    box: Grid  # with its long side upright
     group: Group  # of the ship's mirror, if it must have one
     move: Move
 
