@@ -7,7 +7,17 @@ from operator import itemgetter
 from typing import Any
 
 from more_itertools import unique_everseen
-from sqlalchemy import Connection, Select, and_, bindparam, func, select
+from sqlalchemy import (
+    BigInteger,
+    ColumnElement,
+    Connection,
+    Select,
+    and_,
+    bindparam,
+    func,
+    literal,
+    select,
+)
 
 from ..census.fates import FatesQuestion
 from ..census.filter import Filter, Order
@@ -32,6 +42,14 @@ _KEY = list(PATTERNS.primary_key)
 _TOPOLOGIES = {str(topology): topology for topology in Topology}
 _KINDS = {str(kind): kind for kind in Kind}
 _BATCH = 2000
+_FOOTPRINT = {
+    "height": 2**11,
+    "width": 2**11,
+    "walls": 2**9,
+    "symmetry_group": 2**8,
+    "images": 2**24,
+}
+"""For each of its columns, a bound on the values that a searched grid can hold."""
 
 
 def pattern_in(row: Any, basin: Basin | None = None) -> Pattern:
@@ -188,26 +206,24 @@ def tally(db: Connection, where: Filter, by: str = "period") -> Tally:
     """The counts on the filter's grid, derived from where each stored pattern can stand."""
     grid, boards = where.grid, int(where.admits_empty_board())
     assert grid
-    keys = [
-        COLUMNS[key]
-        for key in dict.fromkeys(
-            (by, "period", "height", "width", "walls", "symmetry_group", "images")
-        )
-    ]
-    groups = select(*keys, func.count().label("number")).where(passing(db, where)).group_by(*keys)
+    keys = [COLUMNS[key] for key in dict.fromkeys((by, "period"))]
+    footprints = _packed_footprint().label("footprint")
+    groups = select(*keys, footprints, func.count().label("number")).where(passing(db, where))
     cycles, patterns, free = Counter({int(by == "period"): boards}), Counter[int](), Counter[int]()
     bounded = not (grid.torus or where.spaceships)
-    for row in db.execute(groups):
+    for row in db.execute(groups.group_by(*keys, "footprint")):
         if not all(type(value) is int for value in row):
             raise _damaged("a stored pattern")
-        footprint = Footprint(row.height, row.width, row.walls, row.symmetry_group, row.images)
+        footprint = _unpacked_footprint(row.footprint)
         each = (
-            placements(footprint, grid.rows, grid.cols, where.symmetry) if bounded else row.images
+            placements(footprint, grid.rows, grid.cols, where.symmetry)
+            if bounded
+            else footprint.images
         )
         key, boards = getattr(row, by), boards + row.period * row.number * each
         cycles[key] += row.number * each
         patterns[key] += row.number
-        free[key] += 0 if row.walls else row.number
+        free[key] += 0 if footprint.walls else row.number
     return Tally(
         grid,
         _in_order(cycles),
@@ -216,6 +232,22 @@ def tally(db: Connection, where: Filter, by: str = "period") -> Tally:
         by,
         boards,
     )
+
+
+def _packed_footprint() -> ColumnElement[int]:
+    """Its five columns as one number, by which SQLite groups rows about three times as fast."""
+    packed: ColumnElement[int] = literal(0, BigInteger)
+    for name, size in _FOOTPRINT.items():
+        packed = packed * size + COLUMNS[name]
+    return packed
+
+
+def _unpacked_footprint(packed: int) -> Footprint:
+    values = []
+    for size in reversed(_FOOTPRINT.values()):
+        packed, value = divmod(packed, size)
+        values.append(value)
+    return Footprint(*reversed(values))
 
 
 def _in_order(counts: Counter[int]) -> dict[int, int]:

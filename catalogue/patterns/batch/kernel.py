@@ -60,6 +60,7 @@ class Scratch(NamedTuple):
     ever: Bytes  # 1 for a cell that is alive at some time
     spills: Bytes  # 1 for a cell that the rule would make alive at some time
     labels: Bytes
+    digits: Bytes
     code: Bytes
     stack: Numbers
     junctions: Junctions
@@ -73,7 +74,7 @@ def scratch_for(canvas: Canvas) -> Scratch:
         around=np.zeros(canvas.size, np.uint16),
         **{
             name: np.zeros(canvas.size, np.uint8)
-            for name in ("cells", "ever", "spills", "labels", "code")
+            for name in ("cells", "ever", "spills", "labels", "digits", "code")
         },
         stack=np.empty(framed, np.int64),
         junctions=junctions_for(framed),
@@ -238,7 +239,7 @@ def describe(
                         ties, tied_at = ties + 1, time
             if free:
                 phase = live_view(canvas, cells) if period > 1 else envelope
-                length = improve(cells, phase, code, length, scratch.code)
+                length = improve(cells, phase, code, length, scratch.digits, scratch.code)
             if period > 1:  # Those of a still life are known from measuring it.
                 look_around(canvas, cells, scratch.around)
             if islands > 1:
@@ -250,7 +251,7 @@ def describe(
         height, width, mod = best.height, best.width, period // times
         whole, group, move = View(i64(0), width, i64(1), height, width), 1, (0, 0, 0)
         if not free:
-            length = encode(form, whole, code)
+            length = encode(form, whole, scratch.digits, code)
         if canvas.torus:
             move = displacement(canvas, scratch, form, period, mod)
         else:

@@ -77,7 +77,7 @@ def profile_of(question: Question, plan: Plan, spans: list[Span], workers: int) 
     cost = max(clock.worked() - began, 0.01) * longer
     if cost > quick.seconds:  # It would be quicker to search than to look more closely.
         return quick
-    allowed = min(quick.seconds / 8, quick.seconds**0.5 / 2, _LONGEST_SAMPLE / 2)
+    allowed = min(quick.seconds / 20, quick.seconds**0.5 / 2, _LONGEST_SAMPLE / 2)
     width, threads = max(int(_QUICK_WIDTH * allowed / cost), _QUICK_WIDTH), min(workers, 4)
     with ThreadPoolExecutor(threads) as pool:
         effort = int(_QUICK_EFFORT * longer)
