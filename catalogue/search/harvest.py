@@ -22,3 +22,4 @@ class Harvest(NamedTuple):
     pattern_bytes: float  # in their ids and cells
     at_least: bool  # Too few were seen to say how many more there are.
     given_up: bool = False  # Not even one could be described in the time allowed.
+    rows: int = 1  # that are written for each pattern

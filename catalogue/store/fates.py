@@ -158,9 +158,7 @@ def _add(
     """Add so many boards to the rows that have these columns."""
     key = {name: [value] * len(boards) for name, value in RUNS.key_of(question).items()}
     more = f"DO UPDATE SET boards = {table.name}.boards + excluded.boards"
-    insert_columns(
-        db, table, key | columns | {"boards": boards}, table.primary_key.columns[-1].name, more
-    )
+    insert_columns(db, table, key | columns | {"boards": boards}, list(columns)[-1], more)
 
 
 def _longest(row: Any) -> Longest:

@@ -1,5 +1,6 @@
 """Saving and finding patterns."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import cache
@@ -178,7 +179,12 @@ def fates_to_use(db: Connection, where: Filter, order: Order) -> FatesQuestion |
 
 
 def get(db: Connection, where: Filter, id: str) -> Pattern | None:
-    row = db.execute(select(*COLUMNS).where(passing(db, where), COLUMNS.id == id)).first()
+    query = select(*COLUMNS).where(passing(db, where), COLUMNS.id == id)
+    if prefix := re.match(r".([spq])(\d{1,9})_", id):  # It gives the start of the key.
+        number = int(prefix[2])
+        key = {"period": 1, "population": number} if prefix[1] == "s" else {"period": number}
+        query = query.filter_by(**key)
+    row = db.execute(query).first()
     return pattern_in(row) if row else None
 
 

@@ -23,7 +23,7 @@ _QUICK_WIDTH, _QUICK_EFFORT = 24, 10_000
 _PROBE_SECONDS = 1.5e-3  # shorter probes are mostly overhead, and longer ones are too few
 _QUICK_SAMPLE, _LONGEST_SAMPLE = 6.0, 12.0  # core-seconds, at the very most
 _ROUGHLY = 1e9  # core-seconds beyond which no one needs a better figure
-_SAVE_SECONDS = 12e-6  # for the coordinator to store one pattern
+_SAVE_SECONDS = 15e-6  # for the coordinator to store one row
 _ROW_BYTES = 78  # of a row in SQLite, besides its id and cells
 
 
@@ -87,13 +87,14 @@ def profile_of(question: Question, plan: Plan, spans: list[Span], workers: int) 
 
 def estimate_from(question: Question, profile: Profile, workers: int) -> Estimate:
     harvest = profile.harvest
+    rows = harvest.patterns * harvest.rows
     open_ended = profile.cut_short or harvest.given_up
     unsure = open_ended or (search_for(question).lumpy and not profile.exhaustive)
     return Estimate(
         question,
-        seconds=profile.seconds / workers + harvest.patterns * _SAVE_SECONDS,
+        seconds=profile.seconds / workers + rows * _SAVE_SECONDS,
         patterns=round(harvest.patterns),
-        disk_bytes=round(harvest.patterns * _ROW_BYTES + harvest.pattern_bytes),
+        disk_bytes=round(rows * _ROW_BYTES + harvest.pattern_bytes),
         workers=workers,
         at_least=unsure,
         at_least_patterns=harvest.at_least or open_ended,
