@@ -1,15 +1,23 @@
-"""How kernels and their pieces are compiled."""
+"""The decorators that compile code.
+
+A *kernel* is a compiled function that Python calls. A *piece* is a function that kernels call.
+"""
 
 import hashlib
+import inspect
+import threading
 from collections.abc import Callable
+from contextlib import ExitStack, suppress
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
+from numba.core import event
 from numba.extending import intrinsic, register_jitable
 
-from .cache import Cache
-from .clock import compiling
+from ..errors import LifecatError
+from . import cache, clock
 from .pieces import PieceCompiler
 
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -18,56 +26,101 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 u64 = cast("Callable[[Any], Any]", np.uint64)
 i64 = cast("Callable[[Any], int]", np.int64)
 
-# Nothing is called from C, and a wrapper for that is slow to compile.
-_PIECE = {"error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": PieceCompiler}
+# Division is not checked for zero. Nothing is called from C, and a wrapper for that takes time.
+_OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
+_PIECE = {**_OPTIONS, "pipeline_class": PieceCompiler}
+
+_one_at_a_time = threading.RLock()
 
 
 def inner(function: Function) -> Function:
-    """A piece of a kernel. It is compiled as part of its caller, and stays callable from Python."""
+    """Make a piece. It is compiled as part of its caller, and stays callable from Python."""
     return cast("Function", register_jitable(**_PIECE)(function))
 
 
 def nonallocating(function: Function) -> Function:
-    """A piece that makes no arrays, and so is spared an atomic count for each that it is passed."""
+    """Like `inner`, but it may not make arrays, and so need not count references to any."""
     return cast("Function", register_jitable(**_PIECE, _nrt=False)(function))
 
 
 def inlined(function: Function) -> Function:
-    """Such a piece of an inner loop, which sees its caller's constants."""
+    """Like `nonallocating`, but always inlined, so that the caller's constants fold in."""
     return cast("Function", register_jitable(**_PIECE, _nrt=False, forceinline=True)(function))
 
 
 def kernel(what: str, variant: str = "") -> Callable[[Function], Function]:
-    """An entry point: compiled on first use, cached on disk, and run without the GIL.
+    """Make a kernel. It is compiled on first use, cached on disk, and run without the GIL.
 
-    The user is told that `what` is being compiled. Each `variant` of a closure gets files of its
-    own, since processes that add to one index at the same time can pair a key with the wrong code.
+    The user is told that `what` is being compiled. A closure needs a different `variant` for each
+    value that it closes over.
     """
+    if numba.config.DISABLE_JIT:
+        raise LifecatError("the searches only run as compiled code; unset NUMBA_DISABLE_JIT")
+    jit = numba.njit(nogil=True, **_OPTIONS)
 
     def decorate(function: Function) -> Function:
-        suffix = hashlib.sha256(variant.encode()).hexdigest()[:16]
-        function.__qualname__ = f"{function.__name__}_{suffix}"
-        dispatcher = numba.njit(nogil=True, error_model="numpy", no_cfunc_wrapper=True)(function)
-        dispatcher._cache, compiler = Cache(function), dispatcher._compiler
-        compiler.compile = compiling(what)(compiler.compile)
+        source = Path(inspect.getfile(function))
+        identity = repr((source, function.__qualname__, variant))
+        name = f"{function.__name__}_{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
+        function.__qualname__ = name  # This keeps the variants' symbols apart in machine code.
+        dispatcher = jit(function)
+        dispatcher.folder = cache.folder_for(source) / name
+        compile_uncached = dispatcher.compile
+
+        def load_or_compile(signature: Any) -> Any:
+            """numba calls this only for types of arguments that it has no code for in memory."""
+            with _one_at_a_time, event.install_listener("numba:compile", _Announcer(name, what)):
+                if signature not in dispatcher.overloads:
+                    _add_cached(dispatcher, jit(function), signature, what)
+                return compile_uncached(signature)  # It does nothing if the code was added.
+
+        dispatcher.compile = load_or_compile
         return cast("Function", dispatcher)
 
     return decorate
 
 
+def _add_cached(dispatcher: Any, twin: Any, signature: Any, what: str) -> None:
+    """Load the code, or compile and save it, unless the cache is out of order.
+
+    Caching cannot be turned off again, so it is turned on for a twin of the kernel.
+    """
+    twin.targetctx.refresh()  # numba is slow to start, so do that before others have to wait.
+    # Loading can raise anything. An error in the kernel itself recurs without the cache.
+    with suppress(Exception), cache.using(dispatcher.folder, twin, what):
+        twin.compile(signature)
+    for code in twin.overloads.values():  # There may be some even if saving it failed.
+        dispatcher.add_overload(code)
+
+
+class _Announcer(event.Listener):  # type: ignore[misc]
+    """Tells the user, and pauses the clocks, while numba compiles the kernel of this name."""
+
+    def __init__(self, name: str, what: str):
+        self._name, self._what = name, what
+        self._compiling = ExitStack()
+
+    def on_start(self, started: Any) -> None:
+        if started.data["dispatcher"].py_func.__qualname__ == self._name:
+            self._compiling.enter_context(clock.compiling(self._what))
+
+    def on_end(self, ended: Any) -> None:
+        if ended.data["dispatcher"].py_func.__qualname__ == self._name:
+            self._compiling.close()
+
+
 def is_compiled(kernel: Any) -> bool:
-    """Whether a kernel is at hand, in memory or on disk."""
-    return bool(kernel.overloads or kernel._cache.is_filled())
+    """Whether a kernel is ready, in memory or on disk."""
+    return bool(kernel.overloads) or cache.is_sealed(kernel.folder)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
 def is_set(_: Any, flag: Any) -> Any:
-    """Whether a kernel is to stop. An ordinary read would be hoisted out of its loop."""
+    """Read a flag from `stopping.py`. The compiler would move an ordinary read out of its loop."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        byte = builder.load_atomic(
-            context.make_array(flag)(context, builder, args[0]).data, "monotonic", 1
-        )
+        address = context.make_array(flag)(context, builder, args[0]).data
+        byte = builder.load_atomic(address, "monotonic", 1)
         return builder.trunc(byte, context.get_value_type(numba.boolean))
 
     return numba.boolean(flag), emit

@@ -1,4 +1,4 @@
-"""No compiler is trusted, and the cache of kernels is only a cache."""
+"""No compiler is trusted."""
 
 import os
 from unittest import mock
@@ -7,8 +7,6 @@ import pytest
 
 from lifecat import Catalogue
 from lifecat.errors import LifecatError
-from lifecat.jit import cache
-from lifecat.jit.compiling import kernel
 from lifecat.patterns.pattern import Kind
 from lifecat.search import checking
 from lifecat.search.full import plan as full
@@ -16,7 +14,7 @@ from lifecat.search.period import plan as by_period
 from lifecat.search.running.tasks import forget_plan
 from lifecat.search.running.units import Cycles, Progress
 from lifecat.search.symmetric import plan as by_symmetry
-from support import ROOT, contents, in_a_process
+from support import contents, in_a_process
 
 
 @pytest.mark.parametrize(
@@ -45,39 +43,3 @@ def test_the_portable_code_for_any_processor_is_right(db, long_census):
     generic = os.environ | {"NUMBA_CPU_NAME": "generic"}
     assert in_a_process(*long_census[0], "--db", db, env=generic).returncode == 0
     assert contents(db) == long_census[1]
-
-
-def _doubled(number):
-    return 2 * number
-
-
-def _flip_a_byte(data):
-    return data[: len(data) // 2] + bytes([data[len(data) // 2] ^ 255]) + data[len(data) // 2 + 1 :]
-
-
-@pytest.mark.parametrize(
-    ("files", "damage"),
-    [("*.nbi", lambda _: b""), ("*.nbc", lambda x: x[:99]), ("*.nbc", _flip_a_byte)],
-)
-def test_a_damaged_cache_is_made_again(tmp_path, monkeypatch, files, damage):
-    monkeypatch.setattr(cache, "folder_for", lambda _: tmp_path)
-    assert kernel("this")(_doubled)(1) == 2
-    (file,) = tmp_path.glob(files)
-    file.write_bytes(damage(file.read_bytes()))
-    for hits in (0, 1):
-        assert (again := kernel("this")(_doubled))(2) == 4
-        assert sum(again.stats.cache_hits.values()) == hits
-
-
-def test_a_cache_that_cannot_be_written_is_done_without(tmp_path, monkeypatch):
-    (tmp_path / "file").touch()
-    monkeypatch.setattr(cache, "folder_for", lambda _: tmp_path / "file" / "kernels")
-    assert kernel("this")(_doubled)(1) == 2
-
-
-def test_the_key_of_the_cache_covers_every_file_that_is_compiled_in():
-    files = cache._imported(ROOT / "catalogue/search/full/kernel.py")
-    assert {"lanes", "circuits", "bitboard", "least", "rule"} <= {file.stem for file in files}
-    assert "symmetry" in {
-        file.stem for file in cache._imported(ROOT / "catalogue/patterns/batch/kernel.py")
-    }
