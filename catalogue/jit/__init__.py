@@ -1,1 +1,1 @@
-"""Compiling, caching, vectors and circuits. It knows nothing of Life."""
+"""Compiling, caching, vectors and circuits. This package knows nothing of Life."""

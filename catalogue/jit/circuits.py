@@ -1,14 +1,14 @@
 """Boolean circuits: Python functions of words that are compiled by running them once.
 
-`circuit` calls the function on symbolic wires and keeps the instructions that it makes. So one
-definition serves NumPy arrays, a single word and `lanes`, and its first argument is a constant
-that Python itself can work with. On AVX-512 each `gate` is one instruction; LLVM would otherwise
-rearrange the circuit into a third more.
+When a kernel is compiled, such a function is called with *wires* in place of words. An operator on
+wires computes nothing, but emits the instruction that will. So one definition serves NumPy arrays,
+single words and the vectors of `lanes.py`. Its first argument is a constant, such as a rule, which
+it can examine with any Python at no cost to the compiled code.
 """
 
 import hashlib
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import wraps
 from typing import Any
 
@@ -27,14 +27,14 @@ from numba.extending import (
 
 from .compiling import Function
 from .diagrams import Diagram
-from .gates import Pairs, Triples
+from .gates import GateDiagram
 from .lanes import LANES, broadcast, call, has_feature
 
 
 class Constant:
-    """Any value, as part of a type, so that it stays known through any depth of calls.
+    """Any value, made part of a numba type so that it stays known through any depth of calls.
 
-    A kernel closes over one. It can pass it to a circuit, or read its boolean attributes.
+    A kernel closes over one. It can pass it to a circuit, or read its Boolean attributes.
     """
 
     def __init__(self, value: object):
@@ -55,69 +55,79 @@ class _Attributes(AttributeTemplate):  # type: ignore[misc]
         return types.boolean
 
 
+@lower_getattr_generic(_ConstantType)  # type: ignore[untyped-decorator]
+def _emit_attribute(context: Any, builder: Any, kind: _ConstantType, _: Any, name: str) -> Any:
+    return context.get_constant(types.boolean, getattr(kind.value, name))
+
+
 register_model(_ConstantType)(models.OpaqueModel)
 typeof_impl.register(Constant)(lambda constant, _: _ConstantType(constant.value))
-lower_getattr_generic(_ConstantType)(
-    lambda context, _, kind, __, name: context.get_constant(
-        types.boolean, getattr(kind.value, name)
-    )
-)
 
 
-def _operation(name: str, reflected: bool = False) -> Callable[["_Wire", Any], "_Wire"]:
-    def apply(wire: "_Wire", other: Any) -> "_Wire":
-        values = [
-            wire.value,
-            other.value if isinstance(other, _Wire) else ir.IntType(64)(int(other)),
-        ]
-        if values[0].type != values[1].type:
-            values = [broadcast(wire.builder, value) for value in values]
-        instruction = getattr(wire.builder, name)
-        return _Wire(wire.builder, instruction(*values[:: -1 if reflected else 1]), wire.ternary)
+def _operator(instruction: str) -> Callable[["_Wire", Any], "_Wire"]:
+    """A method that emits this LLVM instruction, for a wire and either a wire or an integer."""
 
-    return apply
+    def emit(wire: "_Wire", other: Any) -> "_Wire":
+        left = wire.value
+        right = other.value if isinstance(other, _Wire) else ir.IntType(64)(int(other))
+        if left.type != right.type:
+            left, right = broadcast(wire.builder, left), broadcast(wire.builder, right)
+        return replace(wire, value=getattr(wire.builder, instruction)(left, right))
+
+    return emit
 
 
 @dataclass(frozen=True)
 class _Wire:
     builder: Any
     value: Any
-    ternary: bool  # whether the machine has an instruction for any function of three vectors
+    ternary: bool  # whether any bitwise function of three such values is one instruction
 
-    __and__, __or__, __xor__ = _operation("and_"), _operation("or_"), _operation("xor")
-    __lshift__, __rshift__ = _operation("shl"), _operation("lshr")
-    __sub__, __mul__ = _operation("sub"), _operation("mul")
+    __and__ = _operator("and_")
+    __or__ = _operator("or_")
+    __xor__ = _operator("xor")
+    __lshift__ = _operator("shl")
+    __rshift__ = _operator("lshr")
+    __sub__ = _operator("sub")
+    __mul__ = _operator("mul")
 
     def __invert__(self) -> "_Wire":
-        return _Wire(self.builder, self.builder.not_(self.value), self.ternary)
+        return replace(self, value=self.builder.not_(self.value))
 
 
 def diagram_for(word: Any) -> Callable[[int], Diagram]:
-    """The kind that suits such words. A search for gates pays only where it is compiled in."""
-    if not isinstance(word, _Wire):
-        return Diagram
-    return Triples if word.ternary else Pairs
+    """The kind of diagram that suits such words.
+
+    The search for gates repays its time only in compiled code, and only where a choice takes
+    several instructions.
+    """
+    return GateDiagram if isinstance(word, _Wire) and not word.ternary else Diagram
 
 
 def gate(function: Callable[[Any, Any, Any], Any], a: Any, b: Any, c: Any) -> Any:
-    """A bitwise function of three words."""
-    if diagram_for(a) is not Triples:
+    """Apply a bitwise function to three words. On AVX-512 it becomes exactly one instruction.
+
+    Left to itself, LLVM would rearrange a circuit into a third more instructions.
+    """
+    if not (isinstance(a, _Wire) and a.ternary):
         return function(a, b, c)
-    table = ir.IntType(32)(function(0xF0, 0xCC, 0xAA) & 0xFF)
+    # The bits of these three bytes run through all eight cases.
+    truth_table = ir.IntType(32)(function(0xF0, 0xCC, 0xAA) & 0xFF)
     inputs = [broadcast(a.builder, wire.value) for wire in (a, b, c)]
-    output = call(a.builder, "llvm.x86.avx512.pternlog.q.512", inputs[0].type, *inputs, table)
-    return _Wire(a.builder, output, True)
+    name = "llvm.x86.avx512.pternlog.q.512"
+    return replace(a, value=call(a.builder, name, inputs[0].type, *inputs, truth_table))
 
 
 def circuit(function: Function) -> Function:
-    """Let kernels call `function(constant, *arguments)`, for a result like the last argument.
+    """Let kernels call `function(constant, *arguments)`.
 
-    An argument is a word, lanes, or a tuple of them.
+    An argument is a word, a vector, or a tuple of them. The result has the type of the last one.
     """
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        result = signature.return_type
-        ternary = getattr(result, "dtype", result) == LANES and has_feature(context, "avx512f")
+        result_type = signature.return_type
+        is_vector = getattr(result_type, "dtype", result_type) == LANES
+        ternary = is_vector and has_feature(context, "avx512f")
 
         def wired(kind: Any, value: Any) -> Any:
             if not isinstance(kind, types.BaseTuple):
@@ -125,11 +135,16 @@ def circuit(function: Function) -> Function:
             wires = [_Wire(builder, each, ternary) for each in cgutils.unpack_tuple(builder, value)]
             return kind.instance_class(*wires) if isinstance(kind, types.BaseNamedTuple) else wires
 
-        made = function(signature.args[0].value, *map(wired, signature.args[1:], args[1:]))
-        if isinstance(made, _Wire):
-            return made.value
-        return context.make_tuple(builder, result, [wire.value for wire in made])
+        constant = signature.args[0].value
+        result = function(constant, *map(wired, signature.args[1:], args[1:]))
+        if isinstance(result, _Wire):
+            return result.value
+        return context.make_tuple(builder, result_type, [wire.value for wire in result])
 
-    type_callable(function)(lambda _: wraps(function)(lambda *kinds: kinds[-1]))
+    @wraps(function)  # numba reads the parameters from it.
+    def type_of_result(*kinds: Any) -> Any:
+        return kinds[-1]
+
+    type_callable(function)(lambda _: type_of_result)
     lower_builtin(function, _ConstantType, types.VarArg(types.Any))(emit)
     return function

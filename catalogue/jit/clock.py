@@ -14,8 +14,9 @@ class Clock:
     def __init__(self, source: Callable[[], float]):
         self._source = source
         self._lock = threading.Lock()
-        self._pauses = 0
-        self._paused_at = self._paused_for = 0.0
+        self._pauses = 0  # how many are in force
+        self._paused_at = 0.0
+        self._paused_for = 0.0  # in all the pauses that have ended
 
     def __call__(self) -> float:
         with self._lock:
@@ -45,17 +46,19 @@ worked = Clock(time.process_time)
 
 @contextmanager
 def paused() -> Iterator[None]:
+    """Pause both clocks."""
     with now.paused(), worked.paused():
         yield
 
 
 @contextmanager
 def compiling(what: str) -> Iterator[None]:
+    """Tell the user what is being compiled, and pause both clocks."""
     _announce(what)
     with paused():
         yield
 
 
-@lru_cache(maxsize=1)  # several kernels in a row can be one thing to the user
+@lru_cache(maxsize=1)  # Several kernels in a row may share a description, which is shown once.
 def _announce(what: str) -> None:
     logging.getLogger("lifecat").info("Compiling %s, which is kept for later runs.", what)

@@ -1,10 +1,13 @@
-"""Shorter diagrams for compiled code, in which each gate is one instruction.
+"""Diagrams of two-input gates, for processors on which a two-way choice takes three instructions.
 
-Once few cases are left, a search through the signals at hand finds a gate or three that happen to
-be right in all of them. Kwan shortened the circuits of DES in this way.
+The terms are those of `diagrams.py`. Once a branch has few cases left, a search through the signals
+made so far finds up to three gates that happen to be right in all of them. Kwan shortened the
+circuits of DES in this way.
+
+With AVX2, `lifecat populate --rows 6 --cols 6 --jobs 1` takes 15% and 18% less time under two
+random isotropic rules than with choices, for under a second more of compiling.
 """
 
-from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from functools import cache
 from itertools import combinations
@@ -12,124 +15,131 @@ from itertools import combinations
 import numpy as np
 from numpy.typing import NDArray
 
-from .diagrams import CHOICE, Diagram, Node, Signal, through
+from .diagrams import CHOICE, Diagram, Node, Signal, apply_gate
 from .slices import Words
 
-_NOT, _AND, _XOR = 0b01, 0b1000, 0b0110
-_PAIRS = (_AND, _XOR, 0b0100, 0b0010, 0b1110)  # with the two and-nots, and or
-_CLOSEST = 256  # of the signals that cover a goal, as every pair of them is tried
-_POWERS = np.uint64(1) << np.arange(64, dtype=np.uint64)
+Indices = NDArray[np.intp]
+
+_NOT, _AND, _OR, _XOR = 0b01, 0b1000, 0b1110, 0b0110
+_FIRST_ONLY, _SECOND_ONLY = 0b0100, 0b0010  # a & ~b, and ~a & b
+_INSTRUCTIONS = (_AND, _XOR, _FIRST_ONLY, _SECOND_ONLY, _OR)
+
+_MOST_CASES = 64  # The search holds a signal in one word.
+_MOST_FACTORS = 256  # Every pair of them is tried.
 
 
-class Gates(Diagram, ABC):
-    """Gates take only signals that are clear when all inputs are, so opposites cost nothing."""
+class GateDiagram(Diagram):
+    """A diagram in which each node is one instruction.
+
+    Of a signal and its complement, only the *normal* one is computed, which is false in case 0. Any
+    gate from two normal signals to a third is one of `_INSTRUCTIONS`, so complements cost nothing.
+    """
 
     def __init__(self, inputs: int):
         super().__init__(inputs)
         for signal in self.inputs:
             self._made[signal ^ self.always] = Node((signal,), _NOT)
 
-    def _upright(self, signal: Signal) -> Signal:
-        return signal ^ self.always * (signal & 1)
+    def choose(self, bit: Signal, when_clear: Signal, when_set: Signal) -> Signal:
+        goal = apply_gate(CHOICE, bit, when_clear, when_set) & self.always
+        for pair in combinations((bit, when_clear, when_set), 2):
+            node = _gate_for(goal, pair)
+            if (apply_gate(node.table, *pair) & self.always) == goal:
+                return self._add(node)
+        return self._corrected(when_clear, bit, self._add(Node((when_clear, when_set), _XOR)))
 
-    def _gate(self, node: Node) -> Signal:
-        signal: Signal = through(node.table, *node.inputs) & self.always
-        upright, inputs = self._upright(signal), tuple(map(self._upright, node.inputs))
-        self._made.setdefault(upright, _node_for(upright, inputs))
-        self._made.setdefault(upright ^ self.always, Node((upright,), _NOT))
+    def _normal(self, signal: Signal) -> Signal:
+        return signal ^ self.always if signal & 1 else signal
+
+    def _add(self, node: Node) -> Signal:
+        signal: Signal = apply_gate(node.table, *node.inputs) & self.always
+        normal = self._normal(signal)
+        self._made.setdefault(normal, _gate_for(normal, tuple(map(self._normal, node.inputs))))
+        self._made.setdefault(normal ^ self.always, Node((normal,), _NOT))
         return signal
 
-    def _fit(self, goal: Signal, cases: Signal) -> Signal | None:
-        if (found := self._find(goal, cases)) is not None or cases.bit_count() > 64:
-            return found
-        signals = list({min(s & cases, ~s & cases): s for s in self._made}.values())
-        size = self.always.bit_length() // 8
-        packed = b"".join(s.to_bytes(size) for s in (*signals, goal, cases))
-        bits = np.unpackbits(np.frombuffer(packed, np.uint8).reshape(-1, size), axis=1)
-        words = bits[:, bits[-1] == 1] @ _POWERS[: cases.bit_count()]
-        inputs = self._inputs_for(signals, words[:-2], words[-2], words[-1])
-        return self._gate(_node_for(goal & cases, inputs)) if inputs else None
+    def _corrected(self, signal: Signal, bit: Signal, wrong: Signal) -> Signal:
+        """Make `signal ^ (bit & wrong)`."""
+        return self._add(Node((signal, self._add(Node((bit, wrong), _AND))), _XOR))
 
-    @abstractmethod
-    def _inputs_for(
-        self, signals: list[Signal], words: Words, wanted: np.uint64, used: np.uint64
-    ) -> tuple[Signal, ...]:
-        """Of one gate that gives what is wanted, if any do. A word has a bit for each case."""
-
-
-class Triples(Gates):
-    """Any gates of three inputs, as AVX-512 has."""
-
-    def _inputs_for(
-        self, signals: list[Signal], words: Words, wanted: np.uint64, used: np.uint64
-    ) -> tuple[Signal, ...]:
-        triples = _combinations(len(signals), 3)
-        for minterm in range(8):  # the goal must be the same wherever the three inputs are
-            where = through(1 << minterm, *words[triples]) & used
-            triples = triples[:, (where & wanted == 0) | (where & ~wanted == 0)]
-        return tuple(signals[n] for n in triples[:, :1].flat)
-
-
-class Pairs(Gates):
-    """Gates of two inputs."""
-
-    def choose(self, bit: Signal, when_clear: Signal, when_set: Signal) -> Signal:
-        goal = through(CHOICE, bit, when_clear, when_set) & self.always
-        for pair in combinations((bit, when_clear, when_set), 2):
-            if through((node := _node_for(goal, pair)).table, *pair) & self.always == goal:
-                return self._gate(node)
-        return self._flipped(when_clear, bit, self._gate(Node((when_clear, when_set), _XOR)))
-
-    def _flipped(self, signal: Signal, bit: Signal, wrong: Signal) -> Signal:
-        return self._gate(Node((signal, self._gate(Node((bit, wrong), _AND))), _XOR))
-
-    def _complete(
+    def _second_branch(
         self, goal: Signal, cases: Signal, bits: Sequence[Signal], bit: Signal, when_clear: Signal
     ) -> Signal:
-        """Putting right what is wrong takes two gates, where a choice takes three."""
-        return self._flipped(when_clear, bit, self._make(goal ^ when_clear, cases & bit, bits))
+        """Correcting the first branch where it is wrong takes two gates; a choice takes three."""
+        return self._corrected(when_clear, bit, self._make(goal ^ when_clear, cases & bit, bits))
 
-    def _inputs_for(
-        self, signals: list[Signal], words: Words, wanted: np.uint64, used: np.uint64
-    ) -> tuple[Signal, ...]:
-        """Each is a signal at hand, or else one more gate."""
-        pairs = _combinations(len(signals), 2)
-        made = np.concatenate([words, *(through(table, *words[pairs]) for table in _PAIRS)])
-        made, first = np.unique(np.minimum(made, made ^ used), return_index=True)
-        ways = [_summands(made, wanted, used)]
-        ways += [_factors(made, ones, used) for ones in (wanted, wanted ^ used)]
-        found = first[np.concatenate(ways, axis=1)]
-        if not found.size:
+    def _without_branching(self, goal: Signal, cases: Signal) -> Signal | None:
+        found = self._find(goal, cases)
+        if found is not None or cases.bit_count() > _MOST_CASES:
+            return found
+        inputs = self._inputs_of_last_gate(goal, cases)
+        return self._add(_gate_for(goal & cases, inputs)) if inputs else None
+
+    def _inputs_of_last_gate(self, goal: Signal, cases: Signal) -> tuple[Signal, ...]:
+        """Two signals from which one gate gives the goal, if any. Each may take one new gate."""
+        distinct = {min(signal & cases, ~signal & cases): signal for signal in self._made}
+        signals = list(distinct.values())
+        words = self._in_words(signals, cases)
+        wanted, ones = self._in_words([goal, cases], cases)
+
+        # The candidates are these signals, and then each instruction applied to each pair of them.
+        pairs = _pairs_of(len(signals))
+        results = [apply_gate(table, *words[pairs]) for table in _INSTRUCTIONS]
+        candidates = np.concatenate([words, *results])
+        unique, origins = np.unique(np.minimum(candidates, candidates ^ ones), return_index=True)
+        by_xor = _xor_pairs(unique, wanted, ones)
+        by_and = _and_pairs(unique, wanted, ones)
+        by_or = _and_pairs(unique, wanted ^ ones, ones)
+        solutions = origins[np.concatenate([by_xor, by_and, by_or], axis=1)]
+        if not solutions.size:
             return ()
 
-        def signal_at(place: int) -> Signal:
-            table, pair = divmod(place - len(signals), pairs.shape[1])
-            if table < 0:
-                return signals[place]
-            return self._gate(Node(tuple(signals[n] for n in pairs[:, pair]), _PAIRS[table]))
+        def made(candidate: int) -> Signal:
+            if candidate < len(signals):
+                return signals[candidate]
+            instruction, pair = divmod(candidate - len(signals), pairs.shape[1])
+            inputs = tuple(signals[n] for n in pairs[:, pair])
+            return self._add(Node(inputs, _INSTRUCTIONS[instruction]))
 
-        return tuple(map(signal_at, found[:, (found >= len(signals)).sum(0).argmin()]))
+        new_gates = (solutions >= len(signals)).sum(axis=0)
+        return tuple(map(made, solutions[:, new_gates.argmin()]))
 
-
-def _summands(words: Words, wanted: np.uint64, used: np.uint64) -> NDArray[np.intp]:
-    """Pairs whose xor is what is wanted, or its opposite. Each word is lower than its opposite."""
-    rests = np.minimum(words ^ wanted, words ^ wanted ^ used)
-    return np.array(np.intersect1d(words, rests, assume_unique=True, return_indices=True)[1:])
-
-
-def _factors(words: Words, wanted: np.uint64, used: np.uint64) -> NDArray[np.intp]:
-    """Pairs that have just what is wanted in common, if either or both may be opposed."""
-    both = np.append(words, words ^ used)
-    covering = np.flatnonzero(both & wanted == wanted)
-    closest = covering[np.argsort(np.bitwise_count(both[covering]), kind="stable")[:_CLOSEST]]
-    return closest[np.argwhere(both[closest, None] & both[closest] == wanted).T] % len(words)
+    def _in_words(self, signals: list[Signal], cases: Signal) -> Words:
+        """Each signal as one word, with a bit for each of these cases and no others."""
+        size = self.always.bit_length() // 8
+        packed = b"".join(signal.to_bytes(size) for signal in (*signals, cases))
+        rows = np.unpackbits(np.frombuffer(packed, np.uint8).reshape(-1, size), axis=1)
+        powers = np.uint64(1) << np.arange(cases.bit_count(), dtype=np.uint64)
+        words: Words = rows[:-1, rows[-1] == 1] @ powers
+        return words
 
 
-def _node_for(ones: Signal, inputs: tuple[Signal, ...]) -> Node:
-    minterms = range(1 << len(inputs))
-    return Node(inputs, sum(1 << n for n in minterms if through(1 << n, *inputs) & ones))
+def _xor_pairs(words: Words, wanted: np.uint64, ones: np.uint64) -> Indices:
+    """Two rows of indices: the pairs of words whose XOR is the one wanted, or its complement.
+
+    XOR with `ones` complements a word, and each of the words is less than its complement.
+    """
+    partners = np.minimum(words ^ wanted, words ^ wanted ^ ones)
+    _, *indices = np.intersect1d(words, partners, assume_unique=True, return_indices=True)
+    return np.array(indices)
+
+
+def _and_pairs(words: Words, wanted: np.uint64, ones: np.uint64) -> Indices:
+    """The same for pairs whose AND is the word wanted, if either or both may be complemented."""
+    with_complements = np.append(words, words ^ ones)
+    covering = np.flatnonzero((with_complements & wanted) == wanted)
+    fewest_bits_first = np.argsort(np.bitwise_count(with_complements[covering]), kind="stable")
+    tried = covering[fewest_bits_first[:_MOST_FACTORS]]
+    factors = with_complements[tried]
+    return tried[np.argwhere((factors[:, None] & factors) == wanted).T] % len(words)
+
+
+def _gate_for(signal: Signal, inputs: tuple[Signal, ...]) -> Node:
+    """The gate that is true for just those values of the inputs where the signal is ever true."""
+    values = range(1 << len(inputs))
+    return Node(inputs, sum(1 << n for n in values if apply_gate(1 << n, *inputs) & signal))
 
 
 @cache
-def _combinations(count: int, size: int) -> NDArray[np.intp]:
-    return np.array(list(combinations(range(count), size)), np.intp).reshape(-1, size).T
+def _pairs_of(count: int) -> Indices:
+    return np.array(list(combinations(range(count), 2)), np.intp).reshape(-1, 2).T

@@ -1,6 +1,6 @@
 """Stopping a kernel part-way. It reads a flag in its long loops, which another thread can set.
 
-This module does not import numba; `compiling.is_set` is the kernel's side.
+This module does not import numba; a kernel reads the flag with `compiling.is_set`.
 """
 
 import threading
@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 
 Flag = NDArray[np.uint8]
 
-_LOOK_SECONDS = 0.1
-_NEVER = np.zeros(1, np.uint8)
-_flag = ContextVar("flag", default=_NEVER)
+_POLL_SECONDS = 0.1
+_NEVER_SET = np.zeros(1, np.uint8)
+_flag = ContextVar("flag", default=_NEVER_SET)
 
 
 class StoppedError(Exception):
@@ -34,11 +34,12 @@ def raise_if_stopped() -> None:
 
 @contextmanager
 def stopping_when(condition: Callable[[], bool]) -> Iterator[None]:
-    """Stop the kernels that this thread calls within the block, once a condition holds."""
-    flag, over = np.array([condition()], np.uint8), threading.Event()
+    """Once a condition holds, stop the kernels that this thread calls inside the `with`."""
+    flag = np.array([condition()], np.uint8)
+    finished = threading.Event()
 
     def watch() -> None:
-        while not over.wait(_LOOK_SECONDS):
+        while not finished.wait(_POLL_SECONDS):
             flag[0] |= condition()
 
     threading.Thread(target=watch, daemon=True).start()
@@ -47,4 +48,4 @@ def stopping_when(condition: Callable[[], bool]) -> Iterator[None]:
         yield
     finally:
         _flag.reset(token)
-        over.set()
+        finished.set()

@@ -1,18 +1,24 @@
-"""A board as one word: rows from the top, the top left cell most significant.
+"""A board as one word, and its next generation.
 
-These functions run inside the kernel and, on arrays of boards, in NumPy.
+The rows are packed from the top, and the top left cell is the most significant bit. On a grid of
+two rows and three columns, the cells have these bits:
+
+    5 4 3
+    2 1 0
+
+These functions run both inside kernels and, on arrays of boards, in NumPy. `line_of` and the two
+for the next state treat each bit alike, so they also serve bit-sliced boards.
 """
 
 from collections.abc import Sequence
-from functools import partial, reduce
-from operator import or_
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..jit.circuits import circuit, diagram_for, gate
 from ..jit.compiling import inner, u64
-from ..jit.diagrams import through
+from ..jit.diagrams import apply_gate
 from ..jit.slices import choose
 from ..life.grid import World
 from ..life.rule import LIFE, Rule
@@ -22,103 +28,137 @@ Word = Any
 """A `uint64`, or an array of them."""
 
 Line = Sequence[Word]
+"""One of the three parallel lines of a 3 × 3 neighbourhood."""
+
+_BOARDS_IN_CACHE = 8192
 
 
 class Shape(NamedTuple):
     rows: Word
     cols: Word
-    everything: Word
-    left: Word  # the cells of the first column
-    right: Word  # and of the last
+    everything: Word  # a mask of all the cells
+    left: Word  # a mask of the first column
+    right: Word  # a mask of the last column
 
 
 def shape_of(rows: int, cols: int) -> Shape:
-    right = sum(1 << row * cols for row in range(rows))
-    return Shape(*map(u64, (rows, cols, (1 << rows * cols) - 1, right << cols - 1, right)))
+    everything = (1 << (rows * cols)) - 1
+    right = sum(1 << (row * cols) for row in range(rows))
+    left = right << (cols - 1)
+    return Shape(u64(rows), u64(cols), u64(everything), u64(left), u64(right))
 
 
 @circuit
 def step(world: World, shape: Shape, x: Word) -> Word:
-    """The next generation, for all cells at once."""
+    """The next generation, for all cells at once. Shifts bring each cell its neighbours."""
     cols, everything = shape.cols, shape.everything
-    west, east = x >> 1 & (everything ^ shape.left), x << 1 & (everything ^ shape.right)
+    west = (x >> 1) & (everything ^ shape.left)
+    east = (x << 1) & (everything ^ shape.right)
     if world.torus:
-        west = gate(choose, shape.left, west, x << cols - 1)
-        east = gate(choose, shape.right, east, x >> cols - 1)
+        west = gate(choose, shape.left, west, x << (cols - 1))
+        east = gate(choose, shape.right, east, x >> (cols - 1))
     own = line_of(world, (west, x, east))
-    above, under = [row >> cols for row in own], [row << cols for row in own]
+    above = [word >> cols for word in own]
+    under = [word << cols for word in own]
     if world.torus:
-        around = (shape.rows - 1) * cols
-        above = [most | row << around for most, row in zip(above, own, strict=True)]
-        under = [most | row >> around for most, row in zip(under, own, strict=True)]
+        top_to_bottom = (shape.rows - 1) * cols
+        above = [rest | (word << top_to_bottom) for rest, word in zip(above, own, strict=True)]
+        under = [rest | (word >> top_to_bottom) for rest, word in zip(under, own, strict=True)]
     return next_state(world, above, own, under, x) & everything
 
 
 @circuit
 def line_of(world: World, cells: Line) -> Line:
-    """Three cells in a line. If only counts matter, the two bits of their sum replace its ends."""
+    """Prepare three cells in a line for `next_state`.
+
+    If the rule only counts neighbours, the low and the high bit of their sum replace the two ends.
+    """
     if not world.rule.counts:
         return cells
-    low, high = add(*cells)
+    low, high = _full_adder(*cells)
     return low, cells[1], high
 
 
 @circuit
 def next_state(world: World, before: Line, own: Line, after: Line, x: Word) -> Word:
-    """Of the cell `x`, from the three lines of its square."""
+    """The next state of the cell `x`, from the three lines of its neighbourhood."""
     if not (counts := world.rule.counts):
-        return _decided(world.rule, [*before, *own, *after], by_wall=False)
-    ones, carry = add(before[0], after[0], own[0])
-    twos, fours = add(before[2], after[2], own[2])
-    if world.rule == LIFE:  # a shorter circuit for a total of 3, or of 4 with the cell alive
-        one_or_four = gate(partial(_pairs_among, 1 << 2 | 1 << 8), carry, twos, fours)  # pairs
-        even_and_alive = gate(lambda c, t, x: ~(c ^ t) & x, carry, twos, x)
-        return gate(lambda o, p, a: ~(o ^ p) & (o ^ a), ones, one_or_four, even_and_alive)
+        return _by_diagram(world.rule, [*before, *own, *after], by_wall=False)
+    # The total of the nine cells is ones + 2 × half, where half = carry + twos + 2 × fours.
+    ones, carry = _full_adder(before[0], after[0], own[0])
+    twos, fours = _full_adder(before[2], after[2], own[2])
 
-    def among(totals: int) -> Word:
-        """The cells whose square's total, ones + 2 × (carry + twos) + 4 × fours, is in the set."""
-        even, odd = (gate(partial(_pairs_among, totals >> n), carry, twos, fours) for n in (0, 1))
-        return gate(choose, ones, even, odd)
+    def half_is_in(halves: set[int]) -> Word:
+        return gate(partial(_half_is_in, halves), carry, twos, fours)
+
+    def total_is_in(totals: list[int]) -> Word:
+        if_even = half_is_in({total // 2 for total in totals if total % 2 == 0})
+        if_odd = half_is_in({total // 2 for total in totals if total % 2 == 1})
+        return gate(choose, ones, if_even, if_odd)
+
+    if world.rule == LIFE:
+        # A shorter circuit. An odd total must be 3: `half` is 1 or 4, but is not even with `x`
+        # alive, as it is in a total of 9. An even total must be 4: `half` is even with `x` alive,
+        # which rules out 0, and it is not 4.
+        one_or_four = half_is_in({1, 4})
+        even_and_alive = gate(lambda a, b, alive: ~(a ^ b) & alive, carry, twos, x)
+        return gate(lambda odd, a, b: ~(odd ^ a) & (odd ^ b), ones, one_or_four, even_and_alive)
 
     birth, survival = counts
-    return gate(choose, x, among(birth), among(survival << 1))
+    born = total_is_in([n for n in range(9) if (birth >> n) & 1])
+    survives = total_is_in([n + 1 for n in range(9) if (survival >> n) & 1])
+    return gate(choose, x, born, survives)
 
 
 @circuit
 def next_state_by_wall(world: World, before: Line, own: Line, after: Line, x: Word) -> Word:
-    """The same where the first cell of each line is dead, which leaves far fewer decisions."""
+    """Like `next_state`, where the first cell of each line is dead. That takes far fewer gates."""
     if world.rule.counts:
         return next_state(world, before, own, after, x)
-    return _decided(world.rule, [*before, *own, *after], by_wall=True)
+    return _by_diagram(world.rule, [*before, *own, *after], by_wall=True)
 
 
-def _decided(rule: Rule, square: list[Word], by_wall: bool) -> Word:
-    dead = square[4] ^ square[4]
-    values = [dead, ~dead, *square]
-    for inputs, table in decisions_of(rule, diagram_for(dead), by_wall):
-        function, words = partial(through, table), [values[n] for n in inputs]
-        has_three = len({*inputs} - {0, 1}) == 3  # with fewer, an operator spares a copy
-        values.append(gate(function, *words) if has_three else function(*words))
+def _by_diagram(rule: Rule, neighbourhood: list[Word], by_wall: bool) -> Word:
+    """The next state of the centre, from the rule's decision diagram."""
+    false = neighbourhood[4] ^ neighbourhood[4]
+    values = [false, ~false, *neighbourhood]
+    for inputs, table in decisions_of(rule, diagram_for(false), by_wall):
+        words = [values[n] for n in inputs]
+        variables = set(inputs) - {0, 1}
+        if len(variables) == 3:
+            values.append(gate(partial(apply_gate, table), *words))
+        else:  # An ordinary operator will do, and it does not overwrite one of its inputs.
+            values.append(apply_gate(table, *words))
     return values[-1]
 
 
 def stepped(world: World, shape: Shape, boards: Word) -> Word:
-    """`step` for a large array, in pieces that stay in the cache."""
-    pieces = np.array_split(boards, len(boards) // 8192 + 1)
-    return np.concatenate([step(world, shape, u64(piece)) for piece in pieces])
+    """`step` for a large array, in chunks that stay in the processor's cache."""
+    chunks = np.array_split(boards, len(boards) // _BOARDS_IN_CACHE + 1)
+    return np.concatenate([step(world, shape, u64(chunk)) for chunk in chunks])
 
 
-def add(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
-    ones = gate(lambda a, b, c: a ^ b ^ c, a, b, c)
-    return ones, gate(lambda a, b, c: a & b | c & (a ^ b), a, b, c)
+def _full_adder(a: Word, b: Word, c: Word) -> tuple[Word, Word]:
+    """The low and the high bit of a + b + c."""
+    low = gate(lambda a, b, c: a ^ b ^ c, a, b, c)
+    high = gate(lambda a, b, c: (a & b) | (c & (a ^ b)), a, b, c)
+    return low, high
 
 
-def _pairs_among(totals: int, carry: Word, twos: Word, fours: Word) -> Word:
-    none, one, two = ~(carry | twos), carry ^ twos, carry & twos
-    cases = (none & ~fours, one & ~fours, none & fours | two & ~fours, one & fours, two & fours)
-    return reduce(
-        or_, (case for pairs, case in enumerate(cases) if totals >> 2 * pairs & 1), one & two
-    )
+def _half_is_in(halves: set[int], carry: Word, twos: Word, fours: Word) -> Word:
+    """Where carry + twos + 2 × fours is one of these numbers."""
+    neither, one, both = ~(carry | twos), carry ^ twos, carry & twos
+    where_it_is = [
+        neither & ~fours,  # 0
+        one & ~fours,  # 1
+        (neither & fours) | (both & ~fours),  # 2
+        one & fours,  # 3
+        both & fours,  # 4
+    ]
+    found = one & both  # This is false everywhere.
+    for half in sorted(halves):
+        found = found | where_it_is[half]
+    return found
 
 
 @inner
@@ -129,35 +169,41 @@ def below(shape: Shape, rows: int) -> Word:
 
 @inner
 def mirrored(shape: Shape, x: Word) -> Word:
+    """The board with left and right swapped."""
     image = x & u64(0)
     for col in range(shape.cols):
-        image = image << u64(1) | (x >> u64(col)) & shape.right
+        image = (image << u64(1)) | ((x >> u64(col)) & shape.right)
     return image
 
 
 @inner
 def flipped(shape: Shape, x: Word) -> Word:
-    image, row_mask = x & u64(0), (u64(1) << shape.cols) - u64(1)
+    """The board upside down."""
+    image = x & u64(0)
+    last_row = (u64(1) << shape.cols) - u64(1)
     for row in range(shape.rows):
-        image = image << shape.cols | (x >> u64(row) * shape.cols) & row_mask
+        image = (image << shape.cols) | ((x >> (u64(row) * shape.cols)) & last_row)
     return image
 
 
 @inner
 def transposed(shape: Shape, x: Word) -> Word:
+    """The board with rows and columns swapped."""
     image = x & u64(0)
     for row in range(shape.rows):
         for col in range(shape.cols):
-            cell = (x >> u64(row) * shape.cols + u64(col)) & u64(1)
-            image |= cell << u64(col) * shape.rows + u64(row)
+            cell = (x >> (u64(row) * shape.cols + u64(col))) & u64(1)
+            image |= cell << (u64(col) * shape.rows + u64(row))
     return image
 
 
 @inner
 def rolled_right(shape: Shape, x: Word) -> Word:
-    return (x >> u64(1)) & ~shape.left | (x & shape.right) << (shape.cols - u64(1))
+    """The board moved one column round a torus."""
+    return ((x >> u64(1)) & ~shape.left) | ((x & shape.right) << (shape.cols - u64(1)))
 
 
 @inner
 def rolled_down(shape: Shape, x: Word) -> Word:
-    return (x >> shape.cols | x << (shape.rows - u64(1)) * shape.cols) & shape.everything
+    """The board moved one row round a torus."""
+    return ((x >> shape.cols) | (x << ((shape.rows - u64(1)) * shape.cols))) & shape.everything

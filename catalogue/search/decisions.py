@@ -1,8 +1,14 @@
-"""A rule in which the arrangement of the neighbours matters, as a decision diagram."""
+"""A rule in which the arrangement of the neighbours matters, as a decision diagram.
 
-from functools import lru_cache, reduce
+The diagram's inputs are the nine cells of a neighbourhood:
+
+    0 1 2
+    3 4 5
+    6 7 8
+"""
+
+from functools import lru_cache
 from itertools import product
-from operator import or_
 
 from ..jit.diagrams import Diagram, Node, Signal, signal_of
 from ..life.rule import Rule
@@ -12,7 +18,8 @@ _MIRRORED = (2, 1, 0, 5, 4, 3, 8, 7, 6)
 _FLIPPED = (6, 7, 8, 3, 4, 5, 0, 1, 2)
 _TRANSPOSED = (0, 3, 6, 1, 4, 7, 2, 5, 8)
 
-# Edges before corners, with the cell itself between them, last or first; and round the ring.
+# The orders in which to try branching on the cells. Five take edges before corners, with the centre
+# between them, last or first. The sixth goes round the ring.
 _ORDERS = (
     (1, 7, 3, 5, 4, 0, 2, 6, 8),
     (5, 3, 7, 1, 4, 8, 0, 2, 6),
@@ -25,30 +32,36 @@ _ORDERS = (
 
 @lru_cache(maxsize=64)
 def decisions_of(rule: Rule, kind: type[Diagram], by_wall: bool) -> list[Node]:
-    """The shortest of a few diagrams of this kind, from the bits of a neighbourhood.
+    """The shortest of a few diagrams of this kind that give the centre's next state.
 
-    By a wall, the three to the west are dead.
+    If `by_wall`, the diagram may assume that the three cells to the west are dead.
     """
-    goal, tries = signal_of(rule.table), []
-    for order, turning in product(_ORDERS, (False, True)):
+    goal = signal_of(rule.table)
+    attempts = []
+    for order, reflecting in product(_ORDERS, (False, True)):
         diagram = kind(9)
-        square = _turned(diagram) if turning else diagram.inputs
-        beyond = reduce(or_, diagram.inputs[::3]) if by_wall else 0
-        tries.append(diagram.nodes_for(goal, diagram.always & ~beyond, [square[n] for n in order]))
-    return min(tries, key=len)
+        cells = _standard_reflection(diagram) if reflecting else diagram.inputs
+        cases = diagram.always
+        if by_wall:
+            cases &= ~(diagram.inputs[0] | diagram.inputs[3] | diagram.inputs[6])
+        attempts.append(diagram.nodes_for(goal, cases, [cells[n] for n in order]))
+    return min(attempts, key=len)
 
 
-def _turned(diagram: Diagram) -> list[Signal]:
-    """The neighbourhood, reflected so that its four edges stand in one of only six ways.
+def _standard_reflection(diagram: Diagram) -> list[Signal]:
+    """The neighbourhood, reflected so that its four edge cells stand in one of only six ways.
 
-    The rule cannot tell the difference. It takes 19 choices, and saves a chaotic rule about 45.
+    An isotropic rule gives the same answer for it. Reflecting takes 19 choices, and saves a
+    chaotic rule about 45.
     """
 
-    def reflected(square: list[Signal], where: Signal, image: tuple[int, ...]) -> list[Signal]:
-        return [diagram.choose(where, square[n], square[other]) for n, other in enumerate(image)]
+    def reflected(cells: list[Signal], where: Signal, image: tuple[int, ...]) -> list[Signal]:
+        return [diagram.choose(where, cells[n], cells[other]) for n, other in enumerate(image)]
 
-    square = diagram.inputs
-    square = reflected(square, square[_WEST], _MIRRORED)  # west is now alive only if east is
-    square = reflected(square, square[_NORTH], _FLIPPED)  # and north only if south is
-    more_across = diagram.choose(square[_SOUTH], diagram.always, square[_WEST])  # or as many
-    return reflected(square, more_across, _TRANSPOSED)
+    cells = diagram.inputs
+    cells = reflected(cells, cells[_WEST], _MIRRORED)  # Now west is alive only if east is.
+    cells = reflected(cells, cells[_NORTH], _FLIPPED)  # Now north is alive only if south is.
+    # Transpose if south is dead or west is alive. Then the middle column has at least as many live
+    # edge cells as the middle row.
+    row_has_as_many = diagram.choose(cells[_SOUTH], diagram.always, cells[_WEST])
+    return reflected(cells, row_has_as_many, _TRANSPOSED)

@@ -3,8 +3,8 @@
 import numpy as np
 import pytest
 
-from lifecat.jit.diagrams import CHOICE, Diagram, through
-from lifecat.jit.gates import Pairs, Triples
+from lifecat.jit.diagrams import CHOICE, Diagram, apply_gate
+from lifecat.jit.gates import GateDiagram
 from lifecat.life.rule import Rule
 from lifecat.search.decisions import decisions_of
 from support import CHAOTIC, seeded_rule
@@ -16,11 +16,11 @@ RULES = [
 
 
 def test_any_gate_is_made_of_the_usual_operators():
-    assert [through(table, 0xF0, 0xCC, 0xAA) & 0xFF for table in range(256)] == list(range(256))
+    assert [apply_gate(table, 0xF0, 0xCC, 0xAA) & 0xFF for table in range(256)] == list(range(256))
 
 
 @pytest.mark.parametrize("by_wall", [False, True])
-@pytest.mark.parametrize("kind", [Diagram, Pairs, Triples])
+@pytest.mark.parametrize("kind", [Diagram, GateDiagram])
 def test_a_diagram_gives_the_rules_table(kind, by_wall):
     squares = np.array([n for n in range(512) if not (by_wall and n & 0b001_001_001)])
     for rule in RULES:
@@ -33,7 +33,7 @@ def test_a_diagram_gives_the_rules_table(kind, by_wall):
 
 
 def test_each_gate_of_two_inputs_is_one_instruction_and_saves_on_choices():
-    gates, choices = (decisions_of(Rule(CHAOTIC), kind, False) for kind in (Pairs, Diagram))
+    gates, choices = (decisions_of(Rule(CHAOTIC), kind, False) for kind in (GateDiagram, Diagram))
     instructions = {0b1000, 0b1110, 0b0110, 0b0100, 0b0010}  # and, or, xor, and not
     assert {(len(inputs), table) for inputs, table in gates} <= {(2, n) for n in instructions}
     assert len(gates) < 1.5 * len(choices)  # which take two or three instructions each
