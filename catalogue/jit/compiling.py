@@ -30,7 +30,7 @@ i64 = cast("Callable[[Any], int]", np.int64)
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _PIECE = {**_OPTIONS, "pipeline_class": PieceCompiler}
 
-_one_at_a_time = threading.RLock()
+_one_at_a_time = threading.RLock()  # A thread holds it while it loads or compiles any kernel.
 
 
 def inner(function: Function) -> Function:
