@@ -27,12 +27,12 @@ class Job(NamedTuple):
 
 JOBS = {
     "6x6": Job(6, 6),
-    "5x8": Job(5, 8, least_gain=1.5),
-    "6x7": Job(6, 7, least_gain=1.5),
-    "7x7": Job(7, 7, least_gain=1.5),
-    "6x7-torus": Job(6, 7, "torus", 3),
-    "7x7-torus": Job(7, 7, "torus", 3),
-    "8x8-still": Job(8, 8, least_gain=2.5, scope="--period 1 --free"),
+    "5x8": Job(5, 8),
+    "6x7": Job(6, 7, least_gain=0.95),
+    "7x7": Job(7, 7),
+    "6x7-torus": Job(6, 7, "torus", 0.95),
+    "7x7-torus": Job(7, 7, "torus"),
+    "8x8-still": Job(8, 8, least_gain=2, scope="--period 1 --free"),
 }
 ROW = "{:<11}{:>14}{:>15}{:>7}{:>13}{:>9}{:>9}{:>9}"
 

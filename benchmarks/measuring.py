@@ -15,7 +15,7 @@ from typing import NamedTuple, NoReturn
 
 MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss
 ROOT = Path(__file__).parent.parent
-RELEASE = "7be0627"
+RELEASE = "9d6430e"
 """The commit that start-up and search are compared with."""
 
 _BLOCK = 65536  # boards, as in baseline.c

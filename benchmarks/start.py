@@ -13,15 +13,16 @@ from pathlib import Path
 from measuring import RELEASE, conclude, installed, run
 
 SMALL, LARGER = "populate --rows 4 --cols 4", "populate --rows 6 --cols 6"
-# A command, whether it is cold now and in the release, and the most that their ratio may be.
+# Each command, and whether it is run cold.
 CASES = [
-    (SMALL, True, False, 1.7),
-    (f"{SMALL} --rule HighLife", True, False, 1.7),
-    (LARGER, True, True, 0.6),
-    ("--help", False, False, 0.5),
-    ("query --period 2", False, False, 1),
-    ("show toad", False, False, 1),
+    (SMALL, True),
+    (f"{SMALL} --rule HighLife", True),
+    (LARGER, True),
+    ("--help", False),
+    ("query --period 2", False),
+    ("show toad", False),
 ]
+MOST = 1.1  # times the release's
 
 
 def seconds(package: Path, command: str, cold: bool) -> float:
@@ -46,15 +47,15 @@ def main() -> None:
                 NUMBA_CACHE_DIR=str(package / "kernels"),
             )
         print(f"{'':50}{'now':>8}{RELEASE:>9}{'ratio':>7}")
-        for command, cold, was_cold, most in CASES:
+        for command, cold in CASES:
             pairs = [
-                (seconds(now, command, cold), seconds(release, command, was_cold))
-                for _ in range(2 if was_cold else 5)
+                (seconds(now, command, cold), seconds(release, command, cold))
+                for _ in range(2 if command == LARGER else 5)
             ]
             ours, theirs = map(min, zip(*pairs, strict=True))
             label = command + (", cold" if cold else "")
             print(f"{label:50}{ours:8.2f}{theirs:9.2f}{ours / theirs:7.2f}", flush=True)
-            targets[f"{label} at {most}×"] = ours <= most * theirs
+            targets[f"{label} at {MOST}×"] = ours <= MOST * theirs
     conclude(targets)
 
 
