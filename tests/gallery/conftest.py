@@ -17,6 +17,7 @@ from lifecat.life.grid import Grid
 from lifecat.life.rule import Rule
 from lifecat.patterns.canonical import pattern_of
 from lifecat.patterns.columns import Columns
+from lifecat.search.censuses import results
 from lifecat.store import censuses, patterns
 from lifecat.store.database import Database
 from support import made_once, program
@@ -52,8 +53,8 @@ def _fill(folder):
     database, begun = Database(path), Question(Grid(3, 9))
     with database.writing() as connection:
         patterns.save(connection, Columns.of([reached(*extra) for extra in EXTRAS]))
-        censuses.begin(connection, begun, "v")
-        censuses.record(connection, begun, [(0, 1)], 0.25)
+        censuses.RUNS.begin(connection, begun, "v", **results.clear(connection, begun, False))
+        censuses.RUNS.record(connection, begun, [(0, 1)], 0.25)
     database.close()
 
 

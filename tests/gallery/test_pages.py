@@ -250,7 +250,7 @@ def test_the_same_catalogue_gives_the_same_bytes_on_any_database(
             patterns.save(copy, Columns.of([pattern]))
         for census in reversed(censuses.listed(connection)):
             if census.complete:
-                censuses.complete(copy, census.question, census.patterns, census.digest)
+                censuses.adopt(copy, census)
         for question in fates.finished(connection):
             fates.copy(connection, copy, question)
     source.close()
