@@ -11,6 +11,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding
 import numba
 import numpy as np
 from numba.core import event
@@ -29,6 +30,11 @@ i64 = cast("Callable[[Any], int]", np.int64)
 # Division is not checked for zero. Nothing is called from C, and a wrapper for that takes time.
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _PIECE = {**_OPTIONS, "pipeline_class": PieceCompiler}
+
+# These processors run a loop slowly if one of its jumps touches a 32-byte boundary (Intel's "JCC
+# erratum"). Without padding, a full census gains or loses up to 10% by where its code lands.
+if llvmlite.binding.get_host_cpu_name() in ("skylake", "skylake-avx512", "cascadelake"):
+    llvmlite.binding.set_option("lifecat", "-x86-branches-within-32B-boundaries")
 
 _one_at_a_time = threading.RLock()  # A thread holds it while it loads or compiles any kernel.
 
