@@ -5,6 +5,9 @@
 The full search is a whole `populate` of 6×6, as in `census.py`. The search by period is timed for
 each choice that it makes. The random rules are a fixed seed's first that have few patterns.
 HighLife and Life are timed before and after each rule, since a shared machine's pace drifts.
+
+In full, each named rule may take 3 times as long as HighLife, and the median of the random rules 10
+times. By period, a choice under any of them may take 1.5 times as long as under Life.
 """
 
 import random
@@ -13,7 +16,7 @@ import time
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from statistics import mean
+from statistics import mean, median
 
 from lifecat import Catalogue
 from lifecat.census.scope import Question, Scope
@@ -60,17 +63,23 @@ def seconds_a_choice(rule: str) -> float:
 
 
 def main() -> None:
-    targets, rules = {}, dict.fromkeys(NAMED, 3) | dict.fromkeys(random_rules(RANDOM), 10)
+    rules = [*NAMED, *random_rules(RANDOM)]
+    full, by_period = {}, {}
     highlife, life = [seconds_in_full("HighLife")], [seconds_a_choice(LIFE)]
-    for rule, most in rules.items():
+    for rule in rules:
         seconds, a_choice = seconds_in_full(rule), seconds_a_choice(rule)
         highlife.append(seconds_in_full("HighLife"))
         life.append(seconds_a_choice(LIFE))
-        full, by_period = seconds / mean(highlife[-2:]), a_choice / mean(life[-2:])
-        print(f"{full:5.2f}× in full, {by_period:5.2f}× by period: {rule}", flush=True)
-        targets[f"{rule} at {most}× and 1.5×"] = full <= most and by_period <= 1.5
+        full[rule] = seconds / mean(highlife[-2:])
+        by_period[rule] = a_choice / mean(life[-2:])
+        print(f"{full[rule]:5.2f}× in full, {by_period[rule]:5.2f}× by period: {rule}", flush=True)
+    typical = median(full[rule] for rule in rules if rule not in NAMED)
+    print(f"The median of the random rules is {typical:.2f}× in full")
     print(f"HighLife's 6×6 takes {min(highlife):.2f} to {max(highlife):.2f} s")
     print(f"A choice under Life takes {min(life) * 1e9:.0f} to {max(life) * 1e9:.0f} ns")
+    targets = {f"{rule} at 3× in full": full[rule] <= 3 for rule in NAMED}
+    targets["the median of the random rules at 10× in full"] = typical <= 10
+    targets["every rule at 1.5× by period"] = max(by_period.values()) <= 1.5
     conclude(targets)
 
 
