@@ -11,9 +11,9 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
+import llvmlite.binding
 import numba
 import numpy as np
-from llvmlite import binding as llvm
 from numba.core import event
 from numba.extending import intrinsic, register_jitable
 
@@ -31,10 +31,10 @@ i64 = cast("Callable[[Any], int]", np.int64)
 _OPTIONS = {"error_model": "numpy", "no_cfunc_wrapper": True}
 _PIECE = {**_OPTIONS, "pipeline_class": PieceCompiler}
 
-# These processors decode a jump slowly if it touches a 32-byte boundary (Intel's JCC erratum).
-# Without padding, any edit can move an inner loop, and slow the full census by up to 25%.
-if llvm.get_host_cpu_name() in ("skylake", "skylake-avx512", "cascadelake"):
-    llvm.set_option("", "-x86-branches-within-32B-boundaries")
+# These processors run a loop slowly if one of its jumps touches a 32-byte boundary (Intel's "JCC
+# erratum"). Without padding, a full census gains or loses up to 10% by where its code lands.
+if llvmlite.binding.get_host_cpu_name() in ("skylake", "skylake-avx512", "cascadelake"):
+    llvmlite.binding.set_option("lifecat", "-x86-branches-within-32B-boundaries")
 
 _one_at_a_time = threading.RLock()  # A thread holds it while it loads or compiles any kernel.
 
