@@ -33,5 +33,5 @@ def subsets(bits: Iterable[int]) -> NDArray[np.intp]:
     """Every number made of these bits: the nth has those that the bits of n choose."""
     numbers = np.zeros(1, np.intp)
     for bit in bits:
-        numbers = np.concatenate([numbers, numbers | 1 << bit])
+        numbers = np.concatenate([numbers, numbers | (1 << bit)])
     return numbers

@@ -38,7 +38,9 @@ class SmallGrid(NamedTuple):
 
 def small_grid(grid: Grid) -> SmallGrid:
     cols, rows = sorted((grid.rows, grid.cols))
-    triples = np.arange(1 << 3 * cols)[:, None, None] >> np.arange(3 * cols).reshape(3, cols) & 1
+    triples = (
+        np.arange(1 << (3 * cols))[:, None, None] >> np.arange(3 * cols).reshape(3, cols)
+    ) & 1
     middles = arrays.step(triples.astype(bool), grid.rule, grid.torus)[:, 1] @ (
         1 << np.arange(cols)
     )
@@ -60,11 +62,14 @@ def symmetries_of(bits: NDArray[np.int64], torus: bool) -> NDArray[np.int64]:
 @inlined
 def step(grid: SmallGrid, board: int) -> int:
     rows, cols, torus, middles, _ = grid
-    framed, later = board << cols, 0  # with a row beyond each end
+    framed = board << cols  # This has a row beyond each end.
     if torus:
-        framed |= board >> (rows - 1) * cols | (board & (1 << cols) - 1) << (rows + 1) * cols
+        top, bottom = board >> ((rows - 1) * cols), board & ((1 << cols) - 1)
+        framed |= top | (bottom << ((rows + 1) * cols))
+    later = 0
     for row in range(rows):
-        later |= i64(middles[u64(framed >> row * cols & len(middles) - 1)]) << row * cols
+        three_rows = (framed >> (row * cols)) & (len(middles) - 1)
+        later |= i64(middles[u64(three_rows)]) << (row * cols)
     return later
 
 

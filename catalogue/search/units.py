@@ -53,7 +53,7 @@ class Cycles(NamedTuple):
     def from_words(cls, found: NDArray[np.uint64], places: NDArray[np.intp]) -> "Cycles":
         """From rows of a word and a period; `places` has each cell's bit, counted from the top."""
         shifts = (places.max() - places).astype(np.uint64)
-        boards = found[:, 0, None, None] >> shifts & np.uint64(1)
+        boards = (found[:, 0, None, None] >> shifts) & np.uint64(1)
         return cls(boards.astype(bool, order="C"), found[:, 1].astype(np.int64))
 
     @property
@@ -86,7 +86,7 @@ class Progress(NamedTuple):
 class Part(NamedTuple):
     """Units numbered from 0. `advance(first, end, effort)` runs some, and at least one.
 
-    Effort is counted in the time that it takes to sift one board: a few nanoseconds.
+    Effort is a measure of time that is the same on every machine. One is a few nanoseconds.
     """
 
     units: int

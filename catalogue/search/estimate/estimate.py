@@ -20,7 +20,7 @@ from .sampling import sample
 _BRIEF = 3.0  # A search of fewer seconds needs no second sample.
 _MANY_PATTERNS = 10_000_000
 _QUICK_WIDTH, _QUICK_EFFORT = 24, 10_000
-_PROBE_SECONDS = 1.5e-3  # shorter probes are mostly overhead, and longer ones are too few
+_PROBE_SECONDS = 1.5e-3  # Shorter probes are mostly overhead, and longer ones are too few.
 _QUICK_SAMPLE, _LONGEST_SAMPLE = 6.0, 12.0  # core-seconds, at the very most
 _ROUGHLY = 1e9  # core-seconds beyond which no one needs a better figure
 _SAVE_SECONDS = 15e-6  # for the coordinator to store one row
@@ -36,9 +36,9 @@ class Estimate:
     patterns: int
     disk_bytes: int
     workers: int
-    at_least: bool = False  # the sample cannot know how much longer it takes
-    at_least_patterns: bool = False  # nor how many more there are
-    open_ended: bool = False  # the sample itself was given up
+    at_least: bool = False  # The sample cannot know how much longer it takes.
+    at_least_patterns: bool = False  # It cannot know how many more patterns there are.
+    open_ended: bool = False  # The sample itself was given up.
 
     @property
     def huge(self) -> bool:
@@ -73,6 +73,7 @@ def profile_of(question: Question, plan: Plan, spans: list[Span], workers: int) 
     quick = sample(question, plan, spans, _QUICK_WIDTH, _QUICK_EFFORT, _QUICK_SAMPLE)
     if quick.cut_short or quick.harvest.given_up or not _BRIEF < quick.seconds < _ROUGHLY:
         return quick
+    # The second sample has longer probes, and as many more as a small part of the time allows.
     longer = max(_PROBE_SECONDS / quick.probe_seconds, 1)
     cost = max(clock.worked() - began, 0.01) * longer
     if cost > quick.seconds:  # It would be quicker to search than to look more closely.

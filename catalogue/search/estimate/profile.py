@@ -18,8 +18,8 @@ class Profile:
     costs: list[float]
     harvest: Harvest
     probe_seconds: float  # of a typical probe that spent all its effort
-    exhaustive: bool = True  # the sample was the whole search
-    cut_short: bool = False  # it was given up before it reached the end
+    exhaustive: bool = True  # The sample was the whole search.
+    cut_short: bool = False  # The sample was given up before it reached the end.
 
     @property
     def seconds(self) -> float:

@@ -1,9 +1,13 @@
 """The cost of a search, from a sample of its units.
 
 Units differ in cost by many orders of magnitude, so a plain random sample misses where the work
-is. Instead a population of spans is probed. What a probe does not finish is halved, and when there
-are too many such spans a weighted sample of them stands for all. Cheap spans die out, costly ones
-multiply, and the weighted sum of the probes is unbiased (Rubinstein's stochastic enumeration).
+is. This is Rubinstein's stochastic enumeration instead, which goes in rounds:
+
+1. *Probe* each span of a population: run it from its first unit with a small effort.
+2. If too many are unfinished, keep a random few. Each gains the *weight* of those left out.
+3. Cut what is left of each in two, and make the halves the next population.
+
+Cheap spans die out and costly ones multiply, and the weighted sum of the probes is unbiased.
 """
 
 import math
@@ -35,10 +39,12 @@ FOR_EVER = 1e11
 _HARVEST_SECONDS = 2.0
 
 
-class _Candidate(NamedTuple):
+class _Unfinished(NamedTuple):
+    """What a probe has left of its span."""
+
     span: Span
-    weight: float  # how many like it it stands for
-    size: float  # the logarithm of a guess at its cost
+    weight: float
+    log_cost: float  # a guess, from the pace of the probe
 
 
 class _Round(NamedTuple):
@@ -56,22 +62,25 @@ def sample(
     each: Map = map,
 ) -> Profile:
     """Follow about `width` spans at a time, probing each with this effort, for so long at most."""
-    chance, rounds, total, spent = random.Random(0), list[_Round](), 0.0, list[float]()
-    crowd = [(piece, 1.0) for span in spans for piece in _strata(span, width // len(spans))]
-    late = _after(seconds)
-    while crowd and total < FOR_EVER and not late():
+    chance, late = random.Random(0), _after(seconds)
+    population = [(piece, 1.0) for span in spans for piece in _strata(span, width // len(spans))]
+    rounds: list[_Round] = []
+    full_probes: list[float] = []  # the seconds of each probe that spent all its effort
+    total = 0.0
+    while population and total < FOR_EVER and not late():
         with stopping_when(late):  # One watcher serves the round, as it costs more than a probe.
-            probes, rest = list(each(partial(_probe, plan, effort, copy_context()), crowd)), []
-        for ((first, end), weight), probe in zip(crowd, probes, strict=True):
+            probes = list(each(partial(_probe, plan, effort, copy_context()), population))
+        unfinished = []
+        for ((first, end), weight), probe in zip(population, probes, strict=True):
             total += weight * probe.seconds
             if probe.reached < end:
-                spent.append(probe.seconds)
+                full_probes.append(probe.seconds)
                 left = math.log(end - probe.reached) - math.log(probe.reached - first or 1)
-                size = math.log(probe.seconds) + left
-                rest.append(_Candidate((probe.reached, end), weight, size))
-        kept, left_out = _thinned(rest, width, chance)
+                log_cost = math.log(probe.seconds) + left
+                unfinished.append(_Unfinished((probe.reached, end), weight, log_cost))
+        kept, left_out = _thinned(unfinished, width, chance)
         rounds.append(_Round(probes, left_out))
-        crowd = [(half, c.weight) for c in kept for half in _halves(c.span, chance)]
+        population = [(half, rest.weight) for rest in kept for half in _halves(rest.span, chance)]
     probes = [probe for each in rounds for probe in each.probes]
     with stopping_when(_after(_HARVEST_SECONDS)):
         harvest = search_for(question).harvest(question, probes)
@@ -80,9 +89,9 @@ def sample(
         marks,
         costs,
         harvest,
-        probe_seconds=statistics.median(spent or [total]),
-        exhaustive=not crowd and not any(each.left_out for each in rounds),
-        cut_short=bool(crowd),
+        probe_seconds=statistics.median(full_probes or [total]),
+        exhaustive=not population and not any(each.left_out for each in rounds),
+        cut_short=bool(population),
     )
 
 
@@ -105,21 +114,25 @@ def _probe(plan: Plan, effort: int, watched: Context, member: tuple[Span, float]
 def _spread(
     rounds: list[_Round], spans: list[Span], find_seconds: float
 ) -> tuple[list[int], list[float]]:
-    """The marks and costs of a profile. Work lies in the spans left out, not in their stand-ins."""
-    tiles, to_come = [(end, 0.0) for _, end in spans], 0.0
+    """The marks and costs of a profile.
+
+    The work that a kept span stands for really lies in the spans that were left out. So the rounds
+    are gone through backwards, and each span left out gets its share of all that came after it.
+    """
+    pieces, to_come = [(end, 0.0) for _, end in spans], 0.0
     for probes, left_out in reversed(rounds):
-        tiles += [(first, share * to_come) for first, share in left_out]
+        pieces += [(first, share * to_come) for first, share in left_out]
         for probe in probes:
             seconds = probe.seconds + probe.finds * find_seconds
-            tiles.append((probe.first, seconds))
+            pieces.append((probe.first, seconds))
             to_come += probe.weight * seconds
-    tiles.sort()
-    scale = to_come / sum(cost for _, cost in tiles)
-    return [first for first, _ in tiles], [0.0, *accumulate(c * scale for _, c in tiles[:-1])]
+    pieces.sort()
+    scale = to_come / sum(cost for _, cost in pieces)
+    return [first for first, _ in pieces], [0.0, *accumulate(c * scale for _, c in pieces[:-1])]
 
 
 def _strata(span: Span, count: int) -> list[Span]:
-    """Shorter towards the start, where a ranked search has its costliest units."""
+    """The first population. Its spans are shorter at the start, where most searches cost most."""
     first, end = span
     count = max(count, 1)
     cuts = sorted({first + (end - first) * n**4 // count**4 for n in range(count + 1)})
@@ -136,27 +149,27 @@ def _halves(span: Span, chance: random.Random) -> list[Span]:
 
 
 def _thinned(
-    crowd: list[_Candidate], width: int, chance: random.Random
-) -> tuple[list[_Candidate], list[tuple[int, float]]]:
+    spans: list[_Unfinished], width: int, chance: random.Random
+) -> tuple[list[_Unfinished], list[tuple[int, float]]]:
     """A systematic sample that favours what looks costly, as far as such a guess can be trusted.
 
     With it come the spans left out, as `_Round` has them.
     """
-    if len(crowd) <= width:
-        return crowd, []
-    usual = statistics.median(c.size for c in crowd)
-    worth = [c.weight * math.exp(max(-1.0, min(1.0, (c.size - usual) / 3))) for c in crowd]
+    if len(spans) <= width:
+        return spans, []
+    usual = statistics.median(c.log_cost for c in spans)
+    worth = [c.weight * math.exp(max(-1.0, min(1.0, (c.log_cost - usual) / 3))) for c in spans]
     total = sum(worth)
     scale = width / total
-    for _ in range(4):  # what is certain to be kept leaves its surplus to the others
+    for _ in range(4):  # A span that is certain to be kept leaves its surplus to the others.
         scale *= width / sum(min(1.0, value * scale) for value in worth)
     kept, left_out, due = [], [], chance.random()
-    for candidate, value in zip(crowd, worth, strict=True):
+    for rest, value in zip(spans, worth, strict=True):
         odds = min(1.0, value * scale)
         due += odds
         if due >= 1:
-            kept.append(candidate._replace(weight=candidate.weight / odds))
+            kept.append(rest._replace(weight=rest.weight / odds))
             due -= 1
         else:
-            left_out.append((candidate.span[0], value / total / candidate.weight))
+            left_out.append((rest.span[0], value / total / rest.weight))
     return kept, left_out

@@ -40,20 +40,21 @@ def cluster(scheduler: Any) -> Iterator[Workers]:
                 "a task killed each Dask worker that tried it, "
                 f"most likely by running out of memory; {_MORE_MEMORY}"
             ) from None
-        except TimeoutError:  # its worker died before the outcome was fetched
+        except TimeoutError:  # Its worker died before the outcome was fetched.
             return None
         finally:
             future.release()
 
-    last_able = int(time.monotonic())
+    last_unpaused = int(time.monotonic())
 
     @lru_cache(maxsize=1)
     def size_at(second: int) -> int:
-        nonlocal last_able
+        """The threads of all workers. The scheduler is asked only once a second."""
+        nonlocal last_unpaused
         workers = client.scheduler_info(n_workers=-1)["workers"].values()
         if not workers or any(worker["status"] != "paused" for worker in workers):
-            last_able = second
-        if second - last_able > _LONGEST_PAUSE:
+            last_unpaused = second
+        if second - last_unpaused > _LONGEST_PAUSE:
             raise LifecatError(f"every Dask worker has paused for lack of memory; {_MORE_MEMORY}")
         return sum(worker["nthreads"] for worker in workers)
 
@@ -62,7 +63,7 @@ def cluster(scheduler: Any) -> Iterator[Workers]:
             stack.enter_context(_connected(scheduler)) if isinstance(scheduler, str) else scheduler
         )
         try:
-            # One that is dying gives an error or nothing, and any is checked again with each task.
+            # A dying worker may not answer. Every worker is checked again with each task.
             for address, (name, version) in client.run(_introduce, on_error="ignore").items():
                 if version != units.ALGORITHM:
                     raise LifecatError(_refusal(name, address, version, units.ALGORITHM))
@@ -91,7 +92,7 @@ def _lost(error: Exception) -> bool:
 def _connected(address: str) -> Iterator[Any]:
     from distributed import Client
 
-    for name in ("distributed", "distributed.client"):  # their faults are told in one line
+    for name in ("distributed", "distributed.client"):  # We tell their faults in one line.
         logging.getLogger(name).setLevel(logging.CRITICAL)
     try:
         client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)

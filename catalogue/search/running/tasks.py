@@ -56,7 +56,7 @@ class Job:
 class Outcome(NamedTuple):
     done: Span
     described: Any
-    work: int = 0  # that it is to save
+    work: int = 0  # roughly how many patterns there are to save
 
 
 def run_task(job: Job, span: Span, seconds: float) -> Outcome:

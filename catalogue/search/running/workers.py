@@ -24,6 +24,8 @@ _MOST_THREADS = 1024
 
 @dataclass(frozen=True)
 class Workers:
+    """Threads or a cluster, behind the same few functions."""
+
     submit: Callable[..., Any]  # as an Executor's
     result: Callable[[Any], Any]  # of a finished future; None if its task must run again
     size: Callable[[], int]  # how many tasks can run at once just now
@@ -41,7 +43,7 @@ def cores() -> int:
 
 @contextmanager
 def threads(jobs: int | None) -> Iterator[Workers]:
-    """Whatever they are still doing when the block ends is stopped."""
+    """A pool of threads. Whatever they are still doing when it is left is stopped."""
     count = cores() if jobs is None else min(positive("jobs", jobs), _MOST_THREADS)
     pool, over = ThreadPoolExecutor(count), threading.Event()
 
@@ -97,7 +99,7 @@ def sweep(workers: Workers, job: Job, spans: Iterable[Span]) -> Iterator[Outcome
 
 
 def _pieces(span: Span, most: int) -> list[Span]:
-    """Each twice the last: in a tree, most of the work left lies near where the search stopped."""
+    """Each is twice as long as the last, since most work lies near where a search has stopped."""
     first, end = span
     cuts = sorted({first, *(first + ((end - first) >> n) for n in range(most))})
     return list(pairwise(cuts))
