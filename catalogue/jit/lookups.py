@@ -1,10 +1,7 @@
 """Testing whether each word of a sliced block is in a set of 16-bit numbers.
 
-Slices suit bitwise operators but not tables, so the quickest way depends on the size of the set:
-
-- The few members of a tiny set are compared with the slices one by one.
-- The members of a small set are too, but they share the work for their hexadecimal digits.
-- A large set is a table, for which the numbers are first put together again.
+Slices suit bitwise operators but not tables. So a large set is a table, for which the numbers are
+first put together again, and a small set is tested on the slices, by its members' digits.
 """
 
 from typing import NamedTuple
@@ -14,25 +11,23 @@ from numpy.typing import NDArray
 
 from .compiling import inlined, inner, nonallocating, u64
 from .lanes import WIDTH, load, register_width, splat, store
-from .slices import ZERO, Eight, Lanes, Places, Words, exchange, load_eight, transposed
+from .slices import ZERO, Lanes, Places, Words, exchange, load_eight, transposed
 
 BITS = 16
-_TINY = 4  # The most members that a tiny set has.
 _SMALL_PER_LANE = 40  # The most members that a small set has, for each lane of a register.
 _HEADER = 3  # The length of a group's header in `Numbers.digits`.
 
 
 class Numbers(NamedTuple):
-    """A set of numbers, in one of three forms. The other two are empty arrays.
+    """A set of numbers, in one of two forms. The other is an empty array.
 
     In `digits`, the members are grouped by their two high hexadecimal digits. A group has a header,
     with those two and the index where the group ends, and then each member's two low digits. Each
     digit is given by its `_place`.
     """
 
-    members: Words  # for each bit of each member, a word of all zeros or all ones
-    digits: Places
     table: NDArray[np.uint8]  # 1 for each member
+    digits: Places
 
 
 @inner
@@ -43,25 +38,11 @@ def lower_than(values: NDArray[np.int32], limit: int) -> Numbers:
     for n in range(len(values)):  # Keeping to 32 bits fits twice as many in a vector.
         table[n] = values[n] < np.int32(limit)
         count = np.int32(count + table[n])
-    is_tiny = count <= _TINY
-    is_large = count > _SMALL_PER_LANE * register_width()
-    members = np.empty(BITS * count if is_tiny else 0, np.uint64)
-    _write_members(table, members)
-    digits = np.empty(0 if is_tiny or is_large else (_HEADER + 2) * count, np.uint16)
-    size = _write_digits(table, digits) if len(digits) else 0
-    return Numbers(members, digits[:size], table[: len(table) if is_large else 0])
-
-
-@nonallocating
-def _write_members(table: NDArray[np.uint8], members: Words) -> None:
-    """Fill `members` with as many members of a table as it has room for."""
-    n = 0
-    for first in range(0, len(members), BITS):
-        while not table[n]:
-            n += 1
-        for bit in range(BITS):
-            members[first + bit] = -((n >> bit) & 1)
-        n += 1
+    if count > _SMALL_PER_LANE * register_width():
+        return Numbers(table, np.empty(0, np.uint16))
+    digits = np.empty((_HEADER + 2) * count, np.uint16)
+    size = _write_digits(table, digits) if count else 0
+    return Numbers(table[:0], digits[:size])
 
 
 @nonallocating
@@ -98,29 +79,11 @@ def among(numbers: Numbers, slices: Words, bits: Places, scratch: Words) -> Lane
     `bits` are the places of the number's 16 slices, least significant first. A shorter number is
     padded with `ZERO`. `scratch` is room for a block.
     """
+    if len(numbers.table):
+        return _by_table(numbers.table, slices, bits, scratch)
     if len(numbers.digits):
         return _by_digits(numbers.digits, slices, bits, scratch)
-    low, high = load_eight(slices, bits), load_eight(slices, bits[8:])
-    if not len(numbers.table):
-        return _one_by_one(numbers.members, low, high)
-    return _by_table(numbers.table, low, high, scratch)
-
-
-@inlined
-def _one_by_one(members: Words, low: Eight, high: Eight) -> Lanes:
-    """Compare each member with the slices of the numbers' low and high bytes.
-
-    Under Life, `lifecat populate --rows 6 --cols 7 --topology torus --jobs 1` takes 3% less time
-    with this than with `_by_digits` in its place. That is little, but it is the main search.
-    """
-    found = splat(0)
-    for first in range(0, len(members), BITS):
-        low_differs = high_differs = splat(0)
-        for n in range(8):
-            low_differs |= low[n] ^ members[u64(first + n)]
-            high_differs |= high[n] ^ members[u64(first + n + 8)]
-        found |= ~(low_differs | high_differs)
-    return found
+    return splat(0)
 
 
 @inlined
@@ -157,12 +120,13 @@ def _decoded(low: Lanes, high: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
 
 
 @inlined
-def _by_table(table: NDArray[np.uint8], low: Eight, high: Eight, scratch: Words) -> Lanes:
+def _by_table(table: NDArray[np.uint8], slices: Words, bits: Places, scratch: Words) -> Lanes:
     """Transpose the 16 slices into 16 vectors of 16-bit numbers, and look up one at a time.
 
     The answer for a number in vector n belongs in bit n of the same 16-bit field of the result.
     """
-    low_bytes, high_bytes = transposed(low, 1), transposed(high, 1)
+    low_bytes = transposed(load_eight(slices, bits), 1)
+    high_bytes = transposed(load_eight(slices, bits[8:]), 1)
     for n in range(8):
         even, odd = exchange(low_bytes[n], high_bytes[n], 8)
         store(scratch, n * WIDTH, even)
