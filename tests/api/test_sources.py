@@ -135,7 +135,7 @@ def test_a_notebook_gets_records_and_pictures(small_grids):
             for x in (None, 5, [], [[1], [1, 1]], [[2]], np.ones((2, 2, 2)), {})
         ),
         lambda: Catalogue(5),
-        lambda: bruteforce(3),
+        lambda: bruteforce(3, None),
         lambda: lookup("block").cycles_on((4, 4)),
         lambda: lookup("block").cycles_on(Grid(4, 4), "Z9"),
         lambda: Catalogue("none.db").export("block", out=io.StringIO()),

@@ -251,6 +251,7 @@ def test_the_same_catalogue_gives_the_same_bytes_on_any_database(
         for census in reversed(censuses.listed(connection)):
             if census.complete:
                 censuses.adopt(copy, census)
+                censuses.RUNS.update(copy, census.question, imported=False)
         for question in fates.finished(connection):
             fates.copy(connection, copy, question)
     source.close()

@@ -36,7 +36,7 @@ def _searched(grid, plan=plan, cuts=(), effort=10**7):
         while reached < end:
             reached, cycles, _ = units.advance(reached, end, effort)
             if len(cycles.periods):
-                found += recurring_words(cycles, grid, shape=(grid.rows, grid.cols))
+                found.append(recurring_words(cycles, grid, shape=(grid.rows, grid.cols)))
     return np.unique(np.concatenate(found))
 
 

@@ -4,17 +4,19 @@ Variables are explained in `variables.py`; constraints, slots and codes in `prop
 comparisons in `symmetry_breaking.py`.
 """
 
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ...census.scope import Scope
 from ...life.grid import Grid
 from ...life.symmetry import Group, oriented
 from .propagation import ALIVE, DEAD, SLOTS, WEIGHTS, needs_table, propagation_table
 from .symmetry_breaking import comparisons_of
 from .variables import ALWAYS_DEAD, STAYS, Move, Variables, depth_of, variables_of
+
+if TYPE_CHECKING:  # A real import would make the kernel's cache depend on all that it imports.
+    from ...census.scope import Scope
 
 Indices = NDArray[np.uint32]
 
@@ -37,7 +39,7 @@ class Puzzle(NamedTuple):
     depth: int  # the most choices that a solution takes
 
 
-def puzzle_of(grid: Grid, scope: Scope, period: int, group: Group, move: Move = STAYS) -> Puzzle:
+def puzzle_of(grid: Grid, scope: "Scope", period: int, group: Group, move: Move = STAYS) -> Puzzle:
     """The puzzle of an upright grid's cycles, or ships, with this symmetry about its centre."""
     variables = variables_of(grid, period, group, move)
     free = scope.free or scope.spaceships
