@@ -83,7 +83,7 @@ def _print_fates(catalogue: "lifecat.Catalogue", fates: Fates) -> None:
         return f"{percent(boards / fates.boards)} ({percent(low)} to {percent(high)})"
 
     whose = (
-        f"a sample of {fates.boards:,} boards (seed {fates.seed}), with 95% intervals"
+        f"a sample of {counted(fates.boards, 'board')} (seed {fates.seed}), with 95% intervals"
         if fates.sample
         else f"all {fates.boards:,} boards"
     )
