@@ -53,16 +53,13 @@ def insert_columns(
 
 
 def _is_fixed(column: Sequence[Any]) -> bool:
-    """Whether it has one value, of a type that is written exactly in SQL."""
+    """Whether it has only one value, and one that is written exactly in SQL."""
     first = column[0]
-    return (
-        isinstance(first, int | str | None)
-        and first == column[-1]
-        and column.count(first) == len(column)
-    )
+    exact = first.is_integer() if isinstance(first, float) else not isinstance(first, bytes)
+    return exact and first == column[-1] and column.count(first) == len(column)
 
 
-def _literal(db: Connection, value: int | str | None) -> str:
+def _literal(db: Connection, value: object) -> str:
     return str(literal(value).compile(db, compile_kwargs={"literal_binds": True}))
 
 
