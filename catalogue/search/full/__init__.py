@@ -1,10 +1,7 @@
 """The full census: every board of a grid of up to 64 cells, each held in one word."""
 
 from ...census.scope import WORD_CELLS, Question
-from ...patterns.reduce import patterns_in
-from ..censuses import BRIEF_CELLS, ask_less, results
-from ..censuses.forecast import harvest_of
-from ..kind import Search
+from ..censuses import census_search
 from ..units import Plan
 
 
@@ -32,14 +29,9 @@ def _self_check(question: Question) -> None:
     check(question.grid)
 
 
-SEARCH = Search(
+SEARCH = census_search(
     takes=lambda question: True,
     past_limit=_past_limit,
-    ask_less=ask_less,
     plan=_plan,
     self_check=_self_check,
-    describe=patterns_in,
-    harvest=harvest_of,
-    results=results,
-    may_be_brief=lambda question: question.grid.cells <= BRIEF_CELLS,
 )

@@ -1,10 +1,7 @@
 """The search by period: backtracking over the cells of every phase at once."""
 
 from ...census.scope import Question
-from ...patterns.reduce import patterns_in
-from ..censuses import ask_less, results
-from ..censuses.forecast import harvest_of
-from ..kind import Search
+from ..censuses import census_search
 from ..units import Plan
 
 LONGEST_SIDE, LONGEST_PERIOD = 16, 1000
@@ -31,15 +28,11 @@ def _self_check(question: Question) -> None:
     check()
 
 
-SEARCH = Search(
+SEARCH = census_search(
     takes=lambda question: bool(question.scope.period),
     past_limit=past_limit,
-    ask_less=ask_less,
     plan=_plan,
     self_check=_self_check,
-    describe=patterns_in,
-    harvest=harvest_of,
-    results=results,
     may_be_brief=lambda question: True,
     lumpy=True,
 )

@@ -1,10 +1,7 @@
 """The search by symmetry: every symmetric board of a grid, with one free cell for each orbit."""
 
 from ...census.scope import WORD_CELLS, Question
-from ...patterns.reduce import patterns_in
-from ..censuses import BRIEF_CELLS, ask_less, results
-from ..censuses.forecast import harvest_of
-from ..kind import Search
+from ..censuses import census_search
 from ..units import Plan
 
 
@@ -29,14 +26,9 @@ def _self_check(question: Question) -> None:
     check()
 
 
-SEARCH = Search(
+SEARCH = census_search(
     takes=lambda question: bool(question.scope.symmetry),
     past_limit=_past_limit,
-    ask_less=ask_less,
     plan=_plan,
     self_check=_self_check,
-    describe=patterns_in,
-    harvest=harvest_of,
-    results=results,
-    may_be_brief=lambda question: question.free_cells <= BRIEF_CELLS,
 )
