@@ -22,7 +22,7 @@ from ..life.grid import Topology, World, whole_number
 from ..patterns.finding import id_of
 from ..patterns.ids import is_id
 from ..patterns.pattern import Pattern
-from ..search.advice import advised
+from ..search.advice import coverage_in
 from ..search.estimate.estimate import Consent, Estimate
 from ..store import censuses, fates, patterns
 from ..store.database import Database
@@ -232,7 +232,7 @@ class Catalogue:
         """Whether the censuses prove that `query` gives the whole answer."""
         where = parse_filter(**criteria).in_one_world()
         with self._database.reading() as db:
-            return _coverage(db, where)
+            return coverage_in(db, where)
 
     def censuses(
         self, *, rule: str | None = None, topology: str | None = None, spaceships: bool = False
@@ -420,7 +420,7 @@ class Catalogue:
 
     def _warn_unless_proved(self, where: Filter) -> None:
         with self._database.reading() as db:
-            coverage = _coverage(db, where) if where.grid and self._warns else None
+            coverage = coverage_in(db, where) if where.grid and self._warns else None
         if coverage and not coverage.complete:
             warnings.warn(str(coverage), IncompleteWarning, stacklevel=3)
 
@@ -429,13 +429,9 @@ def _limit(limit: int | None) -> int | None:
     return None if limit is None else min(whole_number("limit", limit, 0), 2**62)
 
 
-def _coverage(db: Connection, where: Filter) -> Coverage:
-    return advised(censuses.coverage(db, where), where)
-
-
 def _proved(db: Connection, where: Filter) -> Filter:
     if not where.grid:
         raise BadInputError("counts belong to a grid; give `rows` and `cols`")
-    if not (coverage := _coverage(db, where)).complete:
+    if not (coverage := coverage_in(db, where)).complete:
         raise IncompleteError(str(coverage))
     return where

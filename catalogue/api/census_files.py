@@ -21,7 +21,7 @@ from ..patterns.columns import Columns
 from ..patterns.ids import decode
 from ..patterns.reached import MAX_VOLUME
 from ..patterns.reduce import patterns_in
-from ..search.advice import advised
+from ..search.advice import coverage_in
 from ..store import censuses, patterns
 from ..store.database import Database
 from .lookup import lookup
@@ -40,8 +40,8 @@ def write_census(db: Connection, where: Filter, out: BinaryIO) -> int:
         raise BadInputError(
             "a census is of `rows` and `cols`, and of only such a scope as populate takes"
         )
-    if not (coverage := censuses.coverage(db, where)).complete:
-        raise IncompleteError(str(advised(coverage, where)))
+    if not (coverage := coverage_in(db, where)).complete:
+        raise IncompleteError(str(coverage))
     count, digest = patterns.digest(db, where)
     out.write(census_head(Census(question.grid, question.scope, 1.0, count, digest)).encode())
     for some in chunked(patterns.ids(db, where), _BATCH):

@@ -3,16 +3,24 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from sqlalchemy import Connection
+
 from ..census.coverage import Coverage, proofs_for
 from ..census.filter import Filter
 from ..census.scope import Census, Question, Scope
 from ..life.grid import Grid
 from ..patterns.ships import BOX_SIDE
+from ..store import censuses
 from .table import how_to_ask_less, in_reach
 
 _QUICK_CELLS = 42  # Up to here, a full census is the simplest way to complete any answer.
 _FEASIBLE_CELLS = 50  # Beyond this, a search of every board takes days.
 _MOST_PERIODS = 32  # in one command
+
+
+def coverage_in(db: Connection, where: Filter) -> Coverage:
+    """How far a catalogue answers a filter, with advice if it falls short."""
+    return advised(censuses.coverage(db, where), where)
 
 
 def advised(coverage: Coverage, where: Filter) -> Coverage:
