@@ -6,7 +6,9 @@ from .api.identify import identify as identify
 from .api.lookup import lookup as lookup
 from .api.merge import Merged as Merged
 from .api.running import Headway as Headway
+from .api.sequence import Sequence as Sequence
 from .api.show import Description as Description
+from .census.counts import Count as Count
 from .census.coverage import Coverage as Coverage
 from .census.fates import Fates as Fates
 from .census.scope import Census as Census

@@ -10,6 +10,7 @@ from typing import Any, Self, Unpack, cast, overload
 from more_itertools import side_effect
 from sqlalchemy import Connection
 
+from ..census.counts import Count
 from ..census.coverage import Coverage
 from ..census.fates import Fates
 from ..census.filter import Criteria, Filter, Order, Properties, grids_of, parse_filter, parse_order
@@ -24,10 +25,11 @@ from ..patterns.ids import is_id
 from ..patterns.pattern import Pattern
 from ..search.advice import coverage_in
 from ..search.estimate.estimate import Consent, Estimate
-from ..store import censuses, fates, patterns
+from ..store import censuses, counts, fates, patterns
 from ..store.database import Database
 from ..store.location import Target
 from .census_files import write_census
+from .count import count_all, count_estimates, count_questions
 from .evolve import evolve
 from .export import Destination, destination, export, stream_in
 from .identify import Identification, RunOptions, identify
@@ -35,6 +37,7 @@ from .lookup import lookup
 from .merge import Merged, merge
 from .questions import fates_questions, questions_of
 from .running import Event, Running, answer_all, estimates, workers_for
+from .sequence import Sequence, sequence
 from .show import Description, describe
 from .sources import Place, Source
 from .verify import SOUPS, Checked, Checking, Inspection, faults_in
@@ -47,7 +50,7 @@ def _unwatched(*_: object) -> None:
 class Catalogue:
     """A store of patterns and censuses, in a SQLite file or at a PostgreSQL URL.
 
-    Nothing is opened until it is needed, and only `populate`, `fates` and `merge` create the store.
+    Nothing is opened until it is needed, and only what adds to the store creates it.
     With no argument it is `LIFECAT_DB`, or else `lifecat.db`. `**criteria` are the options of
     `lifecat query` as keywords, such as `period="2-4"` or `free=True`.
     """
@@ -185,6 +188,69 @@ class Catalogue:
         questions = fates_questions(grids_of(rows, cols, rule, topology), sample, seed)
         with workers_for(jobs, scheduler) as workers:
             return list(side_effect(watch, estimates(self._database, questions, workers)))
+
+    def count_cycles(
+        self,
+        rows: RangeLike,
+        cols: RangeLike,
+        period: RangeLike,
+        *,
+        rule: str | None = None,
+        topology: str | None = None,
+        free: bool = False,
+        by: str | None = None,
+        jobs: int | None = None,
+        yes: Consent = False,
+        watch: Callable[[Event], None] = _unwatched,
+    ) -> list[Count]:
+        """How many cycles of period 1 or 2 each grid has, perhaps `by` population.
+
+        They are counted without being listed, unless the count is stored. `yes` and `watch` are as
+        for `populate`, and `watch` is also told of each `Count`.
+        """
+        questions = count_questions(rows, cols, period, rule, topology, free, by)
+        with workers_for(jobs, None) as workers:
+            return count_all(self._database, questions, Running(workers, yes, watch))
+
+    def estimate_count(
+        self,
+        rows: RangeLike,
+        cols: RangeLike,
+        period: RangeLike,
+        *,
+        rule: str | None = None,
+        topology: str | None = None,
+        free: bool = False,
+        by: str | None = None,
+        jobs: int | None = None,
+        watch: Callable[[Estimate], None] = _unwatched,
+    ) -> list[Estimate]:
+        """What `count_cycles` would take with the same arguments, for each count still to do."""
+        questions = count_questions(rows, cols, period, rule, topology, free, by)
+        with workers_for(jobs, None) as workers:
+            return list(side_effect(watch, count_estimates(self._database, questions, workers)))
+
+    def counts(self) -> list[Count]:
+        """Every stored count."""
+        with self._database.reading() as db:
+            return counts.listed(db)
+
+    def sequence(
+        self,
+        name: str,
+        size: RangeLike,
+        *,
+        rule: str | None = None,
+        topology: str | None = None,
+        free: bool = False,
+        jobs: int | None = None,
+        yes: Consent = False,
+        watch: Callable[[Event], None] = _unwatched,
+    ) -> Sequence:
+        """A proved term for each n×n grid. What the catalogue lacks is worked out and stored."""
+        with workers_for(jobs, None) as workers:
+            how = Running(workers, yes, watch)
+            return sequence(self._database, name, size, rule, topology, free, how)
 
     def query(
         self, *, sort: str | None = None, limit: int | None = None, **criteria: Unpack[Criteria]

@@ -10,7 +10,7 @@ from ..errors import StoreError
 from ..formats.census import is_census
 from ..patterns.columns import Columns
 from ..search.table import RESULTS
-from ..store import censuses, patterns
+from ..store import censuses, counts, patterns
 from ..store.database import Database
 from .census_files import load_census
 from .verify import Inspection, faults_in, record_faults, scratch
@@ -20,11 +20,12 @@ _BATCH = 10_000
 
 @dataclass(frozen=True)
 class Merged:
-    """How many patterns, complete censuses and finished fates a merge added."""
+    """How many patterns, complete censuses, finished fates and counts a merge added."""
 
     patterns: int
     censuses: int
     fates: int = 0
+    counts: int = 0
 
 
 def merge(database: Database, other: Database, how: Inspection) -> Merged:
@@ -50,4 +51,4 @@ def _add(db: Connection, source: Connection) -> Merged:
     for rows in chunked(patterns.rows(source, Filter()), _BATCH):
         censuses.save(db, Columns.from_rows(rows))
     answers = {results.RUNS.table.name: results.merge(db, source) for results in RESULTS}
-    return Merged(patterns.count(db, Filter()) - before, **answers)
+    return Merged(patterns.count(db, Filter()) - before, **answers, counts=counts.merge(db, source))

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
+from ..census.counts import Count
 from ..census.fates import Fates
 from ..census.scope import Question
 from ..census.spans import Begun, Span, gaps, merged
@@ -37,7 +38,7 @@ class Headway:
     outgrown: bool = False  # It has taken twice as long as was estimated.
 
 
-Event = Estimate | Headway | Result | Fates
+Event = Estimate | Headway | Result | Fates | Count
 
 
 @dataclass(frozen=True)
@@ -85,15 +86,16 @@ def estimates(
 
 
 def answer_all(database: Database, questions: list[Question], how: Running) -> list[Any]:
-    """Of several, the last and largest is estimated first, so that a refusal comes before all work.
-
-    Consent to that one is consent to all.
-    """
+    """The last and largest is estimated first, so that a refusal comes before all work."""
     for estimate in estimates(database, questions[1:][-1:], how.workers):
-        require_consent(estimate, how.yes)
-        if estimate.huge:
-            how = replace(how, yes=True)
+        how = consented(estimate, how)
     return [answer(database, question, how) for question in questions]
+
+
+def consented(estimate: Estimate, how: Running) -> Running:
+    """Consent to one huge search is consent to the smaller ones that go with it."""
+    require_consent(estimate, how.yes, how.otherwise)
+    return replace(how, yes=True) if estimate.huge else how
 
 
 def answer(database: Database, question: Question, how: Running) -> Any:

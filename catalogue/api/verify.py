@@ -4,18 +4,22 @@ import logging
 import tempfile
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
+import numpy as np
 from sqlalchemy import Connection
 
-from ..census.filter import Filter
-from ..census.scope import Question
-from ..errors import quoted
+from ..census.counts import Count, CountQuestion
+from ..census.filter import Filter, filter_of
+from ..census.scope import Question, Scope
+from ..errors import TooLargeError, quoted
+from ..life.settle import cycle_through
 from ..search.table import RESULTS, in_reach, search_for
-from ..store import patterns
+from ..store import censuses, counts, patterns
 from ..store.database import Database
 from ..store.rechecking import pattern_fault
+from .count import estimate_of, new_count
 from .running import Running, answer, estimates
 
 Checked = Callable[[int, int], None]
@@ -26,6 +30,7 @@ Checking = Callable[[Question, int, int], None]
 
 SOUPS = 1000
 _BRIEF_SECONDS = 10.0  # of a search that is run again unasked
+_BRIEF_COUNT_SECONDS = 2.0
 
 log = logging.getLogger("lifecat")
 
@@ -65,6 +70,7 @@ def record_faults(db: Connection, how: Inspection) -> Iterator[str]:
         if not faults and results.RUNS.begun(db, record).complete:
             faults = _faults_of_searching_again(db, record, how)
         yield from (f"{results.title(record)}: {fault}" for fault in faults)
+    yield from _faults_by_counting(db, how)
 
 
 def _faults_of_searching_again(db: Connection, question: Question, how: Inspection) -> list[str]:
@@ -82,6 +88,60 @@ def _faults_of_searching_again(db: Connection, question: Question, how: Inspecti
         answer(again, question, how.running)
         with again.reading() as fresh:
             return list(search.results.differences(db, fresh, question))
+
+
+def _faults_by_counting(db: Connection, how: Inspection) -> Iterator[str]:
+    """Count again what was counted, and count periods 1 and 2 of what a census has listed."""
+    claims = [*counts.readable(db), *_counts_of_censuses(db)]
+    for done, claim in enumerate(claims):
+        if isinstance(claim, str):
+            yield claim
+            continue
+        how.checking(question := claim.question, done, len(claims))
+        try:
+            seconds = estimate_of(question, how.running.workers).seconds
+        except TooLargeError:
+            log.info("This machine cannot check %s.", question)
+            continue
+        if seconds > _BRIEF_COUNT_SECONDS and not how.search:
+            log.info(
+                "It takes too long to check %s unasked; lifecat verify `search` does.", question
+            )
+        elif not (count := new_count(question, how.running)).agrees_with(claim):
+            yield f"{question}: the catalogue has {claim.cycles:,}, but {_unlike(count, claim)}"
+        elif not _recurs(claim):
+            yield f"{question}: its densest board is not one of those cycles"
+
+
+def _counts_of_censuses(db: Connection) -> Iterator[Count]:
+    for question in censuses.RUNS.readable(db):
+        if isinstance(question, str) or not _is_countable(question.scope):
+            continue
+        if (census := censuses.of(db, question)) and census.complete:
+            cycles = patterns.tally(db, filter_of(question)).cycles
+            for period in (1, 2):
+                if question.scope.period in (None, period):
+                    asked = CountQuestion(question.grid, replace(question.scope, period=period))
+                    yield Count(asked, cycles.get(period, 0))
+
+
+def _is_countable(scope: Scope) -> bool:
+    return scope == Scope(scope.period, scope.free) and scope.period in (None, 1, 2)
+
+
+def _unlike(count: Count, claim: Count) -> str:
+    if count.cycles == claim.cycles:
+        return "a new count divides them otherwise by population"
+    return f"a new count gives {count.cycles:,}"
+
+
+def _recurs(count: Count) -> bool:
+    """Whether its densest board, if it has one, is a cycle of its period on its grid."""
+    if (board := count.densest) is None:
+        return True
+    grid, scope = count.grid, count.question.scope
+    phases = cycle_through(np.pad(board, int(scope.free)), grid.rule, grid.torus, 2)
+    return phases is not None and len(phases) == scope.period
 
 
 def _is_brief(database: Database, question: Question, how: Inspection) -> bool:

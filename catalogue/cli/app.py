@@ -14,6 +14,7 @@ from ..errors import LifecatError
 from ..store.passwords import without_passwords
 from . import STOPPED
 from .bruteforce import bruteforce
+from .count import count
 from .evolve import evolve
 from .export import export
 from .fates import fates
@@ -24,6 +25,7 @@ from .messages import note, notes_from_the_log
 from .pipes import while_read
 from .populate import populate
 from .query import query
+from .sequence import sequence
 from .show import show
 from .stats import stats
 from .verify import verify
@@ -33,6 +35,8 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     fates,
     query,
     stats,
+    count,
+    sequence,
     show,
     identify,
     export,
@@ -115,7 +119,7 @@ def _misuse(error: typer.TyperException, arguments: list[str]) -> str:
     """What is wrong with the words of a command, said as to a person."""
     command, *rest = arguments or [""]
     size = re.match(r"(\d[-\d]*) ?[ x×] ?(\d[-\d]*)(?!\S)", " ".join(rest))
-    if size and command in ("populate", "fates", "stats", "query"):
+    if size and command in ("populate", "fates", "stats", "query", "count"):
         right = f"lifecat {command} --rows {size[1]} --cols {size[2]}"
         return f"a grid is given by options; type: {right}"
     message = error.format_message()

@@ -19,7 +19,7 @@ def merge(
     ],
     db: Db = None,
 ) -> None:
-    """Check another catalogue, and add its patterns, complete censuses and fates.
+    """Check another catalogue, and add its patterns, complete censuses, fates and counts.
 
     Each is all or nothing, and harmless to repeat.
 
@@ -37,3 +37,5 @@ def merge(
             note(f"Added {patterns} and {complete_censuses(added.censuses)}.")
             if added.fates:
                 note(f"Added {counted(added.fates, 'set')} of fates.")
+            if added.counts:
+                note(f"Added {counted(added.counts, 'count')}.")

@@ -10,7 +10,7 @@ from .pipes import while_read
 
 _KEYWORDS = (
     "rows cols rule topology period symmetry free walled spaceships displacement sort limit steps "
-    "jobs scheduler yes search sample seed out file format sheet scale"
+    "jobs scheduler yes search sample seed out file format sheet scale size"
 )
 _KEYWORD = re.compile(f"`({_KEYWORDS.replace(' ', '|')})`")
 

@@ -25,14 +25,17 @@ def ask(estimate: "lifecat.Estimate") -> bool:
 class SearchMeter(Meter):
     """Tells the user of estimates, of progress, and of a search that outgrows its estimate."""
 
-    def __init__(self) -> None:
+    def __init__(self, resumes: bool = True) -> None:
         super().__init__()
+        self._resumes = resumes
         self._estimates: dict[Question, lifecat.Estimate] = {}  # Those that have not been outgrown.
 
     def __exit__(self, kind: object = None, *_: object) -> None:
         self.clear()
-        if kind is KeyboardInterrupt:
+        if kind is KeyboardInterrupt and self._resumes:
             note("Stopped. What was saved is safe, and the same command resumes.")
+        elif kind is KeyboardInterrupt:
+            note("Stopped. An unfinished count is not kept.")
 
     def watch(self, event: object) -> None:
         if isinstance(event, lifecat.Headway):

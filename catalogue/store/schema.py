@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISIONS = ("0001", "0002", "0003", "0004")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005")
 """Every revision, oldest first. They are listed so that opening need not import Alembic."""
 
 BYTEWISE = String().with_variant(String(collation="C"), "postgresql")
@@ -81,6 +81,17 @@ CENSUSES = Table(
         "max_population",
         "displacement",
     ),
+)
+
+# A count has rows ≤ cols. Its numbers are decimal text, since they can be of any size.
+COUNTS = Table(
+    "counts",
+    METADATA,
+    *_required(rule=BYTEWISE, topology=BYTEWISE, rows=Integer, cols=Integer),
+    *_required(period=Integer, free=Boolean, cycles=Text, imported=Boolean),
+    *_optional(by_population=Text),  # a JSON object
+    *_optional(densest=LargeBinary),
+    PrimaryKeyConstraint("rule", "topology", "rows", "cols", "period", "free"),
 )
 
 

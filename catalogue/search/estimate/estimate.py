@@ -39,6 +39,7 @@ class Estimate:
     at_least: bool = False  # The sample cannot know how much longer it takes.
     at_least_patterns: bool = False  # It cannot know how many more patterns there are.
     open_ended: bool = False  # The sample itself was given up.
+    memory_bytes: int | None = None  # of a count, which stores no patterns
 
     @property
     def huge(self) -> bool:
@@ -50,6 +51,8 @@ class Estimate:
         time = f"{'at least' if self.at_least else 'about'} {cores}"
         if self.open_ended:
             time += " with no end in sight"
+        if self.memory_bytes is not None:
+            return f"{time}, {disk_space(self.memory_bytes)} of memory"
         if search_for(self.question).needs(self.question):  # Those have estimates of their own.
             return time
         if self.at_least_patterns and not self.patterns:

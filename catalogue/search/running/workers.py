@@ -36,6 +36,10 @@ class Workers:
         """What a projection may count on."""
         return max(1, min(self.size(), self.most_cores or self.size()))
 
+    def map(self, function: Callable[..., Value], *lists: Iterable[object]) -> list[Value]:
+        futures = [self.submit(function, *arguments) for arguments in zip(*lists, strict=True)]
+        return [future.result() for future in futures]
+
 
 def cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
@@ -57,12 +61,14 @@ def threads(jobs: int | None) -> Iterator[Workers]:
         pool.shutdown(wait=False, cancel_futures=True)
 
 
-def interruptibly(function: Callable[..., Value], *arguments: object) -> Value:
+def interruptibly(
+    function: Callable[..., Value], *arguments: object, meanwhile: Callable[[], None] = lambda: None
+) -> Value:
     """Call on another thread. Compiling is deaf to Ctrl-C for seconds, and waiting is not."""
     with threads(1) as worker:
         future: Future[Value] = worker.submit(function, *arguments)
-        while not future.done():
-            wait([future], TICK)
+        while wait([future], TICK).not_done:
+            meanwhile()
         return future.result()
 
 

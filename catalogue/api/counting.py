@@ -1,0 +1,80 @@
+"""Running the counter: its limits, its estimate, consent and progress."""
+
+from typing import TYPE_CHECKING, NamedTuple
+
+import psutil
+
+from ..census.scope import Question
+from ..errors import TooLargeError
+from ..figures import disk_space
+from ..jit import clock
+from ..search.counting.puzzle import Puzzle
+from ..search.estimate.estimate import Estimate, require_consent
+from ..search.running.workers import Workers, interruptibly
+from .running import Headway, Running
+
+if TYPE_CHECKING:
+    from ..search.counting.walk import Counted, Walk
+
+MOST_CELLS = 10_000
+"""Python would refuse to print a count of many more cells, which can have over 4,300 digits."""
+
+MOST_WIDTH = 28
+
+_START_BYTES = 250e6  # that the process needs before it has any states
+_LAST_BYTES = 100e6  # A count stops when the machine has no more memory left than this.
+
+
+class Prepared(NamedTuple):
+    walk: "Walk"
+    work: float  # that it is expected to do
+    estimate: Estimate
+
+
+def prepared(question: Question, puzzle: Puzzle, workers: Workers, otherwise: str) -> Prepared:
+    """A count that is ready to run. One that cannot is refused, with the advice `otherwise`."""
+    if puzzle.rows * puzzle.cols > MOST_CELLS or puzzle.cols > MOST_WIDTH:
+        raise TooLargeError(
+            f"{question} is too large, as the memory grows about fourfold with each column; "
+            f"a count takes at most {MOST_CELLS:,} cells and a shorter side of {MOST_WIDTH}, "
+            f"so {otherwise}"
+        )
+    from ..search.counting.forecast import forecast_of
+    from ..search.counting.keys import layout_of
+    from ..search.counting.trials import check
+    from ..search.counting.walk import Walk
+
+    interruptibly(check)
+    available = psutil.virtual_memory().available
+    forecast = interruptibly(forecast_of, puzzle, available)
+    needed = forecast.memory(puzzle, workers.size())
+    if needed > available:
+        raise TooLargeError(
+            f"{question} would need about {disk_space(needed)} of memory, "
+            f"and this machine has {disk_space(available)} free; {otherwise}"
+        )
+    if not (layout := layout_of(puzzle)):
+        raise TooLargeError(f"{question} is too wide, as two rows must fit 64 bits; {otherwise}")
+    cores = workers.cores()
+    memory = round(needed + _START_BYTES)
+    estimate = Estimate(question, forecast.seconds / cores, 0, 0, cores, memory_bytes=memory)
+    walk = Walk(puzzle, layout, 1 if puzzle.torus else forecast.bins)
+    return Prepared(walk, forecast.work, estimate)
+
+
+def boards_of(question: Question, puzzle: Puzzle, how: Running) -> "Counted":
+    walk, work, estimate = prepared(question, puzzle, how.workers, how.otherwise)
+    how.watch(estimate)
+    require_consent(estimate, how.yes, how.otherwise)
+    began = clock.now()
+
+    def report() -> None:
+        if psutil.virtual_memory().available < _LAST_BYTES:
+            raise TooLargeError(f"{question} has used up the machine's memory; {how.otherwise}")
+        # If the work outruns the forecast, a tenth is always taken to be left.
+        progress, spent = walk.work / max(work, walk.work / 0.9), clock.now() - began
+        pace = (spent + 0.2 * estimate.seconds) / (progress + 0.2)
+        outgrown = walk.work > 2 * work
+        how.watch(Headway(question, progress, (1 - progress) * pace, estimate.workers, outgrown))
+
+    return interruptibly(walk.run, how.workers.map, meanwhile=report)

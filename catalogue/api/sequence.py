@@ -1,0 +1,208 @@
+"""Sequences with a term for each n×n grid, as the OEIS has them. Every term is proved."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..census.counts import CountQuestion
+from ..census.fates import GARDEN_CELLS, FatesQuestion
+from ..census.filter import filter_of, parse_filter
+from ..census.ranges import RangeLike, each_in
+from ..census.scope import Question, Scope
+from ..census.tally import Tally
+from ..errors import BadInputError, quoted
+from ..life.grid import Grid, Topology, parse_topology
+from ..life.rule import LIFE, Rule
+from ..search.counting.puzzle import parents_of
+from ..search.table import check_reach
+from ..store import censuses, patterns
+from ..store.database import Database
+from .count import count_all
+from .counting import boards_of
+from .running import Running, answer_all
+
+
+class Asked(NamedTuple):
+    """The grids of a sequence. On the plane they are the boxes of its starts."""
+
+    database: Database
+    grids: list[Grid]
+    topology: Topology
+    free: bool
+    how: Running
+
+
+class Definition(NamedTuple):
+    words: str
+    terms: Callable[[Asked], list[int]]
+    of_cycles: bool = True  # and not of starts, which cannot be free
+    oeis: str | None = None  # under B3/S23: for free cycles, or for starts on the plane
+    topologies: tuple[Topology, ...] = (Topology.BOUNDED, Topology.TORUS)  # the usual one first
+
+
+@dataclass(frozen=True)
+class Sequence:
+    """`terms` goes from n to the term of the n×n grid. `oeis` is its A-number, if it has one."""
+
+    name: str
+    definition: str
+    oeis: str | None
+    terms: dict[int, int]
+
+    def records(self) -> list[dict[str, Any]]:
+        return [{"n": n, "value": value} for n, value in self.terms.items()]
+
+    def bfile(self) -> str:
+        """The text that the OEIS takes, which is plain ASCII."""
+        comments = [self.oeis, self.definition.replace("×", " X "), "Computed by lifecat."]
+        lines = [f"# {comment}" for comment in comments if comment]
+        return "\n".join([*lines, *(f"{n} {value}" for n, value in self.terms.items()), ""])
+
+
+def sequence(
+    database: Database,
+    name: str,
+    size: RangeLike,
+    rule: str | None,
+    topology: str | None,
+    free: bool,
+    how: Running,
+) -> Sequence:
+    name = str(name).strip().lower()
+    if not (definition := DEFINITIONS.get(name)):
+        raise BadInputError(f"no sequence is called {quoted(name)}; use {', '.join(DEFINITIONS)}")
+    where = definition.topologies[0] if topology is None else parse_topology(topology)
+    if where not in definition.topologies:
+        raise BadInputError(f"{name} needs the `topology` {' or '.join(definition.topologies)}")
+    if free and not definition.of_cycles:
+        raise BadInputError(f"only a cycle can be free, and {name} is about starts; drop `free`")
+    world = parse_filter(rule=rule, topology=None if where is Topology.PLANE else where, free=free)
+    sizes = each_in("size", size)
+    grids = [world.grid_of(n, n) for n in sizes]
+    how = replace(how, otherwise="choose a smaller `size`")
+    terms = definition.terms(Asked(database, grids, where, bool(free), how))
+    known = grids[0].rule == LIFE and (free or where is Topology.PLANE)
+    words = _in_words(definition, grids[0].rule, where, free)
+    return Sequence(
+        name, words, definition.oeis if known else None, dict(zip(sizes, terms, strict=True))
+    )
+
+
+def _in_words(definition: Definition, rule: Rule, topology: Topology, free: bool) -> str:
+    places = {
+        Topology.BOUNDED: "the n×n grid, outside which every cell stays dead",
+        Topology.TORUS: "the n×n torus",
+        Topology.PLANE: "an n×n box of the infinite plane",
+    }
+    place = places[Topology.PLANE if free else topology]
+    return f"{definition.words}, in {place}, under the rule {rule}."
+
+
+def _cycles(period: int, asked: Asked, by_population: bool = False) -> list[dict[int, int]]:
+    """For each grid, its cycles by population or by period: from a census, or else by a count."""
+    questions = [CountQuestion(g, Scope(period, asked.free), by_population) for g in asked.grids]
+    found = {}
+    if asked.database.exists():
+        with asked.database.reading() as db:
+            for question in questions:
+                if censuses.coverage(db, where := filter_of(question)).complete:
+                    by = "population" if by_population else "period"
+                    found[question] = patterns.tally(db, where, by).cycles
+    missing = [question for question in questions if question not in found]
+    for count in count_all(asked.database, missing, asked.how):
+        found[count.question] = count.by_population or {period: count.cycles}
+    return [found[question] for question in questions]
+
+
+def _of_period(period: int, asked: Asked) -> list[int]:
+    return [cycles.get(period, 0) for cycles in _cycles(period, asked)]
+
+
+def _densest(asked: Asked) -> list[int]:
+    return [max(cycles) for cycles in _cycles(1, asked, by_population=True)]
+
+
+def _answers(questions: list[Question], asked: Asked) -> list[Any]:
+    for question in questions:
+        check_reach(question.standard())
+    return answer_all(asked.database, questions, asked.how)
+
+
+def _of_censuses(term: Callable[[Tally], int], asked: Asked) -> list[int]:
+    questions = [Question(grid, Scope(free=asked.free)) for grid in asked.grids]
+    return [term(result.tally) for result in _answers(questions, asked)]
+
+
+def _of_fates(attribute: str, asked: Asked) -> list[int]:
+    questions: list[Question] = [FatesQuestion(grid, commonest=0) for grid in asked.grids]
+    if attribute == "gardens_of_eden" and asked.grids[-1].cells > GARDEN_CELLS:
+        raise BadInputError(
+            f"Gardens of Eden are counted on at most {GARDEN_CELLS} cells; {asked.how.otherwise}"
+        )
+    return [getattr(fates, attribute) for fates in _answers(questions, asked)]
+
+
+class _Vanishing(Question):
+    def __str__(self) -> str:
+        return f"the count of the starts of {self.grid} that vanish"
+
+
+def _vanishing(asked: Asked) -> list[int]:
+    """They are the parents of the empty board. The largest goes first, in case it is refused."""
+    terms = []
+    for grid in reversed(asked.grids):
+        empty, walled = np.zeros((grid.rows, grid.cols), bool), asked.topology is Topology.BOUNDED
+        puzzle = parents_of(empty, grid.rule, grid.torus, walled)
+        terms.append(boards_of(_Vanishing(grid), puzzle, asked.how).boards.total())
+    return terms[::-1]
+
+
+_APART = "each position and orientation apart"
+
+DEFINITIONS = {
+    "still-lifes": Definition(
+        f"The still lifes, {_APART} and the empty board included",
+        partial(_of_period, 1),
+        oeis="A136278",
+    ),
+    "period-2": Definition(
+        f"The cycles of period 2, {_APART}", partial(_of_period, 2), oeis="A136279"
+    ),
+    "patterns": Definition(
+        "The still lifes and oscillators, up to position, rotation, reflection and phase",
+        partial(_of_censuses, lambda tally: sum(tally.patterns.values())),
+    ),
+    "recurring-boards": Definition(
+        "The boards that return to themselves, the empty one included",
+        partial(_of_censuses, lambda tally: tally.boards),
+    ),
+    "longest-period": Definition(
+        "The longest period of any cycle", partial(_of_censuses, lambda tally: max(tally.cycles))
+    ),
+    "gardens-of-eden": Definition(
+        "The boards that no board turns into",
+        partial(_of_fates, "gardens_of_eden"),
+        of_cycles=False,
+    ),
+    "die-out": Definition(
+        "The boards that end empty, the empty one included",
+        partial(_of_fates, "die_out"),
+        of_cycles=False,
+    ),
+    "longest-transient": Definition(
+        "The most generations that a board takes to reach its cycle",
+        partial(_of_fates, "longest_transient"),
+        of_cycles=False,
+    ),
+    "densest": Definition("The most live cells of a still life", _densest, oeis="A055397"),
+    "vanishing": Definition(
+        "The boards that are empty one generation later, the empty one included",
+        _vanishing,
+        of_cycles=False,
+        oeis="A134963",
+        topologies=(Topology.PLANE, Topology.BOUNDED, Topology.TORUS),
+    ),
+}

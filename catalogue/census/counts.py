@@ -1,0 +1,81 @@
+"""Counts of cycles that were made without listing them."""
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from ..life.board import Board, pack, unpack
+from ..life.grid import Grid
+from ..life.run_lengths import rle_of, setting_on
+from .scope import Question
+
+
+@dataclass(frozen=True)
+class CountQuestion(Question):
+    """How many cycles of one period does this grid have, in all or of each population?"""
+
+    by_population: bool = field(default=False, compare=False)
+
+    def __str__(self) -> str:
+        free = "free " if self.scope.free else ""
+        return f"the count of {free}period {self.scope.period} on {self.grid}"
+
+
+@dataclass(frozen=True)
+class Count:
+    """The cycles of one period, each position and orientation apart. The empty board is one.
+
+    The population of a cycle is the least over its phases.
+    """
+
+    question: CountQuestion
+    cycles: int
+    by_population: dict[int, int] | None = None
+    densest_cells: bytes | None = field(default=None, compare=False, repr=False)  # lying, packed
+    imported: bool = field(default=False, compare=False)
+
+    @property
+    def grid(self) -> Grid:
+        return self.question.grid
+
+    @property
+    def densest(self) -> Board | None:
+        """A phase of one of the cycles with the highest population, if they were counted by it."""
+        if self.densest_cells is None:
+            return None
+        lying = self.grid.lying()
+        board = unpack(self.densest_cells, lying.rows, lying.cols)
+        return board if lying == self.grid else board.T
+
+    @property
+    def densest_rle(self) -> str | None:
+        grid, board = self.grid, self.densest
+        if board is None:
+            return None
+        setting = setting_on(grid.rule, grid.rows, grid.cols, grid.torus)
+        return rle_of(pack(board), grid.rows, grid.cols, setting)
+
+    def answering(self, question: CountQuestion) -> "Count":
+        """With the grid the way round that it is asked, and no more than is asked."""
+        if question.by_population:
+            return replace(self, question=question)
+        return Count(question, self.cycles, imported=self.imported)
+
+    def agrees_with(self, other: "Count") -> bool:
+        """Whether they are the same in all that both have counted."""
+        if self.by_population is None or other.by_population is None:
+            return self.cycles == other.cycles
+        return self.by_population == other.by_population
+
+    def record(self) -> dict[str, Any]:
+        """The same as plain values, fit for JSON."""
+        populations = self.by_population
+        return {
+            **self.grid.record(),
+            "period": self.question.scope.period,
+            "free": self.question.scope.free,
+            "cycles": self.cycles,
+            "by_population": populations and {str(cells): n for cells, n in populations.items()},
+            "densest": max(populations) if populations else None,
+            "densest_rle": self.densest_rle,
+            "imported": self.imported,
+        }

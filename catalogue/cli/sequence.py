@@ -1,0 +1,94 @@
+"""`lifecat sequence`."""
+
+import sys
+from enum import StrEnum
+from typing import Annotated, Any
+
+from typer import Argument, BadParameter, Option
+
+from ..formats.records import write_csv, write_json
+from .messages import note
+from .opening import opened
+from .options import Db, Jobs, Rule, Topology, Yes
+from .output import print_table
+from .searching import SearchMeter, ask
+
+
+class Listing(StrEnum):
+    TABLE = "table"
+    CSV = "csv"
+    JSON = "json"
+    BFILE = "bfile"
+
+
+def sequence(
+    name: Annotated[
+        str | None, Argument(metavar="NAME", help="Such as still-lifes. Without it: list them.")
+    ] = None,
+    size: Annotated[
+        str | None, Option(metavar="RANGE", help="The sides of the grids, such as 1-8.")
+    ] = None,
+    rule: Rule = None,
+    topology: Topology = None,
+    free: Annotated[bool, Option("--free", help="Only cycles that need no wall.")] = False,
+    format: Annotated[
+        Listing, Option(case_sensitive=False, help="How to print. A b-file is for the OEIS.")
+    ] = Listing.TABLE,
+    yes: Yes = False,
+    jobs: Jobs = None,
+    db: Db = None,
+) -> None:
+    """Print a sequence with a proved term for each n×n grid.
+
+    It takes what the catalogue has, and works out and stores the rest.
+
+    \b
+    Examples:
+      lifecat sequence
+      lifecat sequence still-lifes --free --size 1-12 --format bfile
+    """
+    if name is None:
+        _print_names(format)
+        return
+    if size is None:
+        raise BadParameter("a sequence needs --size, such as 1-8")
+    with opened(db) as catalogue, SearchMeter() as meter:
+        meter.show("Preparing", None, "")
+        found = catalogue.sequence(
+            name,
+            size,
+            rule=rule,
+            topology=topology,
+            free=free,
+            jobs=jobs,
+            yes=yes or ask,
+            watch=meter.watch,
+        )
+    if format is Listing.BFILE:
+        print(found.bfile(), end="")
+    else:
+        _print_records(found.records(), format)
+    if format is Listing.TABLE:
+        sys.stdout.flush()
+        note(found.definition + (f" This is OEIS {found.oeis}." if found.oeis else ""))
+
+
+def _print_names(format: Listing) -> None:
+    from ..api.sequence import DEFINITIONS
+
+    if format is Listing.BFILE:
+        raise BadParameter("a b-file holds one sequence; give its name")
+    records = [
+        {"name": name, "definition": each.words, "oeis": each.oeis}
+        for name, each in DEFINITIONS.items()
+    ]
+    _print_records(records, format)
+    sys.stdout.flush()
+    note("The A-numbers are for B3/S23 and, if the sequence counts cycles, for `free`.")
+
+
+def _print_records(records: list[dict[str, Any]], format: Listing) -> None:
+    if format is Listing.TABLE:
+        print_table(list(records[0]), (list(record.values()) for record in records))
+    else:
+        (write_json if format is Listing.JSON else write_csv)(records, sys.stdout)

@@ -1,0 +1,79 @@
+"""What a count will take, from counts of narrower and shorter boards.
+
+The work and the memory grow by a steady factor with each column, and only slowly with the length.
+"""
+
+import math
+import time
+from typing import NamedTuple
+
+from .keys import layout_of
+from .puzzle import Puzzle
+from .walk import Walk
+
+_STATE_BYTES = 16
+_SHORT = 32  # rows, which is enough for the states to have settled
+_TRIAL_SHARE = 0.01  # The trials stop at one that does this part of the work, within these limits.
+_LEAST_WORK, _MOST_WORK = 30_000, 2_000_000
+_BITS_IN_A_DIGIT = 100  # of the answer, as each half of the board has about half of its bits
+_STATES_IN_A_BIN, _MOST_BINS = 1 << 16, 1024
+
+
+class Forecast(NamedTuple):
+    work: float
+    states: float  # at the peak
+    seconds: float  # on one core
+    bits: float  # of the answer
+
+    @property
+    def bins(self) -> int:
+        """A bin is small enough for the processor's cache, and so that there are some to share."""
+        return min(math.ceil(self.states / _STATES_IN_A_BIN), _MOST_BINS)
+
+    def memory(self, puzzle: Puzzle, cores: int) -> int:
+        """In bytes. Each core has tables of its own for a torus, and sorts them whole."""
+        return round(_STATE_BYTES * self.states * (4 * cores if puzzle.torus else 1.25))
+
+
+def forecast_of(puzzle: Puzzle, memory: int) -> Forecast:
+    """It looks no closer at a count that needs far more than so many bytes."""
+    rows, trials = min(puzzle.rows, _SHORT), list[Forecast]()
+    for cols in range(1, puzzle.cols + 1):
+        narrow = puzzle.shrunk(rows, cols)
+        if not layout_of(narrow):
+            break
+        trials.append(_tried(narrow))
+        wide = _widened(trials, puzzle)
+        enough = min(_TRIAL_SHARE * wide.work, _MOST_WORK)
+        if wide.memory(puzzle, 1) > 10 * memory:
+            enough = 0
+        if len(trials) > 3 and trials[-1].work > max(enough, _LEAST_WORK):
+            break
+    return _lengthened(wide, puzzle, puzzle.rows / rows)
+
+
+def _tried(puzzle: Puzzle) -> Forecast:
+    layout = layout_of(puzzle)
+    assert layout
+    walk, began = Walk(puzzle, layout), time.thread_time()
+    bits = walk.run().boards.total().bit_length()
+    return Forecast(walk.work + 1, walk.peak + 1, time.thread_time() - began, bits)
+
+
+def _widened(trials: list[Forecast], puzzle: Puzzle) -> Forecast:
+    """The growth is taken over two columns, since odd and even widths differ."""
+    last, earlier = trials[-1], trials[max(len(trials) - 3, 0)]
+    times = (puzzle.cols - len(trials)) / 2
+    work = max(last.work / earlier.work, 1) ** times
+    most = 2 ** (4 * puzzle.period)  # Two more columns add four cells to a state.
+    states = min(max(last.states / earlier.states, 1), most) ** times
+    bits = last.bits * puzzle.cols / len(trials)
+    return Forecast(last.work * work, last.states * states, last.seconds * work, bits)
+
+
+def _lengthened(short: Forecast, puzzle: Puzzle, times: float) -> Forecast:
+    """Each digit of the ways has states of its own, and so has each population."""
+    digits = (1 + times * short.bits / _BITS_IN_A_DIGIT) / (1 + short.bits / _BITS_IN_A_DIGIT)
+    states = digits * times**puzzle.period if puzzle.by_population else digits
+    work = times * (1 + states) / 2
+    return Forecast(short.work * work, short.states * states, short.seconds * work, short.bits)
