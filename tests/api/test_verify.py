@@ -79,7 +79,10 @@ def test_a_missing_row_is_found_by_the_digest(filled):
 
 def test_a_pattern_that_the_search_missed_is_found_by_random_boards(filled):
     _hide(filled)
-    assert _faults(filled) == ["census of 4×5: a random board ends on xs4_33, which is missing"]
+    assert _faults(filled) == [
+        "census of 4×5: a random board ends on xs4_33, which is missing",
+        "the count of period 1 on 4×5: the catalogue has 309, but a new count gives 321",
+    ]
 
 
 def test_a_merge_gives_what_one_run_would_and_is_harmless_to_repeat(filled, tmp_path):
