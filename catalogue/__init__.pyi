@@ -27,6 +27,7 @@ from .life.grid import Grid as Grid
 from .life.grid import Topology as Topology
 from .life.settle import Displacement as Displacement
 from .life.simulator import Life as Life
+from .life.transitions import RuleRange as RuleRange
 from .patterns.ash import Ash as Ash
 from .patterns.details import Details as Details
 from .patterns.pattern import Basin as Basin

@@ -9,6 +9,7 @@ from ..formats.drawing import start_of
 from ..life.grid import Grid, Topology, positive
 from ..life.settle import Displacement, Ending, settle
 from ..life.start import Cells, Start, bounds
+from ..life.transitions import RuleRange
 from ..patterns.ash import Ash, AshFinder, steady_growth
 from ..patterns.ids import EMPTY
 from ..patterns.pattern import Pattern
@@ -18,6 +19,7 @@ from .sources import Place, Source, drawing_in
 PLANE_GENERATIONS, GRID_GENERATIONS = 30_000, 20_000
 _GROWTH_CHECKS = 5_000  # generations between looks for a gun or a puffer
 _LONGEST_PART = 2_048  # the period of any part that is sought in a cycle too large to describe
+_NO_RANGE = dict.fromkeys(RuleRange().record())
 
 Running = Callable[[int, int], None]
 """Told each generation's number and population."""
@@ -71,6 +73,15 @@ class Identification:
             return self.pattern.id
         return EMPTY if self.outcome == "died out" else self.large_apgcode
 
+    @property
+    def min_rule(self) -> str | None:
+        """This and `max_rule` are those of the pattern, and not of the way to it."""
+        return self.pattern.min_rule if self.pattern else None
+
+    @property
+    def max_rule(self) -> str | None:
+        return self.pattern.max_rule if self.pattern else None
+
     def record(self) -> dict[str, Any]:
         """The same as plain values, fit for JSON."""
         return {
@@ -106,6 +117,7 @@ class Identification:
                 for p, count in self.ash.objects.items()
             ],
             "growth": self.growth and {"cells": self.growth[0], "generations": self.growth[1]},
+            **(self.pattern.rule_range.record() if self.pattern else _NO_RANGE),
         }
 
 

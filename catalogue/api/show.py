@@ -22,6 +22,14 @@ class Description:
     basins: tuple[Basin, ...] = ()  # on each grid that has fates
     spaceship: Pattern | None = None  # that a torus pattern is, on the plane
 
+    @property
+    def min_rule(self) -> str:
+        return self.pattern.min_rule
+
+    @property
+    def max_rule(self) -> str:
+        return self.pattern.max_rule
+
     def is_within(self, census: Census) -> bool:
         """Whether the pattern is among those that a complete census has found."""
         return census.complete and census.question.includes(self.pattern)
@@ -40,6 +48,7 @@ class Description:
             ],
             "speed": self.pattern.speed,
             "spaceship": self.spaceship and self.spaceship.id,
+            **self.pattern.rule_range.record(),
         }
 
 

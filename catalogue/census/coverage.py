@@ -1,7 +1,7 @@
 """What the censuses prove about an answer."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..life.grid import Grid
 from .filter import Filter
@@ -21,12 +21,14 @@ class Coverage:
     advice: str = ""  # What to ask instead, if there is no command.
     spaceships: bool = False
     other_rules: tuple[str, ...] = ()  # Those that have such censuses, if this rule has none.
+    caveat: str = ""  # What even a complete answer does not prove.
 
     def __str__(self) -> str:
+        verdict = f"{self.caveat} {self._verdict}".lstrip()
         if self.other_rules:
             rules = _few(list(self.other_rules), 8)
-            return f"There are censuses only under another `rule`: {rules}. {self._verdict}"
-        return self._verdict
+            return f"There are censuses only under another `rule`: {rules}. {verdict}"
+        return verdict
 
     @property
     def _verdict(self) -> str:
@@ -57,6 +59,10 @@ def coverage_of(where: Filter, censuses: Sequence[Census]) -> Coverage:
 
     What would complete the answer for a grid depends on the searches; `search/advice.py` adds it.
     """
+    return replace(_coverage_of(where, censuses), caveat=where.caveat)
+
+
+def _coverage_of(where: Filter, censuses: Sequence[Census]) -> Coverage:
     ours = [c for c in censuses if where.admits(c.question.world)]
     alike = {c.grid.rule for c in censuses if c.question.world.topology == where.topology}
     other_rules = () if ours else tuple(sorted(alike))

@@ -44,6 +44,7 @@ class Properties(TypedDict, total=False):
     name: str | None
     named: bool
     distinct_rotors: bool
+    works_in: str | None
     spaceships: bool
     displacement: str | tuple[int, int] | None
 
@@ -78,11 +79,22 @@ class Filter:
     named: bool | None = None
     displacement: tuple[int, int] | None = None
     distinct_rotors: bool | None = None
+    works_in: Rule | None = None
 
     @property
     def spaceships(self) -> bool:
         """Then its grid is a box that they fit."""
         return self.topology is Topology.PLANE
+
+    @property
+    def caveat(self) -> str:
+        """What an answer must not be taken for, if anything."""
+        if not self.works_in:
+            return ""
+        return (
+            f"These are stored patterns that run the same in {self.works_in.label}. "
+            "That proves nothing about that rule's own census."
+        )
 
     def in_one_world(self) -> "Filter":
         """With B3/S23 and the bounded topology, where no other was asked for."""
@@ -147,10 +159,11 @@ class Filter:
         return Scope(period, free, limit, self.symmetry, self.spaceships, self.displacement)
 
     def admits_empty_board(self) -> bool:
-        """The empty board is free, symmetric and of period 1, but has no other property."""
+        """The empty board is free, symmetric, of period 1 and in every rule, and nothing more."""
         of_scope = ("rule", "topology", "grid", "period", "free", "max_population", "symmetry")
+        others = {f.name for f in fields(self)} - {*of_scope, "works_in"}
         return (
-            all(getattr(self, f.name) is None for f in fields(self) if f.name not in of_scope)
+            all(getattr(self, name) is None for name in others)
             and self.free is not False
             and not self.spaceships
             and (not self.period or self.period.holds(1))
@@ -181,6 +194,7 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
         raise BadInputError("a grid needs both rows and cols; give the other one too")
     parsers: dict[str, Callable[[Any], Any]] = {
         "rule": Rule,
+        "works_in": Rule,
         "topology": parse_topology,
         "max_population": lambda most: min(positive("max-population", most), LARGEST),
         "symmetry": parse_symmetry,

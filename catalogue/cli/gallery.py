@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
-from ..census.filter import Criteria
+from ..census.filter import Criteria, parse_filter
 from ..figures import counted
 from .messages import note
 from .opening import opened
@@ -33,4 +33,6 @@ def gallery(
     with opened(db) as catalogue, Meter() as meter:
         meter.show("Building the gallery", None, "")
         count = catalogue.gallery(out, title=title, sort=sort, limit=limit, **criteria)
+    if caveat := parse_filter(**criteria).caveat:
+        note(caveat)
     note(f"Published {counted(count, 'pattern')}. Open {out / 'index.html'}")

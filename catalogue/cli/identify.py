@@ -91,7 +91,7 @@ def _facts(found: Identification) -> list[Fact]:
     if pattern := found.pattern:
         facts += [("id", None if found.apgcode else pattern.id), ("name", pattern.name)]
         facts += properties(pattern, parts_of(pattern))
-        facts += [("catalogued", presence(found.catalogued))]
+        facts += [("works in", pattern.rule_range), ("catalogued", presence(found.catalogued))]
     if found.ash and sum(found.ash.objects.values()) > 1:
         facts += _ash_facts(found.ash, found.ash_catalogued)
     return facts

@@ -88,6 +88,9 @@ _VALUES = {
         str | None, Option("--kind", metavar="KIND", help="single, pseudo or constellation.")
     ],
     "displacement": Displacement,
+    "works_in": Annotated[
+        str | None, Option(metavar="RULE", help="Runs the same in this other rule.")
+    ],
     "name": Annotated[
         str | None, Option(metavar="TEXT", help="Its name, or an alias, contains this.")
     ],

@@ -65,6 +65,7 @@ def _facts(found: Description) -> list[Fact]:
             "on the plane",
             found.spaceship and f"the spaceship {found.spaceship.name or found.spaceship.id}",
         ),
+        ("works in", p.rule_range),
         ("occurs on", found.occurs_on),
         ("catalogued", presence(found.catalogued)),
         ("found on", ", ".join(each.size for each in found.found_on) or None),

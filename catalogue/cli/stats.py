@@ -60,6 +60,8 @@ def stats(
         if square or is_range(sides[0]) or is_range(sides[1]):
             chosen = sorted(grid for grid in grids if grid.rows == grid.cols or not square)
             _print_sequence([_counts(catalogue, grid, by, criteria) for grid in chosen], by, format)
+            if caveat := parse_filter(**criteria).caveat:
+                note(caveat)
         else:
             _print_grid(
                 catalogue, criteria | {"rows": grids[0].rows, "cols": grids[0].cols}, by, format
@@ -93,7 +95,8 @@ def _print_grid(
         print(f"\ndigest {record['digest']}")
     sys.stdout.flush()
     coverage = catalogue.coverage(**criteria)
-    if format is Format.TABLE or any(census.imported for census in coverage.censuses):
+    imported = any(census.imported for census in coverage.censuses)
+    if format is Format.TABLE or imported or coverage.caveat:
         note(coverage)
 
 

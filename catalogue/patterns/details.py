@@ -1,12 +1,14 @@
 """The properties of a pattern that are worked out on request and not stored."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import product
+from itertools import compress, product
+from operator import attrgetter
 from typing import Any
 
 import numpy as np
+from more_itertools import chunked, map_reduce
 
 from ..life.board import Board, first_generations, step
 from ..life.rule import Rule
@@ -16,7 +18,10 @@ from .names import named
 from .parts import part_cells
 from .pattern import Kind, Pattern
 from .reached import object_of
+from .rule_ranges import neighbourhoods_met
 from .ships import ship_parts
+
+_BATCH = 5000
 
 
 @dataclass(frozen=True)
@@ -84,6 +89,19 @@ def _part(cells: bytes, shape: tuple[int, ...], rule: Rule, torus: bool) -> Patt
     phases = np.frombuffer(cells, bool).reshape(shape)
     period = next(time for time, repeating in _repeats(phases) if repeating.all())
     return named(pattern_of(phases[:period], rule, torus))
+
+
+def working_in(other: Rule, patterns: Iterable[Pattern]) -> Iterator[Pattern]:
+    """Those that run the same in another rule, in order. Patterns of one shape run together."""
+    shape_of = attrgetter("rule", "period", "walls", "torus", "height", "width")
+    for batch in chunked(patterns, _BATCH):
+        works = np.zeros(len(batch), bool)
+        groups = map_reduce(enumerate(batch), lambda pair: shape_of(pair[1]), lambda pair: pair[0])
+        for (rule, period, walls, torus, *_), alike in groups.items():
+            boards = np.array([batch[n].board for n in alike])
+            met = neighbourhoods_met(boards, rule, period, walls, torus)
+            works[alike] = ~met[:, rule.table != other.table].any(axis=1)
+        yield from compress(batch, works)
 
 
 def on_the_plane(p: Pattern) -> Pattern | None:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from fractions import Fraction
+from math import gcd
 from operator import attrgetter
 from typing import Any, NamedTuple
 
@@ -15,9 +15,11 @@ from ..life.rule import Rule
 from ..life.run_lengths import rle_of, setting_on
 from ..life.settle import Displacement
 from ..life.symmetry import Group, class_name
+from ..life.transitions import RuleRange
 from ..life.walls import Footprint, Walls, placements, wall_names
 from ..pictures.scene import Outline, Scene, most_frames, note_of_cut
 from ..pictures.svg import svg_file
+from .rule_ranges import range_of
 
 
 class Kind(StrEnum):
@@ -90,14 +92,21 @@ class Pattern:
     @property
     def speed(self) -> str | None:
         """As people write it, such as "c/4 diagonal"; None if it does not travel."""
-        if not self.displacement:
-            return None
-        (far, near), time = self.displacement.lengths, self.displacement.generations
-        if 0 < near < far:
-            return f"({far},{near})c/{time}"
-        far, time = Fraction(far, time).as_integer_ratio()
-        way = "diagonal" if near else "orthogonal"
-        return f"{far if far > 1 else ''}c{f'/{time}' if time > 1 else ''} {way}"
+        moves = self.displacement
+        return speed_of(*moves.lengths, moves.generations) if moves else None
+
+    @property
+    def rule_range(self) -> RuleRange:
+        """The rules in which it runs the same. It is worked out at each request."""
+        return range_of(self.board, self.rule, self.period, self.walls, self.torus)
+
+    @property
+    def min_rule(self) -> str:
+        return self.rule_range.min_rule
+
+    @property
+    def max_rule(self) -> str:
+        return self.rule_range.max_rule
 
     @property
     def free(self) -> bool | None:
@@ -168,6 +177,15 @@ class Pattern:
     def _repr_svg_(self) -> str:
         """The animated picture that Jupyter shows."""
         return svg_file(self.scene())
+
+
+def speed_of(far: int, near: int, time: int) -> str:
+    """The speed of a move along two axes in so many generations, the larger part first."""
+    if 0 < near < far:
+        return f"({far},{near})c/{time}"
+    far, time = far // gcd(far, time), time // gcd(far, time)
+    way = "diagonal" if near else "orthogonal"
+    return f"{far if far > 1 else ''}c{f'/{time}' if time > 1 else ''} {way}"
 
 
 _RECORDED: dict[str, Callable[[Pattern], object]] = {

@@ -32,6 +32,7 @@ from ..life.symmetry import FAMILY
 from ..life.walls import Footprint, placements
 from ..patterns.canonical import rotor_of
 from ..patterns.columns import Columns, Row, row_of
+from ..patterns.details import working_in
 from ..patterns.ids import digest_of_ids
 from ..patterns.pattern import Basin, Kind, Pattern
 from . import fates
@@ -115,14 +116,21 @@ def save(db: Connection, patterns: Columns) -> int:
 
 
 def passing(db: Connection, where: Filter) -> Condition:
-    """A filter as SQL. Rotors are not stored, so those patterns are chosen here and then named."""
-    if not where.distinct_rotors:
+    """A filter as SQL.
+
+    Rotors and rule ranges are not stored, so those patterns are chosen here and then named.
+    """
+    if not (where.distinct_rotors or where.works_in):
         return condition(where)
-    moving = (COLUMNS.period > 1) & (COLUMNS.topology != str(Topology.PLANE))
-    query = (
-        select(*COLUMNS).where(condition(where), moving).order_by(COLUMNS.population, COLUMNS.id)
-    )
-    kept = unique_everseen(map(pattern_in, streamed(db, query)), rotor_of)
+    query = select(*COLUMNS).where(condition(where))
+    if where.distinct_rotors:
+        moving = (COLUMNS.period > 1) & (COLUMNS.topology != str(Topology.PLANE))
+        query = query.where(moving).order_by(COLUMNS.population, COLUMNS.id)
+    kept: Iterator[Pattern] = map(pattern_in, map(Row._make, streamed(db, query)))
+    if where.works_in:
+        kept = working_in(where.works_in, kept)
+    if where.distinct_rotors:
+        kept = unique_everseen(kept, rotor_of)
     keys: Any = bindparam(
         "kept", [p.rule + p.id for p in kept], expanding=True, literal_execute=True
     )

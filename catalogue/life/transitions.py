@@ -1,0 +1,114 @@
+"""The 102 transitions that make up an isotropic rule, and ranges of rules.
+
+A *transition* is a class of neighbourhoods (`hensel.py`) around a dead cell or a live one. They are
+numbered in the order in which a rule is spelled: B0 is 0, S0 is 51 and S8 is 101.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from itertools import accumulate, pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ..errors import BadInputError, quoted
+from .hensel import ALIVE, LETTERS, chosen_by, terms_for
+from .rule import Rule
+
+Transitions = int
+"""A set of transitions: bit n is set when transition n belongs."""
+
+_CLASSES = [f"{digit}{letter}" for digit, letters in enumerate(LETTERS) for letter in letters]
+_CLASS_OF = np.argmax([chosen_by(name) for name in _CLASSES], axis=0)
+_BY_COUNT = [  # For each count of neighbours, its classes as bits.
+    (1 << end) - (1 << first) for first, end in pairwise([0, *accumulate(map(len, LETTERS))])
+]
+
+NAMES = [half + name for half in "BS" for name in _CLASSES]
+TRANSITION_OF = (_CLASS_OF + len(_CLASSES) * ALIVE).astype(np.uint8)
+"""The transition of each neighbourhood."""
+
+ALL_BUT_B0: Transitions = (1 << len(NAMES)) - 2
+
+
+def transitions_of(neighbourhoods: NDArray[np.bool_]) -> Transitions:
+    """Those of the chosen neighbourhoods. A rule's table gives those that lead to a live cell."""
+    return sum(1 << n for n in set(TRANSITION_OF[neighbourhoods].tolist()))
+
+
+def spelled(transitions: Transitions) -> str:
+    """The rule that has just these transitions, in its standard spelling."""
+    return f"B{_terms(transitions)}/S{_terms(transitions >> len(_CLASSES))}"
+
+
+def _terms(classes: int) -> str:
+    return "".join([_term(classes & mask) for mask in _BY_COUNT])
+
+
+@cache
+def _term(classes: int) -> str:
+    """The term for some classes with one count of neighbours. There are only 10,000 or so."""
+    return terms_for(((classes >> _CLASS_OF) & 1) > 0)
+
+
+@dataclass(frozen=True, slots=True)
+class RuleRange:
+    """The rules that have every `needed` transition, and none but the `allowed` ones."""
+
+    needed: Transitions = 0
+    allowed: Transitions = ALL_BUT_B0
+
+    @classmethod
+    def agreeing(cls, rule: Transitions, used: Transitions) -> "RuleRange":
+        """The rules that agree with this one on the transitions that are used."""
+        return cls(rule & used, ALL_BUT_B0 & (rule | ~used))
+
+    @property
+    def min_rule(self) -> str:
+        return spelled(self.needed)
+
+    @property
+    def max_rule(self) -> str:
+        return spelled(self.allowed)
+
+    @property
+    def free_transitions(self) -> int:
+        """How many may be added to the min rule. The range holds 2 to the power of this."""
+        return (self.allowed & ~self.needed).bit_count()
+
+    @property
+    def size(self) -> str:
+        """Such as "2^82 rules"."""
+        return f"2^{self.free_transitions} rules" if self.free_transitions else "1 rule"
+
+    def record(self) -> dict[str, object]:
+        """The keys that give a range in JSON."""
+        return {
+            "min_rule": self.min_rule,
+            "max_rule": self.max_rule,
+            "free_transitions": self.free_transitions,
+        }
+
+    def __contains__(self, rule: str) -> bool:
+        transitions = transitions_of(Rule(rule).table)
+        return not (self.needed & ~transitions or transitions & ~self.allowed)
+
+    def __str__(self) -> str:
+        return f"{self.min_rule} to {self.max_rule} ({self.size})"
+
+
+def parse_rule_range(text: "str | RuleRange") -> RuleRange:
+    """From `MIN..MAX`. An end that is left out is open, and one rule alone is both ends."""
+    if isinstance(text, RuleRange):
+        return text
+    low, dots, high = (part.strip() for part in str(text).partition(".."))
+    needed = transitions_of(Rule(low).table) if low or not dots else 0
+    if not dots:
+        return RuleRange(needed, needed)
+    allowed = transitions_of(Rule(high).table) if high else ALL_BUT_B0
+    if extra := needed & ~allowed:
+        raise BadInputError(
+            f"no rule lies in {quoted(text)}, as the first has {NAMES[extra.bit_length() - 1]} "
+            "and the second lacks it; put the min rule first"
+        )
+    return RuleRange(needed, allowed)
