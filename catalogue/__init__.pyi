@@ -5,6 +5,8 @@ from .api.identify import Identification as Identification
 from .api.identify import identify as identify
 from .api.lookup import lookup as lookup
 from .api.merge import Merged as Merged
+from .api.parents import Parents as Parents
+from .api.parents import parents as parents
 from .api.running import Headway as Headway
 from .api.sequence import Sequence as Sequence
 from .api.show import Description as Description

@@ -22,6 +22,7 @@ from .gallery import gallery
 from .identify import identify
 from .merge import merge
 from .messages import note, notes_from_the_log
+from .parents import parents
 from .pipes import while_read
 from .populate import populate
 from .query import query
@@ -39,6 +40,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     sequence,
     show,
     identify,
+    parents,
     export,
     gallery,
     evolve,

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from ..figures import counted
 from ..life.board import Board, drawn
-from ..life.walls import wall_names
+from ..life.walls import Walls, wall_names
 from ..patterns.pattern import Kind, Pattern
 from ..patterns.wording import facts_of, parts_text
 from .messages import plain
@@ -38,29 +38,45 @@ def presence(catalogued: bool | None) -> str:
 
 
 def print_phases(pattern: Pattern, most: int = _MOST_PHASES) -> None:
-    """The phases side by side, in as many bands as the terminal needs."""
-    room = shutil.get_terminal_size((100, 24)).columns
-    if 2 * pattern.width + 1 > room or pattern.height > _MOST_ROWS:
+    """Each is under its number, with its walls."""
+    if not _fits(pattern.board):
         print("It is too large to draw here; export it as svg or gif.\n")
         return
-    panels = [_panel(time, board, pattern) for time, board in enumerate(pattern.first_phases(most))]
+    phases = pattern.first_phases(most)
+    headings = map(str, range(len(phases))) if pattern.period > 1 else [""]
+    print_side_by_side(dict(zip(headings, phases, strict=True)), pattern.walls)
+    if rest := pattern.period - len(phases):
+        print(f"... and {counted(rest, 'more phase')}; evolve prints them all.\n")
+
+
+def print_side_by_side(boards: dict[str, Board], walls: Walls = 0) -> None:
+    """Boards of one size under their headings, in as many bands as the terminal needs."""
+    if not all(map(_fits, boards.values())):
+        print("It is too large to draw here.\n")
+        return
+    panels = [_panel(heading, board, walls) for heading, board in boards.items()]
     width = max(len(line) for panel in panels for line in panel) + 3
-    across = max(1, (room + 3) // width)
+    across = max(1, (_room() + 3) // width)
     for first in range(0, len(panels), across):
         for lines in zip(*panels[first : first + across], strict=True):
             print("".join(line.ljust(width) for line in lines).rstrip())
         print()
-    if rest := pattern.period - len(panels):
-        print(f"... and {counted(rest, 'more phase')}; evolve prints them all.\n")
 
 
-def _panel(time: int, board: Board, pattern: Pattern) -> list[str]:
-    """One phase under its number, with its walls."""
+def _room() -> int:
+    return shutil.get_terminal_size((100, 24)).columns
+
+
+def _fits(board: Board) -> bool:
+    return 2 * board.shape[1] + 1 <= _room() and len(board) <= _MOST_ROWS
+
+
+def _panel(heading: str, board: Board, walls: Walls) -> list[str]:
     marks = "·●│─" if console().encoding.startswith("utf") else ".O|-"
     cells = str.maketrans("x@|-", marks)
-    walls = wall_names(pattern.walls)
-    left, right = ("| " if "left" in walls else ""), (" |" if "right" in walls else "")
+    sides = wall_names(walls)
+    left, right = ("| " if "left" in sides else ""), (" |" if "right" in sides else "")
     rows = [left + " ".join(row) + right for row in drawn(board)]
     bar = ["-" * len(rows[0])]
-    rows = (bar if "top" in walls else []) + rows + (bar if "bottom" in walls else [])
-    return ([str(time)] if pattern.period > 1 else []) + [row.translate(cells) for row in rows]
+    rows = (bar if "top" in sides else []) + rows + (bar if "bottom" in sides else [])
+    return ([heading] if heading else []) + [row.translate(cells) for row in rows]

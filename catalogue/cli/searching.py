@@ -35,7 +35,7 @@ class SearchMeter(Meter):
         if kind is KeyboardInterrupt and self._resumes:
             note("Stopped. What was saved is safe, and the same command resumes.")
         elif kind is KeyboardInterrupt:
-            note("Stopped. An unfinished count is not kept.")
+            note("Stopped. Its unfinished work is not kept.")
 
     def watch(self, event: object) -> None:
         if isinstance(event, lifecat.Headway):

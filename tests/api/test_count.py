@@ -220,7 +220,7 @@ def test_an_interrupted_count_stores_nothing(db):
         time.sleep(0.3)
         process.send_signal(signal.SIGINT)
         assert process.wait(20) == 130
-        assert "not kept" in process.stderr.read()
+        assert "is not kept" in process.stderr.read()
     assert not db.exists()
 
 

@@ -1,0 +1,229 @@
+"""What came before this board? No store is involved."""
+
+import math
+import os
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+from numbers import Real
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import numpy as np
+
+from ..census.scope import Question
+from ..errors import BadInputError, LifecatError, path_of, quoted
+from ..formats.drawing import start_of
+from ..life.board import Board, cropped, pack
+from ..life.board import generations as generations_of
+from ..life.grid import Grid, Topology, whole_number
+from ..life.run_lengths import rle_of, setting_on
+from ..life.start import Start
+from ..search.parents.formula import Formula, ancestors_of, any_parent_of
+from .files import writing_file
+from .sources import Source, drawing_in
+
+if TYPE_CHECKING:
+    from ..search.estimate.estimate import Consent
+
+MOST_SIDE, MOST_GENERATIONS, MOST_MARGIN, MOST_PARENTS = 256, 32, 32, 100_000
+
+MOST_UNKNOWN = 200_000
+"""The most cells to be found, in all generations together. The solver needs some 20 kB for each."""
+
+_MARGIN = 2
+
+
+class Searching(NamedTuple):
+    """How far a search for parents has come."""
+
+    seconds: float
+    found: int
+    population: int | None  # of the first that it has found
+
+
+@dataclass(frozen=True, eq=False)
+class Parents:
+    """Boards that become the source after so many `generations`, and what is proved of them.
+
+    `outcome` is "found", "garden of eden", "none" or "undecided". The `boards` and the `source`
+    share one frame, so that they line up.
+    """
+
+    rule: str
+    grid: Grid | None  # None on the plane
+    generations: int
+    margin: int | None  # None on a grid
+    outcome: str
+    source: Board = field(repr=False)
+    boards: tuple[Board, ...] = field(repr=False)
+    smallest: bool | None = None  # whether it is proved that none has fewer cells, if asked
+    exhausted: bool = False  # It is proved that there is no other, or none other as small.
+    count: int | None = None
+
+    @property
+    def parents(self) -> list[str]:
+        """Each as RLE. On a grid it fills the grid, and so keeps its place."""
+        return [self._rle_of(board) for board in self.boards]
+
+    def record(self) -> dict[str, Any]:
+        """The same as plain values, fit for JSON."""
+        return {
+            "rule": self.rule,
+            "topology": str(self.grid.topology if self.grid else Topology.PLANE),
+            "rows": self.grid and self.grid.rows,
+            "cols": self.grid and self.grid.cols,
+            "generations": self.generations,
+            "margin": self.margin,
+            "outcome": self.outcome,
+            "parents": self.parents,
+            "populations": [int(board.sum()) for board in self.boards],
+            "smallest": self.smallest,
+            "exhausted": self.exhausted,
+            "count": self.count,
+        }
+
+    def _rle_of(self, board: Board) -> str:
+        if grid := self.grid:
+            setting = setting_on(grid.rule, grid.rows, grid.cols, grid.torus)
+            return rle_of(pack(board), grid.rows, grid.cols, setting)
+        rows, cols = (live := cropped(board)).shape
+        return rle_of(pack(live), rows, cols, self.rule)
+
+
+class _TimeoutError(Exception):
+    pass
+
+
+def parents(
+    source: Source,
+    *,
+    rows: int | None = None,
+    cols: int | None = None,
+    topology: str | None = None,
+    rule: str | None = None,
+    generations: int = 1,
+    margin: int | None = None,
+    limit: int = 1,
+    smallest: bool = False,
+    count: bool = False,
+    timeout: float | None = None,
+    cnf: str | os.PathLike[str] | None = None,
+    jobs: int | None = None,
+    yes: "Consent" = False,
+    watch: Callable[[Any], None] = lambda _: None,
+) -> Parents:
+    """Find up to `limit` boards that become exactly the source, where `identify` would run it.
+
+    `cnf` is a file for the question in DIMACS. `watch` is told of each `Searching`, and of the
+    `Estimate` and `Headway` of a `count`, which alone uses `jobs` and `yes`.
+    """
+    from ..search.parents.solving import Findings, has_solution
+
+    start = start_of(drawing_in(source), rows, cols, topology, rule)
+    generations = whole_number("generations", generations, 1, MOST_GENERATIONS)
+    limit, room = whole_number("limit", limit, 1, MOST_PARENTS), _margin_for(start, margin)
+    if count and generations > 1:
+        raise BadInputError("parents are counted for one generation; drop `generations`")
+    if not (timeout is None or (isinstance(timeout, Real) and timeout > 0)):
+        raise BadInputError(f"a timeout is a positive number of seconds, not {quoted(timeout)}")
+    path = None if cnf is None else path_of("`cnf`", cnf)
+    formulas, began = _formulas(start, generations, room), time.monotonic()
+
+    def tick(event: object = None) -> None:
+        if (seconds := time.monotonic() - began) > (timeout or math.inf):
+            raise _TimeoutError
+        population = int(found.boards[0].sum()) if found.boards else None
+        watch(event or Searching(seconds, len(found.boards), population))
+
+    found, outcome, number = Findings(tick), "undecided", None
+    _write(formulas[-1], path)
+    with suppress(_TimeoutError):
+        if count:
+            number = _count(start, room, jobs, yes, tick)
+        found.find(formulas, 1)
+        if found.boards:
+            outcome = "found"
+            if smallest:
+                found.shrink(formulas)
+            found.find(formulas, limit)
+        else:
+            outcome = "none"
+            garden = any_parent_of(start, room)
+            if (start.grid and generations == 1) or not has_solution(garden, tick):
+                outcome = "garden of eden"
+                _write(garden, path)
+    for board in found.boards:
+        _check(board, formulas[-1], generations)
+    return Parents(
+        rule=str(start.rule),
+        grid=start.grid,
+        generations=generations,
+        margin=None if start.grid else room,
+        outcome=outcome,
+        source=formulas[-1].target,
+        boards=tuple(found.boards),
+        smallest=found.smallest if smallest and found.boards else None,
+        exhausted=found.exhausted,
+        count=number,
+    )
+
+
+def _margin_for(start: Start, margin: int | None) -> int:
+    if start.grid and margin is not None:
+        raise BadInputError("on a grid a parent may lie anywhere; drop `margin`")
+    if not (start.grid or start.board.any()):
+        raise BadInputError("the source is empty, and so has no margin; give `rows` and `cols`")
+    return whole_number("margin", _MARGIN if margin is None else margin, 0, MOST_MARGIN)
+
+
+def _formulas(start: Start, generations: int, margin: int) -> list[Formula]:
+    """The whole question, after a smaller one that is likely to have a solution too."""
+    if max(start.board.shape) > MOST_SIDE:
+        size = "×".join(map(str, start.board.shape))
+        raise BadInputError(f"the source is {size}, and parents takes sides of at most {MOST_SIDE}")
+    whole = ancestors_of(start, generations, margin)
+    if whole.variables > MOST_UNKNOWN:
+        raise BadInputError(
+            f"there are {whole.variables:,} cells to find, and parents takes at most "
+            f"{MOST_UNKNOWN:,}; ask for fewer `generations`"
+        )
+    if start.grid or generations == 1:
+        return [whole]
+    return [ancestors_of(start, generations, margin, spreading=False), whole]
+
+
+def _write(formula: Formula, path: Path | None) -> None:
+    if path:
+        with writing_file(path) as file:
+            file.writelines(map(str.encode, formula.dimacs()))
+
+
+def _check(board: Board, formula: Formula, generations: int) -> None:
+    """The frame has room for all that the board can become, so this is a run on the plane too."""
+    later = next(islice(generations_of(board, formula.rule, formula.torus), generations, None))
+    if not np.array_equal(later, formula.target):
+        raise LifecatError("the SAT solver gave a board that is no parent; reinstall python-sat")
+
+
+class _Counting(Question):
+    def __str__(self) -> str:
+        return f"the count of parents in {self.grid}"
+
+
+def _count(
+    start: Start, margin: int, jobs: int | None, yes: "Consent", watch: Callable[[Any], None]
+) -> int:
+    from ..search.counting.puzzle import parents_of
+    from .counting import boards_of
+    from .running import Running, workers_for
+
+    board = start.board if start.grid else np.pad(start.board, margin)
+    grid = start.grid or Grid(len(board), board.shape[1], rule=start.rule)
+    puzzle = parents_of(board, start.rule, grid.torus, walled=bool(start.grid))
+    otherwise = "drop `count`" if start.grid else "lower the `margin`, or drop `count`"
+    with workers_for(jobs, None) as workers:
+        how = Running(workers, yes, watch, otherwise)
+        return boards_of(_Counting(grid), puzzle, how).boards.total()

@@ -1,0 +1,1 @@
+"""Running Life backwards with a SAT solver. Only `solving.py` imports the solver."""
