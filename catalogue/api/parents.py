@@ -68,6 +68,10 @@ class Parents:
         """Each as RLE. On a grid it fills the grid, and so keeps its place."""
         return [self._rle_of(board) for board in self.boards]
 
+    @property
+    def populations(self) -> list[int]:
+        return [int(board.sum()) for board in self.boards]
+
     def record(self) -> dict[str, Any]:
         """The same as plain values, fit for JSON."""
         return {
@@ -79,7 +83,7 @@ class Parents:
             "margin": self.margin,
             "outcome": self.outcome,
             "parents": self.parents,
-            "populations": [int(board.sum()) for board in self.boards],
+            "populations": self.populations,
             "smallest": self.smallest,
             "exhausted": self.exhausted,
             "count": self.count,

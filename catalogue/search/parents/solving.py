@@ -2,10 +2,10 @@
 
 import time
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-import pysolvers
 from pysat.card import CardEnc, EncType
 from pysat.solvers import Cadical195
 
@@ -13,8 +13,8 @@ from ...life.board import Board
 from .formula import Formula
 
 # Most cells of a parent are dead, so a cell is first guessed dead. The solver's stable mode suits
-# formulas that have solutions, and its ways of rewriting clauses cost more here than they save.
-OPTIONS = {"phase": 0, "stabilizeonly": 1, "elim": 0, "subsume": 0, "walk": 0}
+# formulas that have solutions, and its other refinements cost more here than they save.
+OPTIONS = {"phase": 0, "stabilizeonly": 1, "inprocessing": 0, "walk": 0, "shrink": 0, "chrono": 0}
 
 _SLICE_SECONDS = 0.25
 
@@ -76,10 +76,16 @@ class _Solver:
             self._tick()
             began = time.process_time()
             self._cadical.conf_budget(self._conflicts)
-            if (solved := self._cadical.solve_limited()) is not None:
+            if (solved := self._solve_limited()) is not None:
                 return self._formula.first_board(self._cadical.get_model()) if solved else None
             growth = min(_SLICE_SECONDS / (time.process_time() - began + 1e-3), 4)
             self._conflicts = int(self._conflicts * growth) + 10
+
+    def _solve_limited(self) -> bool | None:
+        """On the main thread, python-sat jumps out of the solver at Ctrl-C, and that can crash."""
+        with ThreadPoolExecutor(1) as thread:
+            solved: bool | None = thread.submit(self._cadical.solve_limited).result()
+        return solved
 
     def forbid(self, board: Board) -> None:
         self._cadical.add_clause(self._formula.unlike(board))
@@ -100,7 +106,4 @@ def _solver_for(formula: Formula, tick: Callable[[], None]) -> Iterator[_Solver]
         for clauses in formula.clauses():
             tick()
             cadical.append_formula(clauses)
-        try:
-            yield _Solver(cadical, formula, tick)
-        except pysolvers.error:  # This is how python-sat reports Ctrl-C.
-            raise KeyboardInterrupt from None
+        yield _Solver(cadical, formula, tick)
