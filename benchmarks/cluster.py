@@ -23,8 +23,9 @@ from lifecat import Grid
 from lifecat.census.scope import Question
 from lifecat.patterns.reduce import patterns_in
 from lifecat.search.running.cluster import cluster
+from lifecat.search.running.sweeping import sweep
 from lifecat.search.running.tasks import Job, plan_for
-from lifecat.search.running.workers import cores, sweep
+from lifecat.search.running.workers import cores
 from measuring import conclude, lifecat
 
 MOST_COST, TASKS = 1.15, 1000

@@ -12,8 +12,9 @@ from ..life.grid import Grid
 from ..life.rule import LIFE
 from ..search.boards import Words, recurring_words
 from ..search.estimate.estimate import Consent, estimate_from, profile_of, require_consent
+from ..search.running.sweeping import sweep
 from ..search.running.tasks import Job, plan_for
-from ..search.running.workers import interruptibly, sweep
+from ..search.running.workers import interruptibly
 from ..search.table import search_for
 from .running import workers_for
 

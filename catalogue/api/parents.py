@@ -16,12 +16,14 @@ import numpy as np
 from ..census.scope import Question
 from ..errors import BadInputError, LifecatError, path_of, quoted
 from ..formats.drawing import start_of
+from ..jit.stopping import raise_if_stopped
 from ..life.board import Board, cropped, pack
 from ..life.board import generations as generations_of
 from ..life.grid import Grid, Topology, whole_number
 from ..life.run_lengths import rle_of, setting_on
 from ..life.start import Start
 from ..search.parents.formula import Formula, ancestors_of, any_parent_of
+from ..search.running.workers import interruptibly
 from .files import writing_file
 from .sources import Source, drawing_in
 
@@ -31,7 +33,7 @@ if TYPE_CHECKING:
 MOST_SIDE, MOST_GENERATIONS, MOST_MARGIN, MOST_PARENTS = 256, 32, 32, 100_000
 
 MOST_UNKNOWN = 200_000
-"""The most cells to be found, in all generations together. The solver needs some 20 kB for each."""
+"""The most cells to be found, in all generations together. The solver needs some 40 kB for each."""
 
 _MARGIN = 2
 
@@ -136,28 +138,30 @@ def parents(
     path = None if cnf is None else path_of("`cnf`", cnf)
     formulas, began = _formulas(start, generations, room), time.monotonic()
 
-    def tick(event: object = None) -> None:
-        if (seconds := time.monotonic() - began) > (timeout or math.inf):
+    def check_time() -> None:
+        raise_if_stopped()
+        if time.monotonic() - began > (timeout or math.inf):
             raise _TimeoutError
-        population = int(found.boards[0].sum()) if found.boards else None
-        watch(event or Searching(seconds, len(found.boards), population))
 
-    found, outcome, number = Findings(tick), "undecided", None
+    def watch_count(event: object) -> None:
+        check_time()
+        watch(event)
+
+    def report() -> None:
+        population = int(found.boards[0].sum()) if found.boards else None
+        watch(Searching(time.monotonic() - began, len(found.boards), population))
+
+    found, number, garden = Findings(check_time), None, None
     _write(formulas[-1], path)
     with suppress(_TimeoutError):
         if count:
-            number = _count(start, room, jobs, yes, tick)
-        found.find(formulas, 1)
-        if found.boards:
-            outcome = "found"
-            if smallest:
-                found.shrink(formulas)
-            found.find(formulas, limit)
-        else:
-            outcome = "none"
-            garden = any_parent_of(start, room)
-            if (start.grid and generations == 1) or not has_solution(garden, tick):
-                outcome = "garden of eden"
+            number = _count(start, room, jobs, yes, watch_count)
+        interruptibly(found.search, formulas, limit, smallest, meanwhile=report)
+        if not found.boards:
+            any_parent = any_parent_of(start, room)
+            is_same = start.grid and generations == 1
+            if is_same or not interruptibly(has_solution, any_parent, check_time, meanwhile=report):
+                garden = any_parent
                 _write(garden, path)
     for board in found.boards:
         _check(board, formulas[-1], generations)
@@ -166,13 +170,21 @@ def parents(
         grid=start.grid,
         generations=generations,
         margin=None if start.grid else room,
-        outcome=outcome,
+        outcome=_outcome(bool(found.boards), found.exhausted, bool(garden)),
         source=formulas[-1].target,
         boards=tuple(found.boards),
         smallest=found.smallest if smallest and found.boards else None,
         exhausted=found.exhausted,
         count=number,
     )
+
+
+def _outcome(found: bool, exhausted: bool, garden: bool) -> str:
+    if found:
+        return "found"
+    if garden:
+        return "garden of eden"
+    return "none" if exhausted else "undecided"
 
 
 def _margin_for(start: Start, margin: int | None) -> int:

@@ -16,8 +16,9 @@ from ..jit import clock
 from ..search.estimate.estimate import Consent, Estimate, estimate_from, profile_of, require_consent
 from ..search.estimate.profile import Profile
 from ..search.running.cluster import cluster
+from ..search.running.sweeping import sweep
 from ..search.running.tasks import Job, Outcome, forget_plan, plan_for
-from ..search.running.workers import Workers, interruptibly, sweep, threads
+from ..search.running.workers import Workers, interruptibly, threads
 from ..search.table import search_for
 from ..store.database import Database
 

@@ -4,6 +4,7 @@ import signal
 import time
 from collections import defaultdict
 from itertools import product
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -157,12 +158,13 @@ def test_a_timeout_leaves_it_undecided_and_that_alone_fails():
     assert "--timeout" in printed.stderr
 
 
-def test_a_timeout_keeps_the_smallest_so_far_and_does_not_call_it_proved():
-    def run_out(event):
-        if event.found:
-            time.sleep(0.5)
+def test_a_timeout_keeps_the_smallest_so_far_and_does_not_call_it_proved(monkeypatch):
+    def an_hour_passes(*_):
+        monkeypatch.setattr("lifecat.api.parents.time", SimpleNamespace(monotonic=lambda: later))
 
-    found = parents("pulsar", smallest=True, timeout=0.5, watch=run_out)
+    later = time.monotonic() + 3600
+    monkeypatch.setattr("lifecat.search.parents.solving._Solver.allow_at_most", an_hour_passes)
+    found = parents("pulsar", smallest=True, timeout=1000)
     assert (found.outcome, found.smallest, found.exhausted) == ("found", False, False)
 
 

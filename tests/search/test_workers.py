@@ -4,8 +4,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from lifecat.census.spans import gaps, merged
+from lifecat.search.running.sweeping import sweep
 from lifecat.search.running.tasks import Outcome
-from lifecat.search.running.workers import Workers, sweep
+from lifecat.search.running.workers import Workers
 
 spans = st.lists(st.tuples(st.integers(0, 60), st.integers(0, 60)), max_size=8)
 

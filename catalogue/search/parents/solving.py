@@ -1,8 +1,11 @@
-"""Finding the solutions of formulas, with the SAT solver CaDiCaL."""
+"""Finding the solutions of formulas, with the SAT solver CaDiCaL.
+
+Never call it on the main thread. There, python-sat jumps out of the solver at Ctrl-C, which can
+corrupt the process's memory.
+"""
 
 import time
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -31,8 +34,17 @@ class Findings:
     smallest: bool = False  # No solution has fewer cells than these.
     exhausted: bool = False  # There is no other.
 
-    def find(self, formulas: list[Formula], limit: int) -> None:
-        """Add solutions until there are so many. The last formula must have those of the others."""
+    def search(self, formulas: list[Formula], limit: int, smallest: bool) -> None:
+        """The formulas are tried in turn. The last must have all the solutions of the others."""
+        if smallest:
+            self._find(formulas, 1)
+            if not self.boards:
+                return
+            self._shrink(formulas)
+        self._find(formulas, limit)
+
+    def _find(self, formulas: list[Formula], limit: int) -> None:
+        """Add solutions until there are so many."""
         for formula in formulas:
             if len(self.boards) == limit:
                 return
@@ -48,7 +60,7 @@ class Findings:
                     solver.forbid(found)
         self.exhausted = True
 
-    def shrink(self, formulas: list[Formula]) -> None:
+    def _shrink(self, formulas: list[Formula]) -> None:
         """Replace the one solution that has been found by ever smaller ones, until none is left."""
         for formula in formulas:
             with _solver_for(formula, self.tick) as solver:
@@ -76,16 +88,10 @@ class _Solver:
             self._tick()
             began = time.process_time()
             self._cadical.conf_budget(self._conflicts)
-            if (solved := self._solve_limited()) is not None:
+            if (solved := self._cadical.solve_limited()) is not None:
                 return self._formula.first_board(self._cadical.get_model()) if solved else None
             growth = min(_SLICE_SECONDS / (time.process_time() - began + 1e-3), 4)
             self._conflicts = int(self._conflicts * growth) + 10
-
-    def _solve_limited(self) -> bool | None:
-        """On the main thread, python-sat jumps out of the solver at Ctrl-C, and that can crash."""
-        with ThreadPoolExecutor(1) as thread:
-            solved: bool | None = thread.submit(self._cadical.solve_limited).result()
-        return solved
 
     def forbid(self, board: Board) -> None:
         self._cadical.add_clause(self._formula.unlike(board))
