@@ -5,11 +5,13 @@ import shutil
 import subprocess
 import tempfile
 import uuid
+from functools import cache
 from importlib import import_module
 from pathlib import Path
 
 import psycopg
 import pytest
+import typer.main
 
 from lifecat.api import running
 from lifecat.search.estimate.estimate import profile_of
@@ -22,6 +24,7 @@ from support import catalogue_of, contents, free_port, lifecat, made_once, progr
 PASSWORD = "s3cret-word"
 
 gc.set_threshold(50_000)  # as the command does
+typer.main.get_command = cache(typer.main.get_command)  # or each command would declare them all
 
 
 def pytest_collection_modifyitems(items):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import permutations, product
 from typing import Any
 
@@ -68,6 +69,7 @@ def _within(column: ColumnElement[Any], wanted: Range | None) -> Condition:
     return column >= wanted.low if wanted.high == math.inf else column.between(*wanted)
 
 
+@lru_cache(maxsize=256)  # It takes longer to build than a small query takes to run.
 def _occurs(grid: Grid, symmetry: str | None) -> Condition:
     short, long = sorted((grid.rows, grid.cols))
     if grid.torus:
