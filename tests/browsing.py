@@ -8,6 +8,7 @@ from lifecat.life.board import unpack
 from support import cells_in_path
 
 PATHS = "svg => Object.fromEntries([...svg.children].map(p => [p.classList, p.getAttribute('d')]))"
+PHONE, LAPTOP = {"width": 360, "height": 640}, {"width": 1366, "height": 657}
 expect.set_options(timeout=20_000)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..census.counts import CountQuestion
+from ..census.counts import A_NUMBERS, CountQuestion
 from ..census.fates import GARDEN_CELLS, FatesQuestion
 from ..census.filter import filter_of, parse_filter
 from ..census.ranges import RangeLike, each_in
@@ -166,10 +166,10 @@ DEFINITIONS = {
     "still-lifes": Definition(
         f"The still lifes, {_APART} and the empty board included",
         partial(_of_period, 1),
-        oeis="A136278",
+        oeis=A_NUMBERS[1],
     ),
     "period-2": Definition(
-        f"The cycles of period 2, {_APART}", partial(_of_period, 2), oeis="A136279"
+        f"The cycles of period 2, {_APART}", partial(_of_period, 2), oeis=A_NUMBERS[2]
     ),
     "patterns": Definition(
         "The still lifes and oscillators, up to position, rotation, reflection and phase",

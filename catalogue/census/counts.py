@@ -8,6 +8,9 @@ from ..life.grid import Grid
 from ..life.run_lengths import rle_of, setting_on
 from .scope import Question
 
+A_NUMBERS = {1: "A136278", 2: "A136279"}
+"""By period: where the OEIS has the free cycles of n×n under B3/S23."""
+
 
 @dataclass(frozen=True)
 class CountQuestion(Question):

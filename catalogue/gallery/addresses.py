@@ -3,7 +3,7 @@
 from functools import lru_cache
 from urllib.parse import quote
 
-from ..life.grid import Grid, Topology, World
+from ..life.grid import Grid, World
 from ..life.rule import LIFE, Rule
 from ..patterns.ids import is_id
 from ..patterns.pattern import Pattern
@@ -48,17 +48,22 @@ def catagolue_address(pattern: Pattern) -> str | None:
     return f"https://catagolue.hatsya.com/object/{quote(pattern.id)}/{slug(pattern.rule)}"
 
 
-def playground_address(grid: Grid, rle: str, margin: int = 0) -> str:
-    """The playground with these cells on its grid, so far from the top and from the left."""
-    runs = "".join(rle.splitlines()[1:]).rstrip("!")
-    size = f"rows={grid.rows}&cols={grid.cols}{f'&margin={margin}' if margin else ''}"
-    return f"play.html#rule={grid.rule}&topology={grid.topology}&{size}&board={runs}"
+def playground_address(grid: Grid, rle: str) -> str:
+    """The playground with these cells on this grid."""
+    size = f"rows={grid.rows}&cols={grid.cols}"
+    return f"play.html#rule={grid.rule}&topology={grid.topology}&{size}&board={_runs(rle)}"
+
+
+def plane_address(rule: Rule, rle: str) -> str:
+    """The playground with these cells in the middle of the plane."""
+    return f"play.html#rule={rule}&topology=plane&board={_runs(rle)}"
 
 
 def playground_with(p: Pattern, rle: str) -> str:
-    """A free pattern gets room to be played with, and a spaceship a torus to fly round."""
-    margin = 6 if p.spaceship else 2 if p.free else 0
-    topology = Topology.TORUS if p.spaceship else p.topology
-    return playground_address(
-        _grid(p.height + 2 * margin, p.width + 2 * margin, topology, p.rule), rle, margin
-    )
+    if p.free:
+        return plane_address(p.rule, rle)
+    return playground_address(_grid(p.height, p.width, p.topology, p.rule), rle)
+
+
+def _runs(rle: str) -> str:
+    return "".join(line for line in rle.splitlines() if "=" not in line).rstrip("!")

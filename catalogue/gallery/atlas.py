@@ -1,12 +1,11 @@
 """The shape of a gallery: its worlds, their lists, and what the censuses prove of each grid."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
-from more_itertools import ilen
 from sqlalchemy import Connection
 
 from ..census.coverage import proof_of
@@ -15,6 +14,7 @@ from ..census.filter import Filter, filter_of
 from ..census.ranges import Range
 from ..census.scope import Census, Question, Scope
 from ..census.spans import merged
+from ..figures import counted
 from ..life.grid import Grid, Topology, World
 from ..life.rule import LIFE
 from ..patterns.pattern import Pattern
@@ -32,11 +32,11 @@ class GridList:
     world: World
     grid: Grid
     periods: dict[int, int]
-    questions: tuple[Question, ...]  # whose patterns it lists
-    state: str  # complete, narrow, partial or unsearched
+    questions: tuple[Question, ...]  # whose patterns it lists; if there are none, its sample's
+    state: str  # complete, narrow, partial, sampled or unsearched
     claims: tuple[str, ...]
     fates: Fates | None
-    with_basins: int  # how many of the gallery's patterns its fates have
+    sampled: int  # how many of the gallery's patterns a sample of its boards ended as
 
     @property
     def count(self) -> int:
@@ -55,16 +55,24 @@ class GridList:
         return list_address(self.world, self.name)
 
     def holds(self, pattern: Pattern) -> bool:
+        if self.fates and not self.questions:
+            return pattern.id in self.fates.basins
         return any(question.includes(pattern) for question in self.questions)
+
+    @property
+    def sample_list(self) -> str:
+        """The name of the list of its sample's patterns, the commonest first."""
+        return f"{self.name}-{'sample' if self.questions else 'commonest'}"
 
 
 class Listing(NamedTuple):
-    """A list of patterns: those of a grid, of a period or of both, or a grid's by their basins."""
+    """A list of patterns: those of a grid, of a period or of both, or those of a grid's sample."""
 
     number: int
     place: GridList | None = None
     period: int | None = None
-    commonest: bool = False
+    commonest: bool = False  # in the order of their basins
+    sample: bool = False
 
 
 @dataclass(frozen=True)
@@ -73,6 +81,7 @@ class Atlas(World):
 
     periods: dict[int, int]
     grids: dict[tuple[int, int], GridList]  # by rows and cols, lying down
+    censuses: tuple[Census, ...]
 
     def __str__(self) -> str:
         if self.spaceships:
@@ -115,11 +124,15 @@ class Atlas(World):
         """By the names that their addresses have."""
         lists = {f"period-{p}": Listing(number, period=p) for p, number in self.periods.items()}
         for place in self.grids.values():
-            lists[place.name] = Listing(place.count, place)
+            own = {place.name: Listing(place.count, place, sample=not place.questions)}
             for period, number in place.periods.items():
-                lists[f"{place.name}-period-{period}"] = Listing(number, place, period)
+                name = f"{place.name}-period-{period}"
+                own[name] = Listing(number, place, period, sample=not place.questions)
+            lists |= own
             if place.fates:
-                lists[f"{place.name}-commonest"] = Listing(place.with_basins, place, commonest=True)
+                lists |= {f"{name}-commonest": own[name]._replace(commonest=True) for name in own}
+            if place.fates and place.fates.sample:
+                lists[place.sample_list] = Listing(place.sampled, place, None, True, True)
         return lists
 
     def address(self, name: str = "", page: int = 1) -> str:
@@ -151,7 +164,7 @@ def atlases_of(copy: Connection, where: Filter, censuses: Sequence[Census]) -> l
             (g.rows, g.cols): _list_of(copy, world, g, own, ends.get(g)) for g in sorted(grids)
         }
         periods = summaries.by_period(copy, [Filter(world.rule, world.topology)])
-        atlases.append(Atlas(world.rule, world.topology, periods, lists))
+        atlases.append(Atlas(world.rule, world.topology, periods, lists, tuple(own)))
     filled = [atlas for atlas in atlases if atlas.count]
     return filled + [a for a in atlases if not (a.count or (filled and where != Filter()))]
 
@@ -160,6 +173,11 @@ def _list_of(
     copy: Connection, world: World, grid: Grid, censuses: Sequence[Census], ends: Fates | None
 ) -> GridList:
     here = [census for census in censuses if census.grid == grid]
+    met = summaries.by_basin(copy, grid) if ends and ends.sample else ()
+    sampled = dict(sorted(Counter(pattern.period for pattern in met).items()))
+    if ends and ends.sample and not here:
+        claim = f"only sampled, with {counted(ends.sample, 'board')}"
+        return GridList(world, grid, sampled, (), "sampled", (claim,), ends, sum(sampled.values()))
     proved = [census.scope for census in here if proof_of(census.question, censuses)]
     scopes = [census.scope for census in here]
     whole = Scope(spaceships=world.topology is Topology.PLANE)
@@ -182,7 +200,7 @@ def _list_of(
         state=state,
         claims=tuple(claims or ["not searched"]),
         fates=ends,
-        with_basins=ilen(summaries.by_basin(copy, grid)) if ends else 0,
+        sampled=sum(sampled.values()),
     )
 
 

@@ -8,8 +8,9 @@ from typing import TextIO
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
+from ..census.fates import Fates, FatesQuestion
 from ..figures import counted, percent
-from .addresses import pattern_address, playground_address
+from .addresses import pattern_address, plane_address, playground_address
 from .glosses import glosses_for
 from .pictures import longest_lived, seed_of
 from .portraits import caption, tag
@@ -28,10 +29,14 @@ class Site:
             lstrip_blocks=True,
             auto_reload=False,
         )
-        self.templates.globals |= shared | {"playground": playground_address}
+        self.templates.globals |= shared | {
+            "playground": playground_address,
+            "plane": plane_address,
+        }
         self.templates.filters |= {
             "address": pattern_address,
             "caption": caption,
+            "command": _command_for,
             "counted": counted,
             "glosses": glosses_for,
             "log": math.log,
@@ -62,3 +67,7 @@ class Site:
             if source.name.endswith((".css", ".js", ".svg")):
                 with self.open(f"static/{source.name}") as file:
                     file.write(source.read_text("utf-8"))
+
+
+def _command_for(fates: Fates) -> str:
+    return FatesQuestion(fates.grid, sample=fates.sample, seed=fates.seed or 0).command()

@@ -8,8 +8,11 @@ from typing import Any
 from markupsafe import Markup
 from sqlalchemy import Connection
 
+from ..census.filter import Filter
+from ..patterns.pattern import Pattern
 from ..store import summaries
-from .atlas import Atlas
+from ..store.patterns import find
+from .atlas import Atlas, GridList
 from .files import Site
 from .pictures import seed_of
 from .portraits import basins_in, card_of
@@ -56,8 +59,10 @@ def write_lists(site: Site, copy: Connection, world: Atlas) -> Iterator[list[obj
         if place.fates:
             first = islice(summaries.by_basin(copy, place.grid), _COMMONEST_SHOWN)
             lists[place.name].values["common"] = list(first)
-            for pattern in summaries.by_basin(copy, place.grid):
-                lists[f"{place.name}-commonest"].add(pieces.card(pattern, "../"))
+            for pattern in find(copy, Filter().on(place.grid), (("basin", True),)):
+                card = pieces.card(pattern, "../")
+                for name in _by_basin_with(place, pattern):
+                    lists[name].add(card)
     for pattern in summaries.ranked(copy, [world.filter]):
         seed, period = seed_of(pattern), f"period-{pattern.period}"
         lists[period].add(card := pieces.card(pattern, "../", seed=seed))
@@ -68,3 +73,13 @@ def write_lists(site: Site, copy: Connection, world: Atlas) -> Iterator[list[obj
         yield card_of(pattern, seed, basins_in(world, pattern))
     for pages in lists.values():
         pages.write()
+
+
+def _by_basin_with(place: GridList, p: Pattern) -> set[str]:
+    """The names of a grid's lists that go by basin and hold this pattern."""
+    names = set()
+    if place.holds(p):
+        names |= {f"{place.name}-commonest", f"{place.name}-period-{p.period}-commonest"}
+    if p.basin and p.basin.sample and p.basin.boards:
+        names.add(place.sample_list)
+    return names

@@ -11,6 +11,7 @@ from markupsafe import Markup
 from ..census.fates import Fates
 from ..formats.reading import read
 from ..life.board import Board, first_generations, generations, pack, unpack
+from ..life.grid import Topology
 from ..life.rule import Rule
 from ..life.walls import Walls
 from ..patterns.pattern import Pattern
@@ -19,25 +20,30 @@ from ..pictures.scene import Outline
 from ..pictures.svg import inline_svg
 
 _LINGERING = 12  # generations for which a run shows its end before it starts again
+_WIDEST_MARGIN = 30
 
 
 class Seed(NamedTuple):
     """All that a browser needs to draw a board and run it, starting again after each period."""
 
     rule: Rule
+    topology: Topology  # on the plane, the rows and cols are what is in view
     rows: int
     cols: int
     period: int
     walls: Walls
-    torus: bool
     cells: bytes
     stator: bytes = b""
     move: tuple[int, ...] = ()  # of a spaceship in a period: down and across
 
     def __str__(self) -> str:
-        size = f"{self.rows} {self.cols} {self.period} {self.walls} {self.torus:d}"
+        size = f"{self.rows} {self.cols} {self.period} {self.walls}"
         boards = f"{self.cells.hex()} {self.stator.hex().rstrip('0')}"
-        return " ".join([self.rule, size, boards, *map(str, self.move)])
+        return " ".join([self.rule, self.topology, size, boards, *map(str, self.move)])
+
+    @property
+    def torus(self) -> bool:
+        return self.topology is Topology.TORUS
 
     @property
     def still(self) -> bool:
@@ -58,7 +64,7 @@ class Seed(NamedTuple):
 
 
 def seed_of(p: Pattern) -> Seed:
-    setting = p.rule, p.height, p.width, p.period, p.walls, p.torus
+    setting = p.rule, p.topology, p.height, p.width, p.period, p.walls
     if p.spaceship and p.displacement:
         return Seed(*setting, p.cells, move=p.displacement[:2])
     if p.period == 1 and not p.torus:
@@ -70,7 +76,14 @@ def seed_of(p: Pattern) -> Seed:
 def longest_lived(fates: Fates) -> Seed:
     grid, board = fates.grid, read(fates.longest_rle.encode()).board
     length = fates.longest_transient + _LINGERING
-    return Seed(grid.rule, grid.rows, grid.cols, length, 0, grid.torus, pack(board))
+    return Seed(grid.rule, grid.topology, grid.rows, grid.cols, length, 0, pack(board))
+
+
+def run_on_plane(start: Board, rule: Rule, generations: int) -> Seed:
+    """A start in the middle of a view that is the wider the longer it lasts."""
+    board = np.pad(start, min(math.isqrt(generations) + 4, _WIDEST_MARGIN))
+    length = generations + _LINGERING
+    return Seed(rule, Topology.PLANE, len(board), len(board[0]), length, 0, pack(board))
 
 
 def _stator(p: Pattern, board: Board) -> Board:

@@ -2,13 +2,17 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from functools import lru_cache
+from functools import cache, lru_cache
+from itertools import product
 from typing import Any
 
 from sqlalchemy import Connection
 
 from ..figures import counted, percent
+from ..life.symmetry import FAMILY, Group
+from ..life.walls import Walls, offsets
 from ..patterns.details import on_the_plane, parts_of
+from ..patterns.names import entries
 from ..patterns.pattern import Basin, Kind, Pattern
 from ..patterns.wording import facts_of, introduction, occurrence
 from ..store.summaries import holds
@@ -31,6 +35,8 @@ def caption(p: Pattern) -> str:
 
 def tag(p: Pattern) -> str:
     """What a card's picture does not make plain."""
+    if p.basin and not p.basin.boards:
+        return "not in the sample"
     if p.basin:
         few = p.basin.share < 1e-5 and not p.basin.sample
         return counted(p.basin.boards, "board") if few else percent(p.basin.share)
@@ -44,8 +50,28 @@ def card_of(p: Pattern, seed: Seed, basins: dict[str, int]) -> list[object]:
     """The values that `cardFrom` in `templates/static/cards.js` names."""
     return [
         *(p.id, p.name or "", str(seed), p.population, round(p.heat, 3)),
-        *(p.symmetry or "", p.kind.value, tag(p), int(has_page(p)), *([basins] if basins else [])),
+        *(p.symmetry or "", p.kind.value, tag(p), int(has_page(p)), room_of(p)),
+        *([basins] if basins else []),
     ]
+
+
+def room_of(p: Pattern) -> str | dict[Group, int]:
+    """What tells the search the grids that a pattern occurs on, or the boxes that it fits."""
+    return p.boxes or ("" if p.torus else _stances(p.walls, p.group))
+
+
+@cache
+def _stances(walls: Walls, own: Group) -> dict[Group, int]:
+    """For each symmetry that it can have about a grid's centre, the room to spare that allows that.
+
+    Along an axis that room is none, odd or even: 0, 1 or 2. Each pair is bit 3 × down + across.
+    """
+    spares = list(product(range(3), repeat=2))
+    return {
+        group: sum(1 << n for n, spare in enumerate(spares) if offsets(walls, *spare, (group,)))
+        for group in FAMILY
+        if group & own == group
+    }
 
 
 def basins_in(world: Atlas, p: Pattern) -> dict[str, int]:
@@ -61,6 +87,8 @@ def portraits_for(copy: Connection, world: Atlas) -> Callable[[Pattern], Portrai
     def portrait_of(p: Pattern) -> Portrait:
         parts = Counter(() if p.kind is Kind.SINGLE else parts_of(p)).most_common()
         facts, ship, rle = facts_of(p) | {"rule": p.rule.label}, on_the_plane(p), p.rle
+        if aliases := _aliases().get(p.name or ""):
+            facts["aliases"] = aliases
         for key in _OF_OSCILLATORS if p.period == 1 and not p.spaceship else ():
             del facts[key]
         return {
@@ -80,6 +108,11 @@ def portraits_for(copy: Connection, world: Atlas) -> Callable[[Pattern], Portrai
     return portrait_of
 
 
+@cache
+def _aliases() -> dict[str, str]:
+    return {entry.name: ", ".join(entry.aliases) for entry in entries().values()}
+
+
 def _grids(world: Atlas, p: Pattern) -> Iterator[tuple[str, str, str]]:
     """The lists of grids that hold it: each one's name, its size and what is known there."""
     for place in world.grids.values():
@@ -90,7 +123,7 @@ def _grids(world: Atlas, p: Pattern) -> Iterator[tuple[str, str, str]]:
             notes.append(f"{share} of {'a sample' if ends.sample else 'boards'}")
         if listed or notes:
             yield (
-                place.name + ("-commonest" if not listed else ""),
+                place.name if listed else place.sample_list,
                 place.grid.size,
                 " · ".join(notes),
             )

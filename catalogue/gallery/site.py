@@ -15,21 +15,24 @@ from ..formats.records import write_csv, write_json
 from ..life.rule import rule_names
 from ..life.symmetry import CLASSES
 from ..patterns.details import details_of
-from ..patterns.names import entries
 from ..patterns.pattern import FIELDS, Pattern
+from ..patterns.starts import starts
 from ..patterns.wording import measured_facts
 from ..search.advice import advised
-from ..store import censuses, summaries
+from ..store import censuses, counts, summaries
 from ..store.patterns import count, find
 from .addresses import has_page, key_of
 from .atlas import Atlas, atlases_of
+from .examples import examples, sketch
 from .files import Site
 from .folder import replacing
 from .glosses import SYMMETRIES
 from .highlights import highlights_of, mosaic_of
+from .index import index_of
 from .lists import write_lists
 from .pictures import Seed, seed_of
 from .portraits import Portrait, basins_in, card_of, portraits_for
+from .sequences import tables_of
 
 TITLE = "The atlas of small Life"
 
@@ -57,6 +60,8 @@ def build(
         worlds = atlases_of(copy, where, taken)
         total = sum(world.count for world in worlds)
         cut = limit if total == limit and count(db, where) > total else None
+        thinned = cut is not None or replace(where, rule=None, topology=None) != Filter()
+        counted = [each for each in counts.listed(db) if where.admits(each.grid.world)]
         site = Site(
             folder,
             title=(title or "").strip() or TITLE,
@@ -64,20 +69,23 @@ def build(
             total=total,
             selection=_selection(where, order, cut),
             cut=cut is not None,
-            thinned=cut is not None or replace(where, rule=None, topology=None) != Filter(),
+            thinned=thinned,
             coverage=advised(coverage_of(where.in_one_world(), taken), where.in_one_world()),
             STRIP=_STRIP,
             CHART=_CHART,
         )
         site.copy_static()
         _write_overviews(site, copy, worlds)
-        _write_index(site, copy, worlds)
+        _write_index(site, copy, worlds, thinned)
         site.page("search.html", "search.html", families=SYMMETRIES, classes=CLASSES)
         site.page("view.html", "view.html", portrait=None)
-        site.page("play.html", "play.html", named_rules=rule_names())
         site.page(
-            "data.html", "data.html", censuses=taken, fields=FIELDS, **_write_downloads(site, copy)
+            "play.html", "play.html", named_rules=rule_names(), starts=dict(starts().values())
         )
+        site.page("about.html", "about.html", examples=examples(), sketch=sketch)
+        site.page("counts.html", "counts.html", tables=tables_of(counted))
+        downloads = _write_downloads(site, copy)
+        site.page("data.html", "data.html", fields=FIELDS, counts=len(counted), **downloads)
     return total
 
 
@@ -105,28 +113,16 @@ def _write_overviews(site: Site, copy: Connection, worlds: Sequence[Atlas]) -> N
     site.page("index.html", "home.html", highlights=highlights, mosaic=mosaic)
 
 
-def _write_index(site: Site, copy: Connection, worlds: Sequence[Atlas]) -> None:
+def _write_index(site: Site, copy: Connection, worlds: Sequence[Atlas], thinned: bool) -> None:
     """The lists and the patterns, and then what tells the scripts where their data is."""
     cards: list[tuple[str, int]] = []  # each file's world, and its number of cards
     for world in worlds:
         for some in chunked(write_lists(site, copy, world), _CARDS):
             site.data(f"cards-{len(cards)}", some)
             cards.append((world.key, len(some)))
-    index = {
-        "worlds": {world.key: str(world) for world in worlds},
-        "rules": {world.key: world.rule for world in worlds},
-        "cards": cards,
-        "portraits": {world.key: _write_portraits(site, copy, world) for world in worlds},
-        "names": {entry.id: [entry.name, *entry.aliases] for entry in entries().values()},
-        "fates": {
-            world.key: {
-                size: {"boards": ends.boards, "dieOut": ends.die_out, "sample": bool(ends.sample)}
-                for size, ends in world.fates.items()
-            }
-            for world in worlds
-        },
-    }
-    site.data("index", index)
+    portraits = {world.key: _write_portraits(site, copy, world) for world in worlds}
+    places = {"cards": cards, "portraits": portraits, "thinned": thinned}
+    site.data("index", index_of(worlds) | places)
 
 
 def _write_portraits(site: Site, copy: Connection, world: Atlas) -> list[str]:

@@ -34,6 +34,9 @@ function showFailure(error) {
   byId("failure").hidden = false;
 }
 
+/** A rule as addresses spell it, such as `b3s23`. */
+const slugOf = (rule) => rule.toLowerCase().replace("/", "");
+
 /** The world of an id under a rule such as `b3s23`. */
 const worldOf = (rule, id) => `${rule}-${id[0] === "t" ? "torus" : id[1] === "q" ? "plane" : "bounded"}`;
 
@@ -43,16 +46,6 @@ async function lookUp(index, world, id) {
   const portraits = file < 0 ? {} : await load(`portraits-${world}-${file}`);
   return Object.hasOwn(portraits, id) ? portraits[id] : null;
 }
-
-/** A page that scripts fill is still empty when the browser would restore its place. */
-function keepScrollPosition() {
-  const place = history.state?.scrollY;
-  history.scrollRestoration = "manual";
-  if (place) scrollTo(0, place);
-  for (const type of ["click", "scrollend"]) addEventListener(type, noteScrollPosition, true);
-}
-
-const noteScrollPosition = () => history.replaceState({ scrollY }, "");
 
 /** A new element. Strings among its children become text, never markup. */
 function element(tag, properties, ...children) {
@@ -67,9 +60,18 @@ const percent = (share) => `${(100 * share).toLocaleString("en", { maximumSignif
 const plainName = (name) => name.toLowerCase().replace(/[^\p{L}\p{N}]/gu, "");
 const sizeOf = (rows, cols) => `${Math.min(rows, cols)}x${Math.max(rows, cols)}`;
 
+function groupedBy(items, keyOf) {
+  const groups = new Map();
+  for (const item of items) {
+    if (!groups.has(keyOf(item))) groups.set(keyOf(item), []);
+    groups.get(keyOf(item)).push(item);
+  }
+  return [...groups.values()];
+}
+
 /** A pattern from its values in `gallery/portraits.py`. A world is such as `b3s23-torus`. */
-function cardFrom([id, name, seed, population, heat, symmetry, kind, tag, ownPage, basins = {}], world) {
-  const card = { id, name, population, heat, symmetry, kind, tag, ownPage, basins, world };
+function cardFrom([id, name, seed, population, heat, symmetry, kind, tag, ownPage, room, basins = {}], world) {
+  const card = { id, name, population, heat, symmetry, kind, tag, ownPage, room, basins, world };
   return Object.assign(card, parseSeed(seed));
 }
 
@@ -98,9 +100,3 @@ function cardElement(card, { linked = true, note = card.tag, home = "" } = {}) {
   const [tag, properties] = linked ? ["a", { href: addressOf(card) }] : ["div", {}];
   return element("li", {}, element(tag, properties, ...body));
 }
-
-// On some pages the address names a pattern or a board, so the skip link must leave it alone.
-document.querySelector(".skip").onclick = (event) => {
-  event.preventDefault();
-  byId("main").focus();
-};

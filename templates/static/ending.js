@@ -1,57 +1,68 @@
-// A run in the playground: its boards until one comes again, and how that end is told.
+// How the end of a run in the playground is told.
 "use strict";
 
-const MOST_CELLS_KEPT = 3e7;
-const MOST_CELLS_NAMED = 3e6; // over the phases of a cycle
+const MOST_KINDS_TOLD = 12;
 
-function runFrom(start, grid) {
-  const [step, text] = [stepper(grid), new TextDecoder()];
-  const [boards, seen] = [[start], new Map([[text.decode(start), 0]])];
-  const limit = Math.min(100000, Math.floor(MOST_CELLS_KEPT / start.length));
-  let end = null;
-
-  /** Go on as far as this time. Returns the latest time that can be shown, if that is sooner. */
-  function reach(time) {
-    while (!end && boards.length <= Math.min(time, limit)) {
-      const board = step(boards.at(-1));
-      const transient = seen.get(text.decode(board));
-      if (transient === undefined) seen.set(text.decode(board), boards.push(board) - 1);
-      else end = { transient, cycle: boards.slice(transient) };
-    }
-    return end ? time : Math.min(time, limit);
-  }
-
-  const at = (time) => boards[time] ?? end.cycle[(time - end.transient) % end.cycle.length];
-  return { grid, start, limit, reach, at, end: () => end };
+/** As people write it, such as "c/4 diagonal". */
+function speedOf({ move, period }) {
+  const [near, far] = inOrder(move.map(Math.abs));
+  if (near && near < far) return `(${far},${near})c/${period}`;
+  const [length, time] = [far, period].map((n) => n / gcd(far, period));
+  return `${length > 1 ? length : ""}c${time > 1 ? `/${time}` : ""} ${near ? "diagonal" : "orthogonal"}`;
 }
 
-/** The nodes that say what a run has become, how long that took and how common it is. */
-async function tellEnd({ transient, cycle }, grid) {
-  const [{ rows, cols, rule, torus }, period, index] = [grid, cycle.length, await load("index")];
-  const same = (other) => tableOf(other).join() === tableOf(rule).join();
-  const world = Object.keys(index.rules).find((key) => key.endsWith(torus ? "torus" : "bounded") && same(index.rules[key]));
-  const [size, after] = [sizeOf(rows, cols), `After ${counted(transient, "generation")}`];
-  const [fates, where] = [index.fates[world]?.[size], `${rows}×${cols}${torus ? " torus" : ""}`];
+function kindOf(object) {
+  if (object.move) return `a spaceship of period ${thousands(object.period)} and speed ${speedOf(object)}`;
+  return object.period === 1 ? "a still life" : `of period ${thousands(object.period)}`;
+}
 
-  function common(boards, fate) {
-    if (!fates) return `This gallery has not counted how the boards of the ${where}${torus ? "" : " grid"} end.`;
-    const all = fates.sample ? `a sample of ${counted(fates.boards, "board")}` : "all boards";
-    const odds = boards && boards < fates.boards / 100 ? `: one in ${thousands(Math.round(fates.boards / boards))}` : "";
-    return `${boards ? percent(boards / fates.boards) : "None"} of ${all} of the ${where}${torus ? "" : " grid"} ${fate}${odds}.`;
-  }
-
-  const told = (first, ...rest) => [element("p", {}, ...first), ...rest.map((text) => element("p", { className: "note" }, text))];
-  if (!cycle[0].includes(1)) {
-    return told([transient ? `${after} it has died out.` : "The board is empty."], common(fates?.dieOut, "die out"));
-  }
-  const [start, kind] = [transient ? `${after} it is` : "From the start it is", period === 1 ? "a still life" : `of period ${thousands(period)}`];
-  if (period * rows * cols > MOST_CELLS_NAMED) return told([`${start} ${kind}.`], "That is too large to name here; lifecat identify can.");
-  const id = idOf(cycle, grid);
-  const portrait = world && (await lookUp(index, world, id));
+/** The object with its `card` if the gallery has it, and its `label`: its name or id, as a link if it can be. */
+async function recognised(object, rule, index) {
+  if (!object.id) return { ...object, label: "a pattern too large to name here" };
+  const world = worldOf(slugOf(rule), object.id);
+  const portrait = await lookUp(index, world, object.id);
   const card = portrait && cardFrom(portrait.card, world);
-  const name = card ? card.name : same("B3/S23") && index.names[id]?.[0];
-  const label = element(name ? "b" : "code", {}, name || id);
-  const link = card ? element("a", { href: addressOf(card) }, label) : label;
-  const note = card ? common(card.basins[size], "end this way") : "This gallery does not list it.";
-  return told([`${start} `, link, `, ${kind}.`], note);
+  const name = card ? card.name : object.inLife && index.names[object.id]?.[0];
+  const label = element(name ? "b" : "code", {}, name || object.id);
+  return { ...object, card, name, label: card ? element("a", { href: addressOf(card) }, label) : label };
+}
+
+/** How common a fate is on a grid. `boardsIn` picks its number of boards from the grid's fates. */
+function howCommon({ rule, topology, rows, cols }, index, fate, boardsIn) {
+  if (topology === "plane") return "";
+  const [size, where] = [sizeOf(rows, cols), `the ${rows}×${cols} ${topology === "torus" ? "torus" : "grid"}`];
+  const fates = index.fates[`${slugOf(rule)}-${topology}`]?.[size];
+  if (!fates) return `This gallery has not counted how the boards of ${where} end.`;
+  const [boards, all] = [boardsIn(fates, size), fates.sample ? `a sample of ${counted(fates.boards, "board")}` : "all boards"];
+  const odds = boards && boards < fates.boards / 100 ? `: one in ${thousands(Math.round(fates.boards / boards))}` : "";
+  return `${boards ? percent(boards / fates.boards) : "None"} of ${all} of ${where} ${fate}${odds}.`;
+}
+
+/** The two paragraphs that say what a run has become, how long that took and how common it is. */
+async function tellEnd(end, grid) {
+  const told = (news, ...notes) => [element("p", {}, ...news), element("p", { className: "note" }, ...notes)];
+  const [after, cells] = [`After ${counted(end.generation, "generation")}`, counted(end.population, "cell")];
+  if (end.unsettled) {
+    return told([`${after} it has ${cells}, and has not settled.`], "The playground stops here; lifecat identify tells more.");
+  }
+  const index = await load("index");
+  if (!end.population) {
+    const news = end.generation ? `${after} it has died out.` : "The board is empty.";
+    return told([news], howCommon(grid, index, "die out", (fates) => fates.dieOut));
+  }
+  const known = [end.whole ?? { period: end.period }, ...end.objects.slice(0, MOST_KINDS_TOLD)];
+  const [whole, ...objects] = await Promise.all(known.map((object) => recognised(object, grid.rule, index)));
+  const common = whole.card && howCommon(grid, index, "end this way", (_, size) => whole.card.basins[size]);
+  const opening = end.generation ? `${after} it is` : "From the start it is";
+  if (objects.length > 1 || objects[0]?.count > 1) {
+    const list = objects.flatMap(({ count, label }, n) => [n ? ", " : "", count > 1 ? `${thousands(count)}\u00a0×\u00a0` : "", label]);
+    const rest = end.objects.length - objects.length;
+    const together = whole.card || whole.name ? ["Together they are ", whole.label] : ["Together they are a pattern"];
+    const notes = end.period ? [...together, `, ${kindOf(whole)}. `, common] : ["They never meet again."];
+    return told([`${opening} ${cells}: `, ...list, rest ? ` and ${counted(rest, "other kind")}.` : "."], ...notes);
+  }
+  const one = whole.card ? whole : (objects[0] ?? whole);
+  const lap = one.period < end.period && `It goes round the torus in ${counted(end.period, "generation")}. `;
+  const speed = !one.move && objects[0]?.move && `It travels at ${speedOf(objects[0])}. `;
+  return told([`${opening} `, one.label, `, ${kindOf(one)}.`], lap, speed, one.card ? common : "This gallery does not list it.");
 }

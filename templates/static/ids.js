@@ -1,5 +1,6 @@
 // The id of a cycle, as `patterns/canonical.py` and `patterns/ids.py` give it.
-// Here a phase is a list of rows, each a string of 0 and 1.
+// Here a phase is drawn as a list of rows, each a string of 0 and 1. What may take long is a
+// generator, which yields so that the page can breathe.
 "use strict";
 
 const reversed = (items) => [...items].reverse();
@@ -12,12 +13,10 @@ function orientations(phase) {
     .flatMap((turned) => [turned, turned.map((row) => reversed(row).join(""))]);
 }
 
-/** The phases, cut to the smallest rectangle that holds them all. */
-function cropped(phases) {
-  const live = phases.flatMap((phase) => phase.map((row, n) => [n, row.indexOf("1"), row.lastIndexOf("1")]));
-  const end = (pick, part) => live.filter((row) => row[1] >= 0).map((row) => row[part]).reduce((a, b) => pick(a, b));
-  const [top, bottom, left, right] = [end(Math.min, 0), end(Math.max, 0), end(Math.min, 1), end(Math.max, 2)];
-  return phases.map((phase) => phase.slice(top, bottom + 1).map((row) => row.slice(left, right + 1)));
+function drawn(cells, { corner = 0, rows, cols } = boundsOf(cells)) {
+  const phase = upTo(rows).map(() => Array(cols).fill(0));
+  for (const cell of moved(cells, -corner)) phase[rowOf(cell)][colOf(cell)] = 1;
+  return phase.map((row) => row.join(""));
 }
 
 function encode(phase) {
@@ -41,40 +40,39 @@ function* translations(phase) {
   }
 }
 
-/** The least of all phases and orientations that lie down. */
-function leastForm(phases, torus) {
+/** The least of all phases and orientations that lie down, each drawn in the same frame. */
+function* leastForm(boards, frame, torus) {
   let [least, cells] = [null, "2"];
-  for (const phase of phases) {
-    for (const turned of orientations(phase).filter((form) => form.length <= form[0].length)) {
+  for (const board of boards) {
+    for (const turned of orientations(drawn(board, frame)).filter((form) => form.length <= form[0].length)) {
       for (const form of torus ? translations(turned) : [turned]) {
         if (form.join("") < cells) [least, cells] = [form, form.join("")];
       }
+      yield;
     }
   }
   return least;
 }
 
-/** Whether a cell would be born around the envelope, if the grid did not end. */
-function spills(phases, rule) {
-  const [rows, cols] = [phases[0].length + 2, phases[0][0].length + 2];
-  const [step, edge] = [stepper({ rule, rows, cols }), "0".repeat(cols)];
-  return phases.some((phase, time) => {
-    const framed = Uint8Array.from([edge, ...phase.map((row) => `0${row}0`), edge].join(""));
-    return step(framed).reduce((sum, cell) => sum + cell) > populationOf(phases[(time + 1) % phases.length]);
-  });
+const prefixOf = (boards) => (boards.length === 1 ? `s${boards[0].length}` : `p${boards.length}`);
+
+/** The apgcode of a cycle on the plane, or of a spaceship that `moves`. */
+function* apgcodeOf(boards, moves) {
+  let least = null;
+  for (const board of boards) {
+    for (const code of orientations(drawn(board)).map(encode)) {
+      if (!least || code.length < least.length || (code.length === least.length && code < least)) least = code;
+    }
+    yield;
+  }
+  return `x${moves ? `q${boards.length}` : prefixOf(boards)}_${least}`;
 }
 
-const populationOf = (phase) => phase.join("").replaceAll("0", "").length;
-
-/** The id of a cycle of boards that are not empty. */
-function idOf(boards, { rule, cols, torus }) {
-  const whole = boards.map((board) => board.join("").match(new RegExp(`.{${cols}}`, "g")));
-  const phases = torus ? whole : cropped(whole);
-  const what = phases.length === 1 ? `s${populationOf(phases[0])}` : `p${phases.length}`;
-  if (torus || spills(phases, rule)) {
-    const form = leastForm(phases, torus);
-    return `${torus ? "t" : "w"}${what}_${form.length}x${form[0].length}_${encode(form)}`;
-  }
-  const codes = phases.flatMap((phase) => orientations(cropped([phase])[0]).map(encode));
-  return `x${what}_${codes.reduce((a, b) => (b.length < a.length || (b.length === a.length && b < a) ? b : a))}`;
+/** The id of a cycle of a grid's boards, which are not empty. */
+function* idOf(boards, grid) {
+  const [torus, step] = [grid.topology === "torus", stepper({ ...grid, topology: "plane" })];
+  const free = !torus && boards.every((board, time) => same(step(board), boards[(time + 1) % boards.length]));
+  if (free) return yield* apgcodeOf(boards, false);
+  const form = yield* leastForm(boards, torus ? grid : boundsOf(boards.flat()), torus);
+  return `${torus ? "t" : "w"}${prefixOf(boards)}_${form.length}x${form[0].length}_${encode(form)}`;
 }

@@ -1,14 +1,33 @@
 // The player on a pattern's page, with its strip of phases and its chart.
 "use strict";
 
+/** The function that draws a time. A spaceship flies over a field, and comes back at the far side. */
+function projector(svg, pattern) {
+  const at = runner(pattern);
+  if (!pattern.move) {
+    const paint = painter(svg, pattern);
+    return (time) => paint(at(time));
+  }
+  const rows = Math.max(2 * Math.max(pattern.rows, pattern.cols), 15);
+  const field = { rows, cols: Math.ceil(1.6 * rows) };
+  const middle = cellAt((field.rows - pattern.rows) >> 1, (field.cols - pattern.cols) >> 1);
+  const wide = picture(field, []);
+  const paint = painter(wide, field);
+  svg.replaceWith(wide);
+  return (time) => {
+    const [down, across] = pattern.move.map((length) => length * Math.floor(time / pattern.period));
+    paint(wrappedOn(field, moved(at(time), middle + cellAt(down % field.rows, across % field.cols))));
+  };
+}
+
 function startPlayer(svg) {
   const pattern = parseSeed(svg.dataset.seed);
-  const [at, paint] = [runner(pattern), painter(svg, pattern)];
+  const project = projector(svg, pattern);
   const [slider, strip, chart] = ["phase", "strip", "chart"].map(byId);
 
   function show(time) {
     const phase = wrapped(time, pattern.period);
-    paint(at(time), time);
+    project(time);
     slider.value = phase;
     byId("counter").textContent = `${phase} / ${pattern.period}`;
     for (const list of [strip, chart]) {
@@ -16,7 +35,7 @@ function startPlayer(svg) {
       list.children[phase]?.setAttribute("aria-current", "true");
     }
     const current = strip.children[phase];
-    if (current && !strip.matches(":hover")) {
+    if (current && !strip.matches(":hover, :has(:focus-visible)")) {
       strip.scrollLeft = current.offsetLeft - (strip.clientWidth - current.offsetWidth) / 2;
     }
     return time;
@@ -34,18 +53,5 @@ function startPlayer(svg) {
   motion.follow(play);
 }
 
-async function copyRle() {
-  let copied = true;
-  try {
-    await navigator.clipboard.writeText(`${byId("rle").textContent}\n`);
-  } catch {
-    getSelection().selectAllChildren(byId("rle")); // plain HTTP has no clipboard interface
-    copied = document.execCommand("copy");
-  }
-  byId("copy").textContent = copied ? "Copied" : "Selected: now copy it";
-  setTimeout(() => (byId("copy").textContent = "Copy"), 2000);
-}
-
-byId("copy").hidden = false;
-byId("copy").onclick = copyRle;
+offerCopy(byId("rle"));
 document.querySelectorAll("#stage svg[data-seed]").forEach(startPlayer);

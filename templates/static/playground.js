@@ -1,176 +1,181 @@
-// The playground: a board that visitors draw, paste or throw, kept in the address.
+// The playground: a board that visitors draw, paste or throw. It is kept in the address, and every
+// change to it can be undone.
 "use strict";
 
-const [stage, setting, paste] = ["stage", "setting", "paste"].map(byId);
-const NAMED_RULES = JSON.parse(byId("rule-names").textContent);
-let run, paint, told, cursor, ink;
+const SLICE = 12; // milliseconds of work between two breaths of the page
+const [setting, paste, rleBox] = ["setting", "paste", "rle"].map(byId);
+const [undone, done] = [[], []]; // boards, each with the time that was showing
+let [board, run, told, hurrying, typedIn] = [null, null, false, undefined, false];
+
+// Running
 
 function show(wanted) {
-  const time = run.reach(Math.max(wanted, 0));
-  paint(run.at(time));
-  byId("counter").textContent = `Generation ${thousands(time)}`;
-  if (told !== run && (run.end() || time === run.limit)) tell((told = run));
+  stopHurrying();
+  run.work(SLICE, wanted > 0 ? 2 * wanted + 32 : 0); // on the plane, the end is seen some time after it comes
+  const time = Math.max(0, Math.min(wanted, run.end?.unsettled ? run.end.generation : Infinity));
+  const cells = run.at(time);
+  const unseen = stage.show(cells, board.grid, time);
+  const census = counted(cells.length, "cell") + (unseen ? `, ${thousands(unseen)} out of view` : "");
+  byId("counter").textContent = `Generation ${thousands(time)} · ${census}`;
+  if (!typedIn) rleBox.value = rleOf(cells, board.grid);
+  if (!told && time > 0 && time >= run.end?.generation) tell();
   return time;
-}
-
-async function tell(ended) {
-  const text = `It has not repeated in ${counted(ended.limit, "generation")}; lifecat identify goes further.`;
-  const nodes = ended.end() ? await tellEnd(ended.end(), ended.grid).catch((error) => [`It has repeated, but cannot be named. ${error.message}`]) : [text];
-  if (ended === run) byId("ending").replaceChildren(...nodes);
 }
 
 const controls = startControls(show);
 
-/** Start again with these live cells. Those beyond the grid are dropped. */
-function begin(grid, cells) {
-  const { rows, cols, rule, torus } = grid;
-  if (![rows, cols].every((side) => Number.isInteger(side) && side >= 1 && side <= MOST_SIDE)) {
-    throw new Error(`Rows and columns are whole numbers from 1 to ${MOST_SIDE}.`);
+async function tell() {
+  const ended = run;
+  told = true;
+  const nodes = await tellEnd(run.end, board.grid).catch((error) => [
+    element("p", {}, `It has settled, but cannot be named. ${error.message} `, element("button", { onclick: tell }, "Try again")),
+  ]);
+  if (ended === run) byId("ending").replaceChildren(...nodes);
+}
+
+function hurry() {
+  run.work(4 * SLICE);
+  if (run.end) {
+    told = true;
+    controls.stopAt(run.end.generation);
+    return tell();
   }
-  const board = new Uint8Array(rows * cols);
-  for (const [row, col] of cells) if (cellAt({ rows, cols }, row, col) >= 0) board[row * cols + col] = 1;
-  const drawn = { ...grid, stator: "" };
-  if (!run || ["rows", "cols", "torus"].some((key) => run.grid[key] !== grid[key])) {
-    stage.replaceChildren(picture(drawn, board));
-    [paint, cursor] = [painter(stage.firstChild, drawn), [0, 0]];
-  }
-  run = runFrom(board, grid);
-  const topology = torus ? "torus" : "bounded";
-  for (const [name, value] of Object.entries({ rows, cols, rule, topology })) setting.elements[name].value = value;
-  byId("named").value = rule;
+  byId("finish").textContent = "Stop";
+  byId("counter").textContent = `Running… generation ${thousands(run.reached)}`;
+  hurrying = setTimeout(hurry);
+}
+
+function stopHurrying() {
+  hurrying = clearTimeout(hurrying);
+  byId("finish").textContent = "To the end";
+}
+
+const pause = () => controls.stopAt(hurrying ? run.reached : controls.now());
+
+// Changing the board
+
+function warn(text = "") {
+  Object.assign(byId("fault"), { textContent: text, hidden: !text });
+}
+
+function begin(next, time = 0) {
+  [board, run, told, typedIn] = [next, runOf(next.cells, next.grid), false, false];
+  for (const [name, value] of Object.entries(next.grid)) setting.elements[name].value = value;
+  byId("named").value = next.grid.rule;
   byId("named").value ||= "";
-  paste.elements[0].value = rleOf(board, grid);
+  byId("undo").ariaDisabled = String(!done.length);
+  byId("redo").ariaDisabled = String(!undone.length);
   byId("ending").replaceChildren();
+  warn();
   controls.stopAt(0);
-  if (ink === undefined) writeAddress();
+  if (time) controls.stopAt(time);
 }
 
-function writeAddress() {
-  const { rule, topology, rows, cols } = Object.fromEntries(new FormData(setting));
-  const board = runsOf(run.start, run.grid);
-  history.replaceState(null, "", `#rule=${rule}&topology=${topology}&rows=${rows}&cols=${cols}&board=${board}`);
+const writeAddress = () => history.replaceState(history.state, "", hashOf(board));
+
+function remember() {
+  done.push([board, controls.now()]);
+  undone.length = 0;
 }
 
-const liveIn = (board) => [...board.keys()].filter((n) => board[n]).map((n) => [Math.floor(n / run.grid.cols), n % run.grid.cols]);
-const moved = (cells, down, across) => cells.map(([row, col]) => [row + down, col + across]);
+function change(next) {
+  if (hashOf(next) !== hashOf(board)) remember();
+  begin(next);
+  writeAddress();
+}
+
+/** Go back to the latest board of one list, and put the present one on the other. */
+function retrace(from, to) {
+  if (!from.length) return;
+  to.push([board, controls.now()]);
+  begin(...from.pop());
+  writeAddress();
+}
+
+/** Drawing makes the generation that is showing the start, and its view the grid. */
+function draw(some, alive, begins) {
+  const { corner, rows, cols } = stage.view();
+  const cells = new Set(moved(run.at(controls.now()), -corner));
+  for (const cell of some) cells[alive ? "add" : "delete"](cell);
+  if (begins) remember();
+  begin({ grid: { ...board.grid, rows, cols }, cells: inOrder([...cells]) });
+}
+
+function changeGrid() {
+  const grid = checkedGrid(gridIn(new FormData(setting)));
+  const cells = grid.topology === "plane" ? board.cells : within(grid, board.cells);
+  const lost = board.cells.length - cells.length;
+  change({ grid, cells });
+  if (lost) warn(`${counted(lost, "cell")} fell outside the grid. Undo brings ${lost > 1 ? "them" : "it"} back.`);
+}
+
+function loadRle() {
+  const file = parseRle(rleBox.value);
+  change(boardIn(file, board.grid));
+  if (file.more) warn("The text holds another pattern; only the first was read.");
+  byId("screen").scrollIntoView({ block: "nearest" });
+}
 
 /** A handler whose faults are shown, and change nothing. */
-const checked = (handler) => (event) => {
+const checked = (handler, opening = "") => (event) => {
   event?.preventDefault();
   try {
     handler();
-    byId("fault").hidden = true;
   } catch (error) {
-    Object.assign(byId("fault"), { textContent: error.message, hidden: false });
+    warn(opening + error.message);
   }
 };
 
-function gridFrom(fields) {
-  const topology = fields.get("topology") ?? "bounded";
-  if (!["bounded", "torus"].includes(topology)) throw new Error(`The topology “${topology}” is neither bounded nor torus.`);
-  const [rows, cols] = ["rows", "cols"].map((side) => Number(fields.get(side)));
-  return { rule: parseRule(fields.get("rule") ?? "Life", NAMED_RULES), rows, cols, torus: Number(topology === "torus") };
+/** Hand the board of the address, or else the gallery's own first board, to `begin` or to `change`. */
+function followAddress(take) {
+  const hash = location.hash || new URL(byId("playground").dataset.first, location).hash;
+  checked(() => take(boardAt(hash)), "The board in this link cannot be shown. ")();
 }
 
-function beginWithin(grid, cells) {
-  if (cells.some(([row, col]) => !(cellAt({ ...grid, torus: 0 }, row, col) >= 0))) {
-    throw new Error(`Live cells fall outside the ${grid.rows}×${grid.cols} grid.`);
-  }
-  begin(grid, cells);
-}
+// The buttons and keys
 
-function followAddress(hash) {
-  const fields = new URLSearchParams(hash);
-  const margin = parseInt(fields.get("margin"), 10) || 0;
-  beginWithin(gridFrom(fields), moved(cellsIn(fields.get("board") ?? ""), margin, margin));
-}
-
-/** RLE without a grid of its own is centred on this one, which grows if it must. */
-function loadRle() {
-  const { cells, height, width, rule, grid: own } = parseRle(paste.elements[0].value);
-  const fits = height <= run.grid.rows && width <= run.grid.cols;
-  const [rows, cols] = [[run.grid.rows, height], [run.grid.cols, width]].map(([side, needed]) => Math.max(side, needed, Math.min(needed + 8, MOST_SIDE)));
-  const grid = { ...run.grid, ...(own ?? (fits ? {} : { rows, cols })), ...(rule && { rule: parseRule(rule, NAMED_RULES) }) };
-  beginWithin(grid, moved(cells, (grid.rows >> 1) - (height >> 1), (grid.cols >> 1) - (width >> 1)));
-}
-
-/** Change a cell of the board that is showing, which becomes the start. Returns its new state. */
-function draw([row, col], state) {
-  const [board, cell] = [run.at(controls.now()).slice(), row * run.grid.cols + col];
-  state ??= 1 - board[cell];
-  if (board[cell] !== state) {
-    board[cell] = state;
-    begin(run.grid, liveIn(board));
-  }
-  return state;
-}
-
-function cellUnder({ clientX, clientY }) {
-  const { x, y } = new DOMPoint(clientX, clientY).matrixTransform(stage.firstChild.getScreenCTM().inverse());
-  const cell = [Math.floor(y + 0.5), Math.floor(x + 0.05)];
-  return cellAt({ ...run.grid, torus: 0 }, ...cell) < 0 ? null : cell;
-}
-
-function showCursor() {
-  const [row, col] = cursor;
-  const state = run.at(controls.now())[row * run.grid.cols + col] ? "alive" : "dead";
-  layer(stage.firstChild, "cursor").setAttribute("d", `M${col - 0.05} ${row - 0.5}h1v1h-1z`);
-  byId("cell").textContent = `Row ${row + 1}, column ${col + 1}: ${state}`;
-}
-
-const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-
-stage.onfocus = () => stage.classList.toggle("keyed", stage.matches(":focus-visible")) && showCursor();
-stage.onblur = () => stage.classList.remove("keyed");
-stage.onkeydown = (event) => {
-  const step = STEPS[event.key];
-  if (!stage.matches(".keyed") || !(step || event.key === "Enter")) return;
-  event.preventDefault();
-  if (step) cursor = [run.grid.rows, run.grid.cols].map((side, axis) => wrapped(cursor[axis] + step[axis], side));
-  else draw(cursor);
-  showCursor();
-};
-stage.onpointerdown = (event) => {
-  const cell = cellUnder(event);
-  if (!cell || event.button) return;
-  stage.classList.remove("keyed");
-  stage.setPointerCapture(event.pointerId);
-  ink = null; // the address waits for the end of the stroke
-  ink = draw(cell);
-};
-stage.onpointermove = (event) => {
-  const cell = ink !== undefined && cellUnder(event);
-  if (cell) draw(cell, ink);
-};
-stage.onlostpointercapture = () => {
-  ink = undefined;
-  writeAddress();
-};
-
-function fillScreen(on) {
-  byId("screen").classList.toggle("full", on);
-  byId("full").textContent = on ? "Leave full screen" : "Full screen";
-  if (on) byId("screen").requestFullscreen?.().catch(() => {}); // without it, the window is filled
-  else if (document.fullscreenElement) document.exitFullscreen();
-}
-
-byId("full").onclick = () => fillScreen(!byId("screen").matches(".full"));
-document.onfullscreenchange = () => document.fullscreenElement || fillScreen(false);
-addEventListener("keydown", ({ key }) => key === "Escape" && fillScreen(false));
 byId("restart").onclick = () => controls.stopAt(0);
-byId("finish").onclick = () => controls.stopAt((run.reach(run.limit), run.end()?.transient ?? run.limit));
-byId("clear").onclick = checked(() => begin(run.grid, []));
-byId("random").onclick = checked(() => begin(run.grid, liveIn(run.start.map(() => Math.random() < 0.5))));
-byId("named").onchange = ({ target }) => (setting.elements.rule.value = target.value || setting.elements.rule.value);
-setting.onchange = setting.onsubmit = checked(() => begin(gridFrom(new FormData(setting)), liveIn(run.start)));
-paste.onsubmit = checked(loadRle);
-paste.onpaste = (event) => {
-  paste.elements[0].value = event.clipboardData.getData("text");
-  checked(loadRle)(event);
+byId("finish").onclick = () => {
+  const stops = hurrying;
+  pause();
+  if (!stops) hurry();
 };
+byId("undo").onclick = () => retrace(done, undone);
+byId("redo").onclick = () => retrace(undone, done);
+byId("clear").onclick = () => change({ ...board, cells: [] });
+byId("random").onclick = () => change({ ...board, cells: everyCell(board.grid).filter(() => Math.random() < 0.5) });
+byId("named").onchange = ({ target }) => (setting.elements.rule.value = target.value || setting.elements.rule.value);
+setting.onchange = setting.onsubmit = checked(changeGrid);
+paste.onsubmit = checked(loadRle);
+rleBox.oninput = () => (typedIn = true);
+rleBox.onfocus = () => controls.play(false); // or the text would change under the cursor
+rleBox.onpaste = () => {
+  const replacesAll = rleBox.selectionEnd - rleBox.selectionStart === rleBox.value.length;
+  if (replacesAll) setTimeout(checked(loadRle));
+};
+offerCopy(rleBox, () => {
+  typedIn = false;
+  pause();
+});
+addEventListener("keydown", (event) => {
+  const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
+  if (!["y", "z"].includes(key) || event.target.matches("input, textarea")) return;
+  event.preventDefault();
+  byId(key === "y" || event.shiftKey ? "redo" : "undo").click();
+});
+addEventListener("hashchange", () => {
+  followAddress(change);
+  byId("playground").scrollIntoView({ block: "nearest" });
+});
+startPen({
+  isAlive: (cell) => run.at(controls.now()).includes(cell + stage.view().corner),
+  draw,
+  endStroke: writeAddress,
+  cancelStroke: () => retrace(done, []),
+});
 
-const wanted = location.hash.slice(1);
-followAddress(byId("playground").dataset.first.split("#")[1]);
-if (wanted) checked(() => followAddress(wanted))();
-addEventListener("hashchange", checked(() => followAddress(location.hash.slice(1))));
+// A damaged link leaves an empty board, which cannot be taken for the one that was meant.
+begin(boardAt("#rows=6&cols=6"));
+followAddress(begin);
+motion.follow((allowed) => allowed || pause());
 byId("playground").hidden = false;

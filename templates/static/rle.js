@@ -1,68 +1,142 @@
-// Rules and RLE as visitors type and paste them. Faults are thrown, as sentences.
+// RLE in and out, as `formats/rle.py` reads it. Faults are thrown, as sentences.
 "use strict";
 
-const MOST_SIDE = 100;
+const LONGEST_SIDE = 4096;
+const MOST_CELLS = 20000;
+const HEADER = /^(x|y|rule)\s*=/i;
+const CODE_BLOCK = /\[code\]|^```\w*$/i;
+const RULE_COMMENT = /^#r(?![a-z]{3})(.*)|^#R\s*([bsBS]?(?:\d[-\da-zA-Z]*)?\/\S*)$/;
+const FROM_5S = /^\d+,\s*([^\s,]+),(?:\s*-?\d+,){3}\s*(?=[\dbo]*[$!])/; // a line of that collection of ships
 
-/** A rule in the form that `tableOf` reads, from its name or any usual spelling. */
-function parseRule(text, named) {
-  const plain = plainName(text).replace(/(history|super)$/, "");
-  const known = named.find(([, ...names]) => names.some((name) => plainName(name) === plain));
-  const spelled = (known?.[0] ?? text).toLowerCase().replace(/\s|(history|super)$/g, "");
-  const terms = "(?:[0-8](?:-?[aceijknqrtwyz]+)?)*";
-  const [b, s] = [`(?<birth>${terms})`, `(?<survival>${terms})`];
-  const forms = [`b${b}(?:[/_]?s|/|$)${s}`, `s${s}[/_]?b${b}`, `${s}/b?${b}`];
-  const { birth, survival } = forms.map((form) => spelled.match(`^${form}$`)).find(Boolean)?.groups ?? {};
-  const counts = [...`${birth}/${survival}`.matchAll(/(\d)-?([a-z]*)/g)];
-  if (birth === undefined || counts.some(([, n, letters]) => [...letters].some((x) => !(x in LETTERS[n])))) {
-    throw new Error(`“${text}” is not a rule. Write one like B3/S23 or B3/S2-i34q, or a name like HighLife.`);
+/** The lines that are not blank: of the first code block, if it is a post, and without marks of quotation. */
+function linesOf(text) {
+  const split = (all) => all.split(/[\r\n]/).map((line) => line.trim()).filter(Boolean);
+  let lines = split(text.replace(/[\ufeff\u200b]/g, ""));
+  if (lines.every((line) => line[0] === ">")) lines = split(lines.join("\n").replace(/^[ \t>]*>/gm, ""));
+  const first = lines.findIndex((line) => !/^[#!]/.test(line) && (CODE_BLOCK.test(line) || /^(x\s*=|[\dbo$]+!)/i.test(line)));
+  if (CODE_BLOCK.test(lines[first] ?? "")) {
+    const block = [lines[first].split(CODE_BLOCK)[1], ...lines.slice(first + 1)].join("\n");
+    lines = split(block.split(/\[\/code\]|```/i)[0]);
   }
-  if (birth.includes("0")) throw new Error("Rules with B0, birth with no neighbours, are not supported.");
-  return `B${birth}/S${survival}`;
+  return lines.map((line) => line.replace(FROM_5S, "x = 0, y = 0, rule = $1 "));
 }
 
-/** The live cells of runs such as `bo$2bo$3o`, as pairs of a row and a column. */
-function cellsIn(runs) {
-  const data = runs.split("!")[0].replace(/\s/g, "");
-  const stray = data.match(/[^\dbo$.A]|\d$/);
+/** The header's values, and any data that has lost the line end before it. */
+function headerIn(line) {
+  const [, header, data] = line.match(/^(.*?)(\S*[$!].*|)$/);
+  if (/^\S*=/.test(data)) throw new Error("The header runs into the cells; start a new line after it.");
+  const [, ...pairs] = header.split(/\b([a-z]+)\s*=(?!=)/i);
+  const values = {};
+  for (let n = 0; n < pairs.length; n += 2) values[pairs[n].toLowerCase()] = pairs[n + 1].replace(/^[\s,;]+|[\s,;]+$/g, "");
+  const { x, y, rule, ...others } = values;
+  for (const [key, value] of Object.entries(others)) {
+    if (/\d\/|\/\w*\d/.test(value) || !x || !y) throw new Error(`The header has an unknown “${key}”; give x, y and rule.`);
+  }
+  return [values, data];
+}
+
+/** What the comments and the header say, the data up to `!`, and whether another pattern follows. */
+function sectionsOf(lines) {
+  const header = lines.findIndex((line) => HEADER.test(line) || /^([\dboxy.$]*[bo$][\dboxy.$]*!?|[^#!]*CXRLE.*)$/.test(line));
+  const first = HEADER.test(lines[header] ?? "") ? header : 0; // any words before a header are passed over
+  const fields = {};
+  let [data, atTop, position] = ["", true, undefined];
+  for (let [n, line] of lines.entries()) {
+    atTop &&= line.startsWith("#CXRLE"); // Golly heeds it nowhere else
+    const [, lower, upper] = line.match(RULE_COMMENT) ?? [];
+    if (atTop && line.replace(/#CXRLE|gen\s*=\S*/gi, "").trim()) position ??= line;
+    else if (/^#(?!CXRLE\s|C\s)\S*\s*Pos=/.test(line)) position = "unreadable";
+    else if ((lower ?? upper) !== undefined && !("x" in fields)) fields.rule ??= lower ?? upper;
+    if (line[0] === "#" || n < first) continue;
+    if (!data && HEADER.test(line)) {
+      const [values, rest] = headerIn(line);
+      Object.assign(fields, values);
+      line = rest;
+    }
+    data += line.replace(/!.*/, "!").replace(/\s/g, "");
+    if (data.endsWith("!")) {
+      return { fields, position, data, more: lines.slice(n + 1).some((later) => /^(x\s*=\s*\d|[\dbo$]*o[\dbo$]*!)/i.test(later)) };
+    }
+  }
+  return { fields, position, data, more: false };
+}
+
+/** The live cells of runs such as `bo$2bo$3o`, the rows that they span and whether they draw anything. */
+function parseRuns(runs, history = false) {
+  const data = (history ? runs.replaceAll("pA", "A") : runs).replace(/\d*!$/, "");
+  let [dead, alive] = history ? ["b.BDFHJLNPRTVX", "oACEGIKMOQSUW"] : ["b.", "oA"];
+  if (!/[p-y][A-X]/.test(data)) alive += "pqrstuvwxy"; // which would be a state beyond the first 24
+  if (!history && data.includes("O") && data === data.toUpperCase()) [dead, alive] = ["B", "O"];
+  const stray = data.match(`[^\\d$${dead}${alive}]|\\d$`);
   if (stray) throw new Error(`This is not RLE: “${stray[0]}” is out of place among the counts, b, o and $.`);
   const cells = [];
   let [row, col] = [0, 0];
   for (const [, digits, symbol] of data.matchAll(/(\d*)(\D)/g)) {
     const count = Number(digits || 1);
-    if (symbol === "$") [row, col] = [row + count, 0];
-    else col += count;
-    if (!"oA".includes(symbol)) continue;
-    if (row >= MOST_SIDE || col > MOST_SIDE) throw new Error(`A side may be at most ${MOST_SIDE} cells.`);
-    for (let n = col - count; n < col; n++) cells.push([row, n]);
+    if (!count) throw new Error("A run count of 0 draws nothing; remove it or mend it.");
+    [row, col] = symbol === "$" ? [row + count, 0] : [row, col + count];
+    if (Math.max(row, col) > LONGEST_SIDE || cells.length > MOST_CELLS) {
+      throw new Error(`That is too large: a pattern has at most ${thousands(MOST_CELLS)} cells, and ${thousands(LONGEST_SIDE)} on a side.`);
+    }
+    if (alive.includes(symbol)) cells.push(...moved(upTo(count), cellAt(row, col - count)));
+  }
+  return { cells, height: row + 1, blank: !/[^\d$]/.test(data) };
+}
+
+function sideIn(text = "0") {
+  if (!/^-?\d+$/.test(text)) throw new Error(`“${text}” is not a size; write x = 3, y = 3, rule = B3/S23.`);
+  return Math.max(Number(text), 0);
+}
+
+/** Where Golly puts the top left cell of a file on its grid. */
+function cornerOn({ rows, cols }, height, width, position) {
+  if (position === undefined) {
+    const fits = height > 0 && height <= rows && width > 0 && width <= cols;
+    return fits ? cellAt((rows >> 1) - (height >> 1), (cols >> 1) - (width >> 1)) : 0;
+  }
+  const [, x, y] = position.match(/Pos\s*=\s*([-+]?\d{1,5})\s*,\s*([-+]?\d{1,5})(?!\S)/i) ?? [];
+  if (!x) throw new Error("The position is unreadable; write #CXRLE Pos=x,y.");
+  return cellAt((rows >> 1) + Number(y), (cols >> 1) + Number(x));
+}
+
+function checkedCells(grid, cells) {
+  if (grid.topology !== "plane" && !cells.every((cell) => isOn(grid, cell))) {
+    throw new Error(`Live cells fall outside the ${grid.rows}×${grid.cols} grid.`);
   }
   return cells;
 }
 
-/** A whole file: its cells, the size of its frame, and any rule and grid that it names. */
+/** A file's cells and its grid, on which they are placed. It is `bare` if it has nothing but runs. */
 function parseRle(text) {
-  const lines = text.split(/\r\n?|\n/).map((line) => line.trim()).filter((line) => line && line[0] !== "#");
-  const at = lines.findIndex((line) => /^x\s*=/i.test(line));
-  const header = lines[at] ?? "";
-  const cells = cellsIn(lines.slice(at + 1).join(""));
-  if (!cells.length && at < 0) throw new Error("Paste RLE, such as bo$2bo$3o!");
-  const [height, width] = ["y", "x"].map((key, axis) =>
-    Math.max(header.match(new RegExp(`\\b${key}\\s*=\\s*(\\d+)`, "i"))?.[1] ?? 0, ...cells.map((cell) => cell[axis] + 1)),
-  );
-  const [, rule, suffix] = header.match(/rule\s*=\s*([^:]+)(?::(.*))?/i) ?? [];
-  const [, kind, cols, rows = cols] = suffix?.match(/^\s*([pt])(\d+)(?:\s*,\s*(\d+))?$/i) ?? [];
-  if (suffix && !kind) throw new Error(`The grid “${suffix}” is not supported. Use :Pw,h or :Tw,h.`);
-  const grid = kind && { rows: Number(rows), cols: Number(cols), torus: Number(kind.toLowerCase() === "t") };
-  return { cells, height, width, rule, grid };
+  const { fields, position, data, more } = sectionsOf(linesOf(text));
+  const { history, ...grid } = parseSetting(fields.rule ?? LIFE);
+  const [rows, cols] = [fields.y, fields.x].map(sideIn);
+  const { cells, height, blank } = parseRuns(data, history);
+  const [bare, ended, plane] = [!Object.keys(fields).length, data.endsWith("!"), grid.topology === "plane"];
+  if (!("x" in fields) && (blank || !/[$!\db]/.test(data))) throw new Error("This is not RLE, which looks like bo$2bo$3o!");
+  if (blank && rows && cols && (plane || !ended)) throw new Error("No cells follow the header; copy the whole pattern.");
+  if (!ended && height < rows && rows !== grid.rows) {
+    throw new Error(`The data stops short of its ${rows} rows; copy it all, or end it with !`);
+  }
+  const corner = plane ? 0 : cornerOn(grid, rows, cols, position);
+  return { grid, cells: checkedCells(grid, moved(cells, corner)), bare, more };
 }
 
-function runsOf(board, { cols }) {
-  const rows = [...board].map((cell) => "bo"[cell]).join("").match(new RegExp(`.{${cols}}`, "g"));
-  const runs = rows.map((row) => row.replace(/b+$/, "")).join("$").replace(/\$+$/, "");
-  return runs.replace(/(.)\1+/g, (run) => run.length + run[0]);
+/** The runs of a board that has no cell above or to the left of the first. */
+function runsOf(cells) {
+  const run = (count, symbol) => (count > 1 ? count + symbol : symbol.repeat(count));
+  let [runs, next] = ["", 0];
+  for (const cell of cells) {
+    const down = rowOf(cell) - rowOf(next);
+    runs += `${run(down, "$")}${run(down ? colOf(cell) : cell - next, "b")}o`;
+    next = cell + 1;
+  }
+  return runs.replace(/oo+/g, ({ length }) => run(length, "o"));
 }
 
-function rleOf(board, grid) {
-  const { rows, cols, rule, torus } = grid;
-  const lines = `${runsOf(board, grid)}!`.match(/.{0,69}\D/g);
-  return [`x = ${cols}, y = ${rows}, rule = ${rule}:${torus ? "T" : "P"}${cols},${rows}`, ...lines].join("\n");
+function rleOf(cells, grid) {
+  const { corner = 0, rows, cols } = grid.topology === "plane" ? boundsOf(cells) : grid;
+  const suffix = { plane: "", bounded: `:P${cols},${rows}`, torus: `:T${cols},${rows}` }[grid.topology];
+  const lines = `${runsOf(moved(cells, -corner)) || "b"}!`.match(/.{0,69}\D/g);
+  return [`x = ${cols}, y = ${rows}, rule = ${grid.rule}${suffix}`, ...lines].join("\n");
 }

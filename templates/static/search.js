@@ -20,17 +20,16 @@ async function cached(name) {
 async function search(query, page) {
   const mine = ++latest;
   const index = await cached("index");
-  const tests = [...query].filter(([name]) => name in TESTS).map(([name, text]) => TESTS[name](text, index));
-  const [rank, captions] = [ranking(query, index), captionsFor(query, index)];
-  const files = index.cards
-    .map(([world, size], number) => ({ world, size, number }))
-    .filter(({ world }) => world === (query.get("world") ?? world));
-  const known = tests.length ? null : files.reduce((sum, file) => sum + file.size, 0);
+  const [{ worlds, passes, rank, notices }, captions] = [planOf(query, index), captionsFor(query, index)];
+  if (mine !== latest) return;
+  drawNotices(notices, index, query);
+  const files = index.cards.map(([world, size], number) => ({ world, size, number })).filter(({ world }) => worlds.includes(world));
+  const known = passes ? null : files.reduce((sum, file) => sum + file.size, 0);
   let [best, matches, read, drawn] = [[], 0, 0, -Infinity];
   for (const { world, number } of files) {
     const rows = await cached(`cards-${number}`);
     if (mine !== latest) return;
-    const found = rows.map((row) => cardFrom(row, world)).filter((c) => tests.every((t) => t(c)));
+    const found = rows.map((row) => cardFrom(row, world)).filter(passes ?? Boolean);
     [best, matches, read] = [best.concat(found), matches + found.length, read + 1];
     best = (rank ? best.sort(rank) : best).slice(0, page * PAGE);
     if (!rank && matches > page * PAGE && (known !== null || read >= COUNTED_FILES)) break;
@@ -46,10 +45,21 @@ async function search(query, page) {
   const pages = Math.ceil(total / PAGE) || 1;
   if (page > pages) return go(query, pages);
   draw(best, page, captions);
-  report.textContent = total
-    ? `${exact ? "" : "At least "}${counted(total, "pattern")}`
-    : "No pattern in this gallery matches.";
+  const none = notices.length && !worlds.length ? "Cannot search." : "No pattern in this gallery matches.";
+  report.textContent = total ? `${exact ? "" : "At least "}${counted(total, "pattern")}` : none;
   for (const pager of pagers) drawPager(pager, query, page, pages, exact);
+}
+
+/** Worlds of which the same is said share a line, and are named unless it is said of all that were asked. */
+function drawNotices(notices, index, query) {
+  const asked = query.has("world") ? 1 : Object.keys(index.worlds).length;
+  const lines = groupedBy(notices, ({ words }) => words).map((alike) => {
+    const [{ complete, refused, words }] = alike;
+    const where = alike.map(({ world }) => index.worlds[world]).join("; ");
+    const label = alike.length < asked && element("small", {}, `${refused ? "Left out" : "For"}: ${where}`);
+    return element("p", { className: `coverage ${complete ? "complete" : "partial"}` }, words, label);
+  });
+  byId("notices").replaceChildren(...lines);
 }
 
 /** What a card adds to its caption: its world if there are several, and its share if that sorts. */
@@ -58,7 +68,7 @@ function captionsFor(query, index) {
   const shareOf = query.get("sort")?.endsWith("share") ? sharesFor(query, index) : () => null;
   return (card) => {
     const { size, sample, share } = shareOf(card) ?? {};
-    const note = share && `${percent(share)} of ${sample ? "a sample of " : ""}${size.replace("x", "×")}`;
+    const note = size && `${percent(share)} of ${sample ? "a sample of " : ""}${size.replace("x", "×")}`;
     return { home: mixed && index.worlds[card.world], note };
   };
 }
@@ -75,6 +85,7 @@ function drawPager(pager, query, page, pages, exact) {
     if (event.ctrlKey || event.metaKey || event.shiftKey) return;
     event.preventDefault();
     history.pushState(null, "", addressFor(query, to));
+    report.focus({ preventScroll: true });
     report.scrollIntoView();
     go(query, to);
   };
@@ -101,7 +112,7 @@ async function go(query, page = 1) {
   try {
     await search(query, page);
   } catch (error) {
-    results.replaceChildren();
+    for (const list of [results, byId("notices")]) list.replaceChildren();
     for (const pager of pagers) pager.hidden = true;
     report.textContent = error instanceof LoadError ? "" : `Cannot search: ${error.message}.`;
     if (error instanceof LoadError) showFailure(error);
@@ -125,7 +136,7 @@ async function followAddress() {
   const listed = ignored.map((pair) => `“${pair.join("=")}”`).join(" or ");
   Object.assign(byId("ignored"), { textContent: `This gallery has no ${listed}, so that is ignored.`, hidden: !listed });
   await go(query, Math.max(parseInt(state.get("page"), 10) || 1, 1));
-  keepScrollPosition();
+  returnToPlace();
 }
 
 let typing;

@@ -7,17 +7,23 @@ const LONGEST_MEASURED = 200000; // phases; more would stall the page
 function measuredFacts(pattern) {
   const { period } = pattern;
   if (period === 1 || pattern.move || period > LONGEST_MEASURED) return {};
-  const phases = phasesOf(pattern);
-  const divisors = phases.map((_, time) => time).filter((time) => period % time === 0);
+  const histories = new Map(); // of each cell that is ever alive
+  phasesOf(pattern).forEach((cells, time) => {
+    for (const cell of cells) {
+      if (!histories.has(cell)) histories.set(cell, new Uint8Array(period));
+      histories.get(cell)[time] = 1;
+    }
+  });
+  const divisors = upTo(period).filter((time) => period % time === 0);
   let [rotor, stator, strict, changes] = [0, 0, 0, 0];
-  phases[0].forEach((alive, cell) => {
-    const same = (shift) => (board, time) => board[cell] === phases[(time + shift) % period][cell];
-    const own = divisors.find((shift) => phases.every(same(shift))) ?? period;
-    if (own === 1) stator += alive;
+  for (const states of histories.values()) {
+    const recurs = (shift) => (state, time) => state === states[(time + shift) % period];
+    const own = divisors.find((shift) => states.every(recurs(shift))) ?? period;
+    if (own === 1) stator++;
     else rotor++;
     if (own === period) strict++;
-    changes += period - phases.filter(same(1)).length;
-  });
+    changes += period - states.filter(recurs(1)).length;
+  }
   const active = rotor + stator;
   const decimal = (number) => `${Math.round(number * 1000) / 1000}`;
   return {
@@ -31,11 +37,11 @@ function measuredFacts(pattern) {
 function fillCycle(pattern) {
   const [pictured, charted] = ["strip", "chart"].map((id) => Number(byId(id).dataset.most));
   const phases = phasesOf(pattern, charted);
-  phases.slice(0, pictured).forEach((board, time) => {
-    const button = element("button", {}, picture(pattern, board), element("span", {}, `${time}`));
+  phases.slice(0, pictured).forEach((cells, time) => {
+    const button = element("button", {}, picture(pattern, cells), element("span", {}, `${time}`));
     byId("strip").append(element("li", {}, button));
   });
-  const populations = phases.map((board) => board.reduce((sum, cell) => sum + cell));
+  const populations = phases.map((cells) => cells.length);
   for (const cells of populations) {
     const style = `--share:${cells / Math.max(...populations)}`;
     byId("chart").append(element("li", { style, title: cells }, element("span", {}, `${cells}`)));
@@ -111,5 +117,5 @@ openViewer()
   .catch(showFailure)
   .finally(() => {
     byId("loading").hidden = true;
-    keepScrollPosition();
+    returnToPlace();
   });

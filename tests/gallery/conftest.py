@@ -1,6 +1,8 @@
 """One varied catalogue and its gallery, and a browser to see it in."""
 
+import shutil
 import threading
+from contextlib import ExitStack
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import quote
@@ -10,6 +12,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 import naive
+from browsing import LAPTOP
 from lifecat import Catalogue
 from lifecat.census.filter import Filter
 from lifecat.census.scope import Question
@@ -50,6 +53,9 @@ def _fill(folder):
         catalogue.fates(4, "4-5")
         catalogue.fates(4, 4, topology="torus")
         catalogue.fates(3, 6, sample=500)
+        catalogue.fates(5, 6, sample=300)
+        for side in (3, 4):
+            catalogue.count_cycles(side, side, period=1, free=True)
     database, begun = Database(path), Question(Grid(3, 9))
     with database.writing() as connection:
         patterns.save(connection, Columns.of([reached(*extra) for extra in EXTRAS]))
@@ -99,7 +105,10 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 @pytest.fixture(scope="module")
 def browser():
-    chromium = program("chromium")
+    """Playwright starts it without background networking, updates or telemetry."""
+    chromium = shutil.which("chromium-headless-shell") or program(
+        "chromium"
+    )  # the first is quicker
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=chromium)
 
@@ -108,7 +117,7 @@ def browser():
 def served(site):
     handler = partial(QuietHandler, directory=site.parent.parent)
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}/{quote(site.parent.name)}/{site.name}/"
         server.shutdown()
 
@@ -118,28 +127,42 @@ def disk(site):
     return site.as_uri() + "/"
 
 
-@pytest.fixture(params=["disk", "served"])
-def root(request):
-    return request.getfixturevalue(request.param)
+@pytest.fixture(scope="module")
+def tab(browser):
+    """A new tab costs more than most tests, so those that leave nothing behind share this one."""
+    return browser.new_page(permissions=["clipboard-read", "clipboard-write"])
 
 
 @pytest.fixture
-def visit(browser, served):
-    """Opens a page. Any console error, or request beyond the site, fails the test."""
-    contexts, faults = [], []
+def visit(browser, tab, served):
+    """Opens a page. Any console error, or request beyond the site, fails the test.
 
-    def visit(url, *, reduced_motion="reduce", fake_clock=False, **options):
-        contexts.append(browser.new_context(reduced_motion=reduced_motion, **options))
-        page = contexts[-1].new_page()
-        page.on("pageerror", lambda error: faults.append(error))
-        page.on("console", lambda m: faults.append(m.text) if m.type == "error" else None)
-        page.on("request", lambda r: r.url.startswith(("file:", served)) or faults.append(r.url))
+    With a fake clock, or any other option of a context, the page gets a tab of its own.
+    """
+    faults = []
+    listeners = {
+        "pageerror": lambda error: faults.append(error),
+        "console": lambda m: faults.append(m.text) if m.type == "error" else None,
+        "request": lambda r: r.url.startswith(("file:", served)) or faults.append(r.url),
+    }
+
+    def visit(url, *, size=LAPTOP, motion="reduce", fake_clock=False, **options):
+        page = tab
+        if fake_clock or options:
+            page = opened.enter_context(browser.new_context(**options)).new_page()
+        for event, listener in listeners.items():
+            page.on(event, listener)
+            opened.callback(page.remove_listener, event, listener)
         if fake_clock:
             page.clock.install()
+        if page.viewport_size != size:
+            page.set_viewport_size(size)
+        page.emulate_media(media="screen", color_scheme="light", reduced_motion=motion)
+        if page.url.partition("#")[0] == url.partition("#")[0]:
+            page.goto("about:blank")  # or it would not be loaded again
         page.goto(url)
         return page
 
-    yield visit
-    for context in contexts:
-        context.close()
+    with ExitStack() as opened:
+        yield visit
     assert not faults

@@ -22,6 +22,8 @@ from lifecat.patterns.pattern import Kind, Pattern
 from lifecat.store import censuses, fates, patterns
 from lifecat.store.database import Database
 
+OUTWARD = ("data:text/plain,", "https://catagolue.hatsya.com/object/", "https://oeis.org/A")
+
 
 class Page(HTMLParser):
     def __init__(self, path):
@@ -49,8 +51,7 @@ def crawl(site):
         reached.add(path)
         if path.suffix == ".html" and path not in pages:
             page = pages[path] = Page(path)
-            outward = ("data:text/plain,", "https://catagolue.hatsya.com/object/")
-            for link in {*page.needs, *(a for a in page.links if not a.startswith(outward))}:
+            for link in {*page.needs, *(a for a in page.links if not a.startswith(OUTWARD))}:
                 url = urlsplit(link)
                 assert not url.scheme and not url.netloc and not url.path.startswith("/")
                 target = (path.parent / unquote(url.path)).resolve() if url.path else path
@@ -340,3 +341,39 @@ def test_spaceships_have_a_section_and_can_be_chosen_alone(site, publish, tmp_pa
     assert "xq4_153" not in listed(site, "b3s23/bounded-grid-5x6")
     crawl(alone := publish(tmp_path / "site", spaceships=True))
     assert len(json.loads((alone / "catalogue.json").read_text())) == 2
+
+
+def test_commonest_first_is_the_same_list_in_another_order(site, varied):
+    with Catalogue(varied) as catalogue:
+        (sample,) = catalogue.fates(5, 6, sample=300)
+    for name in ("5x6", "5x6-period-2", "3x6", "3x6-period-1", "4x5-period-1"):
+        name = f"b3s23/bounded-grid-{name}"
+        assert f"../{name}-commonest.html" in Page(site / f"{name}.html").links
+        plain, commonest = listed(site, name), listed(site, f"{name}-commonest")
+        assert sorted(plain) == sorted(commonest) and plain != commonest
+    assert listed(site, "b3s23/bounded-grid-5x6-sample") == list(sample.basins)
+    assert "not in the sample" in Page(site / "b3s23/bounded-grid-5x6-commonest.html").text
+
+
+def test_a_grid_with_only_a_sample_lists_the_sample_and_the_data_page_has_its_fates(site, varied):
+    with Catalogue(varied) as catalogue:
+        (sample,) = catalogue.fates(3, 6, sample=500)
+    text = Page(site / "b3s23/bounded-grid-3x6.html").text
+    assert f"{len(sample.basins)} patterns. Only a sample." in text and "not searched" not in text
+    assert "3×6 only sampled, with 500 boards" in Page(site / "index.html").text
+    text = Page(site / "data.html").text
+    assert (
+        f"a sample of 500{len(sample.basins)}lifecat fates --rows 3 --cols 6 --sample 500" in text
+    )
+    assert "4×5all 1,048,576" in text
+
+
+def test_the_stored_counts_are_a_table_of_sequences(site):
+    page = Page(site / "counts.html")
+    assert "Still lifes, free A136278 3×3 12 4×4 83 " in page.text
+    assert "https://oeis.org/A136278" in page.links
+
+
+def test_a_pattern_gives_its_other_names(site):
+    assert re.search("Also called[^A-Z]*fishhook", Page(site / "b3s23/xs7_178c.html").text)
+    assert "Also called" not in Page(site / "b3s23/wp18_4x5_44622.html").text

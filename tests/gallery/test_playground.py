@@ -1,5 +1,7 @@
 """The playground, held to what the catalogue and `identify` say."""
 
+import json
+import random
 import re
 
 import numpy as np
@@ -7,106 +9,377 @@ import pytest
 from playwright.sync_api import expect
 
 import naive
-from browsing import find, live
+from browsing import LAPTOP, PHONE, find, live
 from lifecat import Catalogue, identify
+from lifecat.errors import BadInputError
+from lifecat.formats.drawing import start_of
+from lifecat.formats.lines import text_of
+from lifecat.formats.reading import read
 from lifecat.gallery.addresses import pattern_address
+from lifecat.life.board import pack
 from lifecat.life.rule import Rule
-from support import seeded_rule
+from lifecat.life.run_lengths import rle_of, setting_on
+from support import DATA, seeded_rule
 
-END_OF = """([rule, torus, rows]) => {
-    const grid = { rule, torus, rows: rows.length, cols: rows[0].length };
-    const run = runFrom(Uint8Array.from(rows.flat()), grid);
-    run.reach(run.limit);
-    const { transient, cycle } = run.end();
-    return [transient, cycle[0].includes(1) ? idOf(cycle, grid) : null];
+END_OF = """text => {
+    const { grid, cells } = parseRle(text);
+    const run = runOf(cells, grid);
+    run.work(Infinity);
+    const { generation, whole, objects } = run.end;
+    const ash = objects.map(each => [each.id, each.count, each.move && speedOf(each)]).sort();
+    return grid.topology === "plane" ? [generation, ash] : [generation, whole?.id ?? null];
 }"""
+READ = """text => {
+    try {
+        const { grid, cells } = parseRle(text);
+        const corner = grid.topology === "plane" ? boundsOf(cells).corner : 0;
+        const places = moved(cells, -corner).map(cell => [rowOf(cell), colOf(cell)]);
+        return [grid.rule, grid.topology, grid.rows ? [grid.rows, grid.cols] : null, places];
+    } catch (error) {
+        if (error.constructor !== Error) throw error;
+        return null;
+    }
+}"""
+BLINKER = naive.cells_of([[0, 0, 0], [1, 1, 1]])
 
 
-def ends_of(page, starts):
-    starts = [(str(rule), torus, board.astype(int).tolist()) for rule, torus, board in starts]
-    return page.evaluate(f"all => all.map({END_OF})", starts)
+@pytest.fixture
+def play(visit, disk):
+    return lambda board="", **options: visit(f"{disk}play.html#{board}", **options)
 
 
-def test_its_ids_are_the_catalogues_in_any_orientation_phase_and_place(visit, disk, stored):
+def each_in(page, function, values):
+    """As one string, since Playwright is slow to pass many small values."""
+    call = f"text => JSON.stringify(JSON.parse(text).map({function}))"
+    return json.loads(page.evaluate(call, json.dumps(values)))
+
+
+def rle(board, rule, topology):
+    rows, cols = board.shape
+    setting = rule if topology == "plane" else setting_on(rule, rows, cols, topology == "torus")
+    return rle_of(pack(board), rows, cols, setting)
+
+
+def press(page, *buttons):
+    for button in buttons:
+        page.locator(f"button:text-is('{button}')").click()
+
+
+def load(page, text):
+    page.locator("#rle").fill(text)
+    press(page, "Load")
+
+
+def shown(page):
+    return live(page.locator("#stage svg"))
+
+
+def middle_of(page, row, col):
+    """Where a cell is on the screen."""
+    place = f"new DOMPoint({col + 0.45}, {row}).matrixTransform(svg.getScreenCTM())"
+    return page.locator("#stage svg").evaluate(f"svg => (({{ x, y }}) => ({{ x, y }}))({place})")
+
+
+def test_its_ids_are_the_catalogues_in_any_orientation_phase_and_place(play, stored):
     chance, staying, starts = np.random.default_rng(0), [p for p in stored if not p.spaceship], []
     for p in staying:
         board = np.rot90(p.first_phases(9)[chance.integers(min(p.period, 9))], chance.integers(4))
         board = np.roll(board, chance.integers(9, size=2), (0, 1)) if p.torus else board[::-1]
-        starts.append((p.rule, p.torus, np.pad(board, (2, 3)) if p.free else board))
-    assert ends_of(visit(disk + "play.html"), starts) == [[0, p.id] for p in staying]
+        starts.append(rle(np.pad(board, (2, 3)) if p.free else board, p.rule, p.topology))
+    assert each_in(play(), END_OF, starts) == [[0, p.id] for p in staying]
 
 
-def test_random_boards_end_as_identify_says(visit, disk):
-    chance, starts, expected = np.random.default_rng(1), [], []
-    for n in range(90):
-        rule, torus = Rule("Life") if n % 2 else seeded_rule(n), n % 3 == 0
+def test_random_boards_end_as_identify_says(play, seed=1, number=90):
+    chance, starts, expected = np.random.default_rng(seed), [], []
+    for n in range(number):
+        rule = Rule("Life") if n % 2 else seeded_rule(n)
         board = chance.random(chance.integers(1, 13 if n % 2 else 5, size=2)) < 0.4
-        topology, (rows, cols) = "torus" if torus else "bounded", board.shape
-        end = identify(board, rows=rows, cols=cols, rule=rule, topology=topology)
-        starts.append((rule, torus, board))
+        starts.append(rle(board, rule, "bounded" if n % 3 else "torus"))
+        end = identify(starts[-1].encode())
         expected.append([end.transient, end.pattern and end.pattern.id])
-    assert ends_of(visit(disk + "play.html"), starts) == expected
+    assert each_in(play(), END_OF, starts) == expected
 
 
-def test_a_run_is_named_linked_timed_and_weighed(visit, root, varied):
+def test_random_starts_on_the_plane_leave_the_ash_that_identify_says(play, seed=2, number=30):
+    chance, expected = np.random.default_rng(seed), []
+    starts = [
+        "2ob2o$2ob2o!",  # two blocks that touch
+        "bo$2bo$3o2$6bo$7bo$5b3o!",  # two gliders in one lane
+        "bo$2bo$3o30$31b3o$31bo$32bo!",  # two that meet later
+        "10o!",
+        "ob2o$3o$bo!",
+    ]
+    for rule in chance.choice(["B3/S23", "B36/S23", "B3/S2-i34q"], number):
+        starts.append(rle(chance.random((4, 4)) < 0.5, rule, "plane"))
+    settled = {start: identify(start.encode(), max_generations=200).ash for start in starts}
+    for ash in filter(None, settled.values()):
+        expected.append(
+            [ash.generation, sorted([p.id, n, p.speed] for p, n in ash.objects.items())]
+        )
+    assert len(expected) > 0.7 * len(starts)
+    assert each_in(play(), END_OF, [start for start in settled if settled[start]]) == expected
+
+
+def random_file(chance):
+    """RLE as people save and paste it, and now and then damaged."""
+    pick = chance.choice
+    rules = ["B3/S23", "b3s23", "23/36", "S23/B3", "23/S3", "HighLife", "LifeHistory", "tlife"]
+    rules += ["B03/S23", "B1x/S", "Lief", "B2-a3/S12ce", "B3/S23/3", seeded_rule(chance.random())]
+    grid = pick(["", "", ":P5,5", ":T6,4", ":t7", ":P4,9", ":P0,0", ":K4,4", ":T5,0", ":P2,2"])
+    rule, (x, y) = pick(rules) + grid, chance.choices([0, 1, 3, 3, 3, 4, 9], k=2)
+    header = pick(
+        [
+            *[f"x = {x}, y = {y}, rule = {rule}"] * 3,
+            *(f"x={x},y={y},rule={rule}", f"X = {x}, Y = {y}", f"#r {rule}\nx = {x}, y = {y}"),
+            *(f"x = {x}, y = {y}, rul = {rule}", f"x = {x}, y = a", f"#R {rule}", ""),
+            f"5, {rule.partition(':')[0]}, 1, 1, 4,",
+        ]
+    )
+    above = [f"#CXRLE Pos={chance.randint(-3, 0)},{chance.randint(-3, 0)}", "#CXRLE Gen=4"]
+    above += ["#N name", "#C two = o!", "#R -2 -2", "#CXRLE Pos=1"]
+    runs = ["3o", "bo$2bo$3o", "2o2$ob\no", ".A$2.C$3E", "$o$o", "2x$o", "BO$3O", "o0b", "o?", ""]
+    body = pick(runs[:3] * 2 + runs) + pick(["!", "!", "! and words", "2!", "", "3"])
+    text = "\n".join([*chance.sample(above, chance.randint(0, 2)), header]) + pick("\n\n ") + body
+    forms = [text, text, text.replace("\n", "\r\n"), f"See:\n[code]{text}[/code] o!"]
+    return pick([*forms, f"```\n{text}\n```", re.sub("(?m)^", "> ", text)])
+
+
+def as_the_command_reads(text):
+    try:
+        drawing = read(text.encode())
+    except BadInputError:
+        return None
+    start = start_of(drawing)
+    size = start.grid and list(start.board.shape)
+    places = np.argwhere(start.board).tolist()
+    return [start.rule, start.topology, size, places] if drawing.format == "RLE" else None
+
+
+def test_files_are_read_or_refused_as_the_command_does(play, seed=0, number=600):
+    chance, saved = random.Random(seed), sorted((DATA / "inputs").iterdir())
+    texts = [text_of(path.read_bytes()) for path in saved if path.suffix != ".gz"]
+    texts += [random_file(chance) for _ in range(number)]
+    texts += [f"x = 1, y = 1, rule = {seeded_rule(n)}\no!" for n in range(40)]
+    expected = list(map(as_the_command_reads, texts))
+    assert 0.25 < expected.count(None) / len(texts) < 0.75
+    given = zip(texts, each_in(play(), READ, texts), expected, strict=True)
+    assert not [(text, ours, theirs) for text, ours, theirs in given if ours != theirs]
+
+
+def test_the_browser_reads_rules_as_the_catalogue_does(play):
+    rules = [str(seeded_rule(seed)) for seed in range(40)]
+    tables = each_in(play(), "rule => [...tableOf(rule)]", rules)
+    assert tables == [Rule(rule).table.tolist() for rule in rules]
+
+
+def test_a_run_is_named_linked_timed_and_weighed(visit, served, varied):
     with Catalogue(varied) as catalogue:
-        (fates,) = catalogue.fates(4, 5)
-    page = visit(root + "index.html")
-    page.get_by_role("link", name="Try a board of your own").click()
-    page.get_by_role("button", name="To the end").click()
-    expect(page.locator("#ending")).to_contain_text(f"After {fates.longest_transient} generations")
-    page.get_by_label("RLE:").fill("#C three cells\nx = 2, y = 2, rule = 23/3\n2o$o!")
-    page.get_by_role("button", name="Load").click()
-    expect(page.locator("#ending")).to_be_empty()
-    page.get_by_role("button", name="Play", exact=True).click()
+        (sample,), (fates,) = catalogue.fates(5, 6, sample=300), catalogue.fates(4, 5)
+    page = visit(served + "play.html")
+    ending = page.locator("#ending")
+    press(page, "To the end")
+    expect(ending).to_contain_text(f"After {sample.longest_transient} generations")
+    load(page, "#C three cells\nx = 2, y = 2, rule = 23/3:P5,4\n2o$o!")
+    expect(ending).to_be_empty()
+    press(page, "Play")
     share = f"{100 * fates.basins['xs4_33'] / 2**20:.3g}% of all boards of the 4×5 grid"
-    expect(page.locator("#ending")).to_contain_text("After 1 generation it is block, a still life.")
-    expect(page.locator("#ending")).to_contain_text(share)
+    expect(ending).to_contain_text("After 1 generation it is block, a still life.")
+    expect(ending).to_contain_text(share)
     page.locator("#ending a").click()
     expect(page.locator("#name")).to_have_text("block")
 
 
-def test_a_board_is_drawn_by_touch_and_by_keys_and_kept_in_the_address(visit, disk):
-    page = visit(disk + "play.html#rule=highlife&topology=torus&rows=5&cols=7", has_touch=True)
-    stage = page.locator("#stage svg")
-    page.get_by_role("link", name="Skip to the content").focus()
-    for key in ("Enter", "Tab", "ArrowDown", "Enter", "ArrowLeft", "Enter"):
-        page.keyboard.press(key)
-    page.locator("#stage").tap()
-    assert live(stage) == {(1, 0), (1, 6), (2, 3)}
-    expect(page).to_have_url(re.compile(re.escape("board=$o5bo$3bo") + "$"))
-    shared = visit(page.url)
-    assert live(shared.locator("#stage svg")) == live(stage)
-    expect(shared.get_by_label("RLE:")).to_have_value(re.compile("rule = B36/S23:T7,5"))
-    shared.get_by_role("button", name="Random board").click()
-    assert len(live(shared.locator("#stage svg"))) > 3
-    shared.get_by_role("button", name="Full screen").click()
-    assert shared.locator("#stage").bounding_box()["width"] == shared.evaluate("innerWidth")
+def test_endings_are_told_in_the_words_of_identify_with_links(play):
+    page, glider = play(), "glider, a spaceship of period 4 and speed c/4 diagonal."
+    for text, (words, *ids) in {
+        "#CXRLE Pos=-2,-2\nx = 3, y = 1, rule = B3/S23:P5,5\n3o!": [
+            "After 2 generations it has died"
+        ],
+        "x = 3, y = 3 bo$2bo$3o!": [f"From the start it is {glider}", "xq4_153"],
+        "x = 3, y = 3, rule = Life:T16,16\nbo$2bo$3o!": [f"{glider}It goes round", "xq4_153"],
+        "x = 7, y = 7, rule = Life:T7,7\n2o4bo!": ["it is blinker, of period 2.", "xp2_7"],
+        "x = 3, y = 1, rule = B38/S23\n3o!": [
+            "blinker, of period 2.This gallery does not list it."
+        ],
+        "x = 3, y = 1, rule = B3/S12\n2o!": ["it is xs2_3, a still life."],
+        "x = 2, y = 2, rule = B2/S\n2o$2o!": ["cells, and has not settled."],
+        "x = 4, y = 3\nob2o$3o$bo!": [
+            "After 148 generations it is 28 cells: 3 × block, 2 × glider, ship.They never meet",
+            *("xs4_33", "xq4_153", "xs6_356"),
+        ],
+    }.items():
+        load(page, text)
+        press(page, "To the end")
+        expect(page.locator("#ending")).to_contain_text(words)
+        links = page.locator("#ending a").evaluate_all(
+            "all => all.map(a => a.getAttribute('href'))"
+        )
+        assert links == [f"b3s23/{id}.html" for id in ids]
 
 
-@pytest.mark.parametrize("wanted", [{"period": 18}, {"name": "toad"}, {"period": 20}])
+@pytest.mark.parametrize(
+    "wanted", [{"period": 18}, {"name": "toad"}, {"period": 20}, {"id": "xq4_153"}]
+)
 def test_a_pattern_opens_in_it_as_itself(visit, disk, stored, wanted):
     pattern = find(stored, rule="B3/S23", **wanted)
     page = visit(disk + pattern_address(pattern))
     page.get_by_role("link", name="Open in the playground").click()
-    page.get_by_role("button", name="To the end").click()
+    press(page, "To the end")
     expect(page.locator("#ending")).to_contain_text("From the start")
     expect(page.locator("#ending a")).to_have_attribute("href", pattern_address(pattern))
 
 
-def test_bad_input_is_named_and_changes_nothing(visit, disk):
-    page = visit(disk + "play.html#rows=3&cols=3&board=3o")
+def test_a_board_is_drawn_by_keys_and_by_a_quick_drag_and_kept_in_the_address(play):
+    page = play("rule=highlife&topology=torus&rows=5&cols=7")
+    page.locator("#full").focus()
+    for key in ("Tab", "ArrowDown", "Enter", "ArrowLeft", "Enter"):
+        page.keyboard.press(key)
+    page.mouse.move(**middle_of(page, 3, 0))
+    page.mouse.down()
+    page.mouse.move(**middle_of(page, 3, 5))
+    page.mouse.up()
+    drawn = {(1, 0), (1, 6), *((3, col) for col in range(6))}
+    assert shown(page) == drawn
+    expect(page).to_have_url(re.compile(re.escape("board=$o5bo2$6o") + "$"))
+    page.keyboard.press("Control+z")
+    assert shown(page) == {(1, 0), (1, 6)}
+    page.keyboard.press("Control+Shift+Z")
+    page.get_by_role("link", name="Skip to the content").press("Enter")
+    page.reload()
+    assert shown(page) == drawn
+    expect(page.locator("#rle")).to_have_value(re.compile("rule = B36/S23:T7,5"))
+    press(page, "Full screen")
+    assert page.locator("#stage").bounding_box()["width"] == page.evaluate("innerWidth")
+    page.keyboard.press("Escape")
+
+
+def test_a_finger_taps_and_scrolls_and_draws_only_when_asked_to(play):
+    page = play("rows=5&cols=5&board=$3o", size=PHONE, has_touch=True, is_mobile=True)
+    address, session = page.url, page.context.new_cdp_session(page)
+
+    def touch(*moves):
+        """Each move is the cells that the fingers are on."""
+        points = [[middle_of(page, *cell) | {"id": n} for n, cell in enumerate(x)] for x in moves]
+        kinds = ["touchStart", *["touchMove"] * (len(moves) - 1), "touchEnd"]
+        for kind, fingers in zip(kinds, [*points, []], strict=True):
+            session.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": fingers})
+
+    page.touchscreen.tap(**middle_of(page, 4, 4))
+    expect(page.locator("#counter")).to_contain_text("4 cells")
+    press(page, "Undo", "Drag to draw")
+    touch([(3, 0)], [(3, 1)], [(3, 4)])
+    expect(page.locator("#counter")).to_contain_text("8 cells")
+    press(page, "Undo")
+    touch([(2, 2), (3, 2)], [(2, 2), (3, 2.1)])
+    press(page, "Drag to draw")
+    page.evaluate("scrollTo(0, 0)")
+    touch([(4, 2)], [(3, 2)], [(0, 2)])
+    page.wait_for_function("scrollY > 0")
+    assert shown(page) == BLINKER
+    assert page.url.endswith(address.partition("#")[2])
+
+
+def test_whatever_changes_the_board_can_be_undone_and_redone(play):
+    page = play("rows=5&cols=5&board=$3o")
+    for harm in (
+        lambda: press(page, "Clear"),
+        lambda: press(page, "Random board"),
+        lambda: load(page, "x = 2, y = 2\n2o$2o!"),
+        lambda: page.get_by_role("link", name="acorn").click(),
+        lambda: page.locator("[name=rows]").press("Backspace") or page.keyboard.type("1\n"),
+    ):
+        page.locator("[name=rows]").select_text()
+        harm()
+        expect(page).not_to_have_url(re.compile(re.escape("rows=5&cols=5&board=$3o")))
+        harmed = shown(page), page.url
+        press(page, "Undo")
+        assert shown(page) == BLINKER != harmed[0]
+        press(page, "Redo")
+        assert (shown(page), page.url) == harmed
+        press(page, "Undo")
+    page.get_by_label("Step forward").click()
+    page.mouse.click(**middle_of(page, 4, 4))
+    assert shown(page) == {(0, 1), (1, 1), (2, 1), (4, 4)}
+    press(page, "Undo")
+    expect(page.locator("#counter")).to_contain_text("Generation 1")
+    press(page, "Restart")
+    assert shown(page) == BLINKER
+
+
+def test_the_view_follows_a_ship_and_drawing_there_keeps_what_is_out_of_view(play):
+    page = play("topology=plane&rows=8&cols=8&top=-60&left=-60&board=2o$2o59$61bo$62bo$60b3o")
+    page.evaluate("controls.stopAt(200)")
+    expect(page.locator("#counter")).to_have_text("Generation 200 · 9 cells, 4 out of view")
+    page.mouse.click(**middle_of(page, 0, 0))
+    drawn = shown(page)
+    page.reload()
+    expect(page.locator("#counter")).to_have_text("Generation 0 · 10 cells, 4 out of view")
+    assert shown(page) == drawn
+
+
+def test_the_box_gives_the_present_generation_and_takes_a_paste_in_part(play):
+    page = play("rows=3&cols=3&board=$3o")
+    box, header = page.locator("#rle"), "x = 3, y = 3, rule = B3/S23:P3,3\n"
+    page.get_by_label("Step forward").click()
+    press(page, "Copy")
+    assert page.evaluate("navigator.clipboard.readText()") == header + "bo$bo$bo!\n"
+    page.evaluate("navigator.clipboard.writeText('2o')")
+    box.evaluate(f"box => (box.focus(), box.setSelectionRange({len(header)}, {len(header) + 2}))")
+    page.keyboard.press("Control+v")
+    expect(box).to_have_value(header + "2o$bo$bo!")
+    for key in ("Control+a", "Control+v"):
+        page.keyboard.press(key)
+    expect(box).to_have_value(header + "$2o!")
+
+
+def test_a_long_run_shows_that_it_is_running_and_can_be_stopped(play):
+    long = "rule=B2/S&topology=torus&rows=90&cols=97&board=2o$bo"
+    page = play(long, motion="no-preference", storage_state={})
+    for stop in ("Stop", "Pause all"):
+        press(page, "To the end")
+        expect(page.locator("#counter")).to_contain_text("Running…")
+        press(page, stop)
+        expect(page.locator("#counter")).to_contain_text("Generation")
+    press(page, "Play all", "Play", "Pause all")
+    expect(page.locator("#play")).to_have_text("Play")
+
+
+def test_a_look_up_that_failed_is_tried_again(visit, served):
+    page = visit(served + "play.html#rows=3&cols=3&board=$3o")
+    page.route("**/data/index.js", lambda route: route.fulfill(body=""), times=1)
+    press(page, "To the end", "Try again")
+    expect(page.locator("#ending")).to_contain_text("it is blinker")
+
+
+@pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["phone", "laptop"])
+def test_the_ending_and_faults_are_on_the_screen(play, size):
+    page = play("rows=3&cols=3&board=3o2", size=size)
+    expect(page.locator("#fault")).to_contain_text("this link cannot be shown")
+    expect(page.locator("#fault")).to_be_in_viewport(ratio=1)
+    assert not shown(page) and page.url.endswith("board=3o2")
+    page.evaluate("location.hash = 'rows=4&cols=5&board=2o$o'")
+    page.evaluate("scrollTo(0, 0)")
+    press(page, "To the end")
+    expect(page.locator("#ending .note")).to_be_in_viewport(ratio=1)
+    assert page.evaluate("scrollY") == 0
+    load(page, "hello")
+    expect(page.locator("#fault")).to_be_in_viewport(ratio=1)
+
+
+def test_bad_input_is_named_and_changes_nothing(play):
+    page = play("rows=3&cols=3&board=$3o")
     for text, cause in {
         "hello": "not RLE",
         "x = 3, y = 1, rule = B03/S23\n3o!": "B0",
         "x = 3, y = 1, rule = B1x/S\n3o!": "not a rule",
         "x = 3, y = 1, rule = B3/S23:K4,4\n3o!": "not supported",
         "x = 5, y = 1, rule = B3/S23:P2,2\n5o!": "outside",
-        "999999999o!": "at most 100",
+        "x = 3, y = 1, rule = B3/S23:T101,5\n3o!": "from 1 to 100",
+        "x = 3, y = 3": "No cells",
+        "999999999o!": "too large",
     }.items():
-        page.get_by_label("RLE:").fill(text)
-        page.get_by_role("button", name="Load").click()
+        load(page, text)
         expect(page.locator("#fault")).to_contain_text(cause)
-        assert live(page.locator("#stage svg")) == naive.cells_of([[1, 1, 1]])
-    page.goto(disk + "play.html#rows=<b>&cols=3")
+    page.evaluate("location.hash = 'rows=<b>&cols=3'")
     expect(page.locator("#fault")).to_contain_text("whole numbers")
+    assert shown(page) == BLINKER
