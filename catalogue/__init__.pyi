@@ -1,3 +1,4 @@
+from .api.add import Added as Added
 from .api.bruteforce import bruteforce as bruteforce
 from .api.catalogue import Catalogue as Catalogue
 from .api.evolve import evolve as evolve
@@ -13,6 +14,7 @@ from .api.show import Description as Description
 from .census.counts import Count as Count
 from .census.coverage import Coverage as Coverage
 from .census.fates import Fates as Fates
+from .census.plane import PlaneFates as PlaneFates
 from .census.scope import Census as Census
 from .census.scope import Question as Question
 from .census.scope import Scope as Scope
@@ -33,7 +35,9 @@ from .life.transitions import RuleRange as RuleRange
 from .patterns.ash import Ash as Ash
 from .patterns.details import Details as Details
 from .patterns.pattern import Basin as Basin
+from .patterns.pattern import Frequency as Frequency
 from .patterns.pattern import Kind as Kind
+from .patterns.pattern import Origin as Origin
 from .patterns.pattern import Pattern as Pattern
 from .search.estimate.estimate import Estimate as Estimate
 

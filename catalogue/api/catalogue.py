@@ -25,9 +25,10 @@ from ..patterns.ids import is_id
 from ..patterns.pattern import Pattern
 from ..search.advice import coverage_in
 from ..search.estimate.estimate import Consent, Estimate
-from ..store import censuses, counts, fates, patterns
+from ..store import censuses, counts, fates, origins, patterns, plane
 from ..store.database import Database
 from ..store.location import Target
+from .add import Added, add, patterns_to_add
 from .census_files import write_census
 from .count import count_all, count_estimates, count_questions
 from .evolve import evolve
@@ -166,8 +167,11 @@ class Catalogue:
         They are run unless the answer is stored. Exact fates take the grid's census too. With
         `commonest`, only so many basins are returned. The other keywords are those of `populate`,
         and `watch` is also told of each `Fates`.
+
+        With the topology `plane`, the grid is a box whose starts run there, and the answers are
+        `PlaneFates`. `commonest` then keeps so many of the commonest objects, and of the rarest.
         """
-        questions = fates_questions(grids_of(rows, cols, rule, topology), sample, seed, commonest)
+        questions = fates_questions(rows, cols, rule, topology, sample, seed, commonest)
         with workers_for(jobs, scheduler) as workers:
             return answer_all(self._database, questions, Running(workers, yes, watch))
 
@@ -185,7 +189,7 @@ class Catalogue:
         watch: Callable[[Estimate], None] = _unwatched,
     ) -> list[Estimate]:
         """What `fates` would take with the same arguments, for each search still to do."""
-        questions = fates_questions(grids_of(rows, cols, rule, topology), sample, seed)
+        questions = fates_questions(rows, cols, rule, topology, sample, seed)
         with workers_for(jobs, scheduler) as workers:
             return list(side_effect(watch, estimates(self._database, questions, workers)))
 
@@ -357,9 +361,28 @@ class Catalogue:
             grids = {each.grid for each in censuses.listed(db) if found.is_within(each)}
             world = World(found.pattern.rule, found.pattern.topology)
             basins = tuple(fates.basins_of(db, found.pattern, fates.best(db, world).values()))
-        return replace(
-            found, catalogued=found.pattern in self, found_on=tuple(sorted(grids)), basins=basins
-        )
+            stored = [found.pattern] if patterns.has(db, found.pattern) else []
+            return replace(
+                found,
+                catalogued=bool(stored),
+                found_on=tuple(sorted(grids)),
+                basins=basins,
+                origins=tuple(each for p in origins.marked(db, stored) for each in p.origins or ()),
+                frequencies=tuple(plane.frequencies_of(db, found.pattern)),
+            )
+
+    def add(self, *sources: Source, **options: Unpack[RunOptions]) -> list[Added]:
+        """Store each pattern, or the objects of each start's ash: all of them, or none.
+
+        The keywords are those of `identify`. It proves nothing.
+        """
+        self._database.exists()  # Whatever is wrong with the store is said before the runs.
+        self._database.check_writable()
+        found = []
+        for source in sources:
+            name = quoted(source) if isinstance(source, str | os.PathLike) else "the pattern"
+            found += patterns_to_add(identify(source, **options), name)
+        return add(self._database, found)
 
     def identify(self, source: Source, **options: Unpack[RunOptions]) -> Identification:
         """As the function `identify`, and whether the pattern is stored here."""
@@ -482,7 +505,8 @@ class Catalogue:
 
     def _stream(self, where: Filter, order: Order, limit: int | None) -> Iterator[Pattern]:
         with self._database.reading() as db:
-            yield from patterns.find(db, where, order, limit)
+            found = patterns.find(db, where, order, limit)
+            yield from origins.marked(db, found) if origins.recorded(db, where.rule) else found
 
     def _warn_unless_proved(self, where: Filter) -> None:
         with self._database.reading() as db:

@@ -1,28 +1,19 @@
 """What is this pattern, and what does it settle into?"""
 
-import math
-from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
 from ..formats.drawing import start_of
 from ..life.grid import Grid, Topology, positive
-from ..life.settle import Displacement, Ending, settle
-from ..life.start import Cells, Start, bounds
+from ..life.settle import Displacement
 from ..life.transitions import RuleRange
-from ..patterns.ash import Ash, AshFinder, steady_growth
+from ..patterns.ash import Ash, Running, run_out
 from ..patterns.ids import EMPTY
 from ..patterns.pattern import Pattern
-from ..patterns.reached import apgcode_reached, displacement_as_given, frame_of, pattern_reached
+from ..patterns.reached import apgcode_reached, displacement_as_given, pattern_reached
 from .sources import Place, Source, drawing_in
 
-PLANE_GENERATIONS, GRID_GENERATIONS = 30_000, 20_000
-_GROWTH_CHECKS = 5_000  # generations between looks for a gun or a puffer
-_LONGEST_PART = 2_048  # the period of any part that is sought in a cycle too large to describe
 _NO_RANGE = dict.fromkeys(RuleRange().record())
-
-Running = Callable[[int, int], None]
-"""Told each generation's number and population."""
 
 
 class RunOptions(Place, total=False):
@@ -160,31 +151,3 @@ def identify(
         growth=growth,
         large_apgcode=None if pattern else apgcode_reached(start, ending),
     )
-
-
-def run_out(
-    start: Start, limit: int | None = None, watch: Running = lambda *_: None
-) -> tuple[Ending, Ash | None, tuple[int, int] | None]:
-    """Where it stopped, its ash, and any steady growth that it was given up for."""
-    finder, growth, areas = None if start.grid else AshFinder(start), None, [0]
-
-    def enough(now: int, cells: Cells) -> bool:
-        nonlocal growth
-        watch(now, len(cells))
-        if not finder:
-            return False
-        finder.see(now, cells)
-        if not limit and now % (_GROWTH_CHECKS // 2) == 0:
-            areas.append(math.prod(bounds(iter([cells]))[2]))
-            # A stream that has yet to pass all the rest may still be eaten.
-            if now >= _GROWTH_CHECKS and areas[-1] > areas[-2]:
-                growth = steady_growth(finder.populations)
-        return finder.scatters or bool(growth)
-
-    ending = settle(start, limit or (PLANE_GENERATIONS if finder else GRID_GENERATIONS), enough)
-    if finder and not (ending.exploded or growth):
-        window = ending.period or 0
-        if window > _LONGEST_PART and not frame_of(start, ending.cells, window):
-            window = _LONGEST_PART
-        finder.look(ending.generations, ending.cells, window)
-    return ending, finder.ash if finder else None, growth

@@ -8,12 +8,12 @@ from ..life.grid import Grid, Topology, parse_topology
 from ..life.rule import LIFE, Rule
 from ..life.settle import settle
 from ..life.start import Start
+from ..patterns.ash import run_out
 from ..patterns.finding import advice, code_and_rule, id_of
 from ..patterns.ids import is_id
 from ..patterns.names import entries
 from ..patterns.pattern import Pattern
 from ..patterns.reached import MAX_VOLUME, pattern_reached
-from .identify import run_out
 from .sources import ID, Source, drawing_in
 
 _LONGEST_ON_PLANE = 20_000

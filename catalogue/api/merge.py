@@ -10,7 +10,7 @@ from ..errors import StoreError
 from ..formats.census import is_census
 from ..patterns.columns import Columns
 from ..search.table import RESULTS
-from ..store import censuses, counts, patterns
+from ..store import censuses, counts, origins, patterns
 from ..store.database import Database
 from .census_files import load_census
 from .verify import Inspection, faults_in, record_faults, scratch
@@ -26,6 +26,7 @@ class Merged:
     censuses: int
     fates: int = 0
     counts: int = 0
+    plane_fates: int = 0
 
 
 def merge(database: Database, other: Database, how: Inspection) -> Merged:
@@ -50,5 +51,6 @@ def _add(db: Connection, source: Connection) -> Merged:
     before = patterns.count(db, Filter())
     for rows in chunked(patterns.rows(source, Filter()), _BATCH):
         censuses.save(db, Columns.from_rows(rows))
+    origins.copy(source, db)
     answers = {results.RUNS.table.name: results.merge(db, source) for results in RESULTS}
     return Merged(patterns.count(db, Filter()) - before, **answers, counts=counts.merge(db, source))

@@ -5,10 +5,11 @@ from itertools import product
 
 from ..census.fates import FatesQuestion
 from ..census.filter import grids_of, parse_filter
+from ..census.plane import PlaneQuestion
 from ..census.ranges import RangeLike, each_in
 from ..census.scope import Question
 from ..errors import BadInputError
-from ..life.grid import Grid, whole_number
+from ..life.grid import Topology, parse_topology, whole_number
 from ..search.table import check_reach
 
 
@@ -32,6 +33,11 @@ def questions_of(
         spaceships=spaceships,
         displacement=displacement,
     ).scope()
+    if scope.spaceships and period is None:
+        raise BadInputError(
+            "spaceships are searched for by period; give `period`, such as 1-4, "
+            "or find those of every period with lifecat fates `topology` plane"
+        )
     periods = [None] if period is None else each_in("period", period)
     questions: dict[Question, Question] = {}
     for grid, each in product(grids_of(rows, cols, rule, topology), periods):
@@ -42,15 +48,24 @@ def questions_of(
 
 
 def fates_questions(
-    grids: list[Grid], sample: int | None, seed: int, commonest: int | None = None
+    rows: RangeLike,
+    cols: RangeLike,
+    rule: str | None,
+    topology: str | None,
+    sample: int | None,
+    seed: int,
+    commonest: int | None = None,
 ) -> list[Question]:
+    on_the_plane = topology is not None and parse_topology(topology) is Topology.PLANE
+    grids = grids_of(rows, cols, rule, None if on_the_plane else topology)
+    kind = PlaneQuestion if on_the_plane else FatesQuestion
     seed = whole_number("seed", seed, 0, 2**63 - 1)
     if sample is None and seed:
         raise BadInputError("a `seed` chooses a sample; give `sample` too")
     sample = None if sample is None else whole_number("sample", sample, 1, 2**62)
     commonest = None if commonest is None else whole_number("commonest", commonest, 0, 2**62)
     questions: list[Question] = [
-        FatesQuestion(grid, sample=sample, seed=seed, commonest=commonest) for grid in grids
+        kind(grid, sample=sample, seed=seed, commonest=commonest) for grid in grids
     ]
     for question in questions:
         check_reach(question)

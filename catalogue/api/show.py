@@ -6,7 +6,7 @@ from typing import Any
 from ..census.scope import Census
 from ..life.grid import Grid
 from ..patterns.details import Details, details_of, on_the_plane
-from ..patterns.pattern import Basin, Pattern
+from ..patterns.pattern import Basin, Frequency, Origin, Pattern
 from ..patterns.wording import occurrence
 
 
@@ -21,6 +21,16 @@ class Description:
     found_on: tuple[Grid, ...] = ()
     basins: tuple[Basin, ...] = ()  # on each grid that has fates
     spaceship: Pattern | None = None  # that a torus pattern is, on the plane
+    origins: tuple[Origin, ...] = ()  # what has stored it
+    frequencies: tuple[Frequency, ...] = ()  # from each box that has fates on the plane
+
+    @property
+    def smallest_start(self) -> str | None:
+        """The RLE of the start with the fewest cells, of those that are known to leave it."""
+        least = min(
+            self.frequencies, key=lambda f: (f.smallest_population, f.box.cells), default=None
+        )
+        return least.smallest_start if least else None
 
     @property
     def min_rule(self) -> str:
@@ -49,6 +59,11 @@ class Description:
             "speed": self.pattern.speed,
             "spaceship": self.spaceship and self.spaceship.id,
             **self.pattern.rule_range.record(),
+            "origins": list(map(str, self.origins)),
+            "frequencies": [
+                {"rows": f.box.rows, "cols": f.box.cols, **f.record()} for f in self.frequencies
+            ],
+            "smallest_start": self.smallest_start,
         }
 
 

@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from ..life.grid import Grid
+from ..patterns.pattern import Origin
+from ..patterns.wording import origins_text
 from .filter import Filter
 from .scope import EVERYTHING, Census, Question, Scope
 
@@ -22,9 +24,11 @@ class Coverage:
     spaceships: bool = False
     other_rules: tuple[str, ...] = ()  # Those that have such censuses, if this rule has none.
     caveat: str = ""  # What even a complete answer does not prove.
+    others: tuple[Origin, ...] = ()  # What else has stored patterns under this rule.
+    of_box: str = ""  # The verdict on the objects of a box, which rests on its fates.
 
     def __str__(self) -> str:
-        verdict = f"{self.caveat} {self._verdict}".lstrip()
+        verdict = f"{self.caveat} {self.of_box or self._verdict}".lstrip()
         if self.other_rules:
             rules = _few(list(self.other_rules), 8)
             return f"There are censuses only under another `rule`: {rules}. {verdict}"
@@ -33,10 +37,13 @@ class Coverage:
     @property
     def _verdict(self) -> str:
         if not self.grid:
+            others = ""
+            if self.others:
+                others = f"Some patterns come from {origins_text(self.others)}. "
             if not self.censuses:
-                return f"No census covers this yet. Start with: {self.command}"
+                return f"{others}No census covers this yet. Start with: {self.command}"
             return (
-                f"Drawn from {_summary(self.censuses)}. "
+                f"Drawn from {_summary(self.censuses)}. {others}"
                 "Other grids may hold more; give `rows` and `cols` for a proved answer."
             )
         if self.complete:

@@ -98,11 +98,11 @@ class Fates:
     @property
     def longest_transient(self) -> int:
         """For a sample, the grid's is at least this."""
-        return max(self.transients)
+        return max(self.transients, default=0)
 
     @property
     def boards_at_longest(self) -> int:
-        return self.transients[self.longest_transient]
+        return self.transients.get(self.longest_transient, 0)
 
     @property
     def transient_sum(self) -> int:

@@ -16,7 +16,7 @@ from .scope import NO_WALLS, Question, Scope, check_spaceships, lengths_text, pa
 
 WHOLE = ("period", "population", "greatest_population", "height", "width", "mod")
 FRACTIONAL = ("heat", "volatility")
-SORT_KEYS = (*WHOLE, *FRACTIONAL, "name", "symmetry", "kind", "id", "basin")
+SORT_KEYS = (*WHOLE, *FRACTIONAL, "name", "symmetry", "kind", "id", "basin", "times")
 
 Order = tuple[tuple[str, bool], ...]
 """Sort keys, each with whether it descends."""
@@ -80,6 +80,7 @@ class Filter:
     displacement: tuple[int, int] | None = None
     distinct_rotors: bool | None = None
     works_in: Rule | None = None
+    box: Grid | None = None  # whose starts leave them on the plane. Then there is no grid.
 
     @property
     def spaceships(self) -> bool:
@@ -98,7 +99,8 @@ class Filter:
 
     def in_one_world(self) -> "Filter":
         """With B3/S23 and the bounded topology, where no other was asked for."""
-        return replace(self, rule=self.rule or LIFE, topology=self.topology or Topology.BOUNDED)
+        topology = None if self.box else self.topology or Topology.BOUNDED
+        return replace(self, rule=self.rule or LIFE, topology=topology)
 
     def grid_of(self, rows: int, cols: int) -> Grid:
         return Grid(
@@ -128,7 +130,7 @@ class Filter:
             if isinstance(value, Range)
             else value
             for key, value in given.items()
-            if value is not None and key not in ("rule", "topology", "grid")
+            if value is not None and key not in ("rule", "topology", "grid", "box")
         }
 
     def terms(self) -> list[str]:
@@ -217,7 +219,13 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
         )
         values["topology"] = Topology.PLANE
     elif values.get("topology") is Topology.PLANE:
-        raise BadInputError("the plane has no census of its own; use `free` or `spaceships`")
+        if "rows" not in given:
+            raise BadInputError(
+                "the plane has no census of its own; use `free` or `spaceships`, "
+                "or query the objects that a box of `rows` and `cols` leaves there"
+            )
+        box = Grid(given.pop("rows"), given["cols"], rule=values.get("rule", LIFE))
+        values |= {"box": box, "rule": box.rule, "topology": None}
     elif "displacement" in values:
         raise BadInputError("a `displacement` chooses among spaceships; give `spaceships` too")
     values |= {key: True for key in ("named", "distinct_rotors") if given.get(key)}

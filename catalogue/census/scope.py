@@ -111,6 +111,11 @@ class Question:
             self.grid.rule, Topology.PLANE if self.scope.spaceships else self.grid.topology
         )
 
+    @property
+    def is_by_starts(self) -> bool:
+        """Whether it asks for spaceships of every period, which only running every start finds."""
+        return self.scope.spaceships and not self.scope.period
+
     def standard(self) -> Self:
         """The one form that is searched and stored: lying down, without a redundant suffix."""
         grid, symmetry = self.grid.lying(), self.scope.symmetry
@@ -203,6 +208,8 @@ class Question:
     def command(self) -> str:
         """The command line that searches for it."""
         grid, scope = self.grid, self.scope
+        if self.is_by_starts:
+            return f"{Question(grid).command().replace('populate', 'fates')} --topology plane"
         options = {
             "--topology torus": grid.torus,
             f"--rule {grid.rule}": grid.rule != LIFE,

@@ -13,6 +13,7 @@ import lifecat
 from ..errors import LifecatError
 from ..store.passwords import without_passwords
 from . import STOPPED
+from .add import add
 from .bruteforce import bruteforce
 from .count import count
 from .evolve import evolve
@@ -41,6 +42,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     show,
     identify,
     parents,
+    add,
     export,
     gallery,
     evolve,

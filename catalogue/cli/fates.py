@@ -12,13 +12,15 @@ from typer import Option
 import lifecat
 
 from ..census.fates import Fates
+from ..census.plane import PlaneFates
 from ..figures import counted, percent
 from ..formats.records import write_json
 from ..patterns.seam import off_the_seam
 from .opening import opened
-from .options import Db, Jobs, Rule, Scheduler, Sides, Topology, Yes
+from .options import Db, Jobs, OrPlane, Rule, Scheduler, Sides, Yes
 from .output import console, picture, print_table
 from .pipes import while_read
+from .plane import print_plane_fates
 from .searching import SearchMeter, ask, print_estimates
 from .single import Shown, TableOrJson
 
@@ -29,10 +31,13 @@ def fates(
     rows: Sides,
     cols: Sides,
     rule: Rule = None,
-    topology: Topology = None,
+    topology: OrPlane = None,
     sample: Annotated[
         int | None,
-        Option(metavar="N", help="Estimate from so many random boards, on up to 64 cells."),
+        Option(
+            metavar="N",
+            help="Estimate from so many random boards, of up to 64 cells or, on the plane, 32×32.",
+        ),
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="With --sample: chooses the boards.")] = 0,
     format: Shown = TableOrJson.TABLE,
@@ -46,10 +51,13 @@ def fates(
 
     It takes the census too, and stores both. It can be stopped, and the same command resumes.
 
+    On the plane, each start of the box runs until its ash is certain. The objects are stored.
+
     \b
     Examples:
       lifecat fates --rows 5 --cols 5
       lifecat fates --rows 8 --cols 8 --topology torus --sample 1000000
+      lifecat fates --rows 4 --cols 4 --topology plane
     """
     request: dict[str, Any] = {"rule": rule, "topology": topology, "sample": sample, "seed": seed}
     request |= {"jobs": jobs, "scheduler": scheduler}
@@ -59,7 +67,10 @@ def fates(
             meter.watch(event)
             if isinstance(event, Fates) and format is TableOrJson.TABLE:
                 with while_read(sys.stdout):
-                    _print_fates(catalogue, event)
+                    if isinstance(event, PlaneFates):
+                        print_plane_fates(catalogue, event, _COMMONEST)
+                    else:
+                        _print_fates(catalogue, event)
 
         meter.show("Preparing", None, "")
         if estimate:

@@ -19,6 +19,11 @@ from .options import Db
 from .progress import Meter
 from .single import ANY_PATTERN, Cols, OwnRule, OwnTopology, Rows, Shown, TableOrJson, source_of
 
+MaxGenerations = Annotated[
+    int | None,
+    Option(metavar="N", help="When to give up. Default: 30000 on the plane, 20000 on a grid."),
+]
+
 _NAMED = {"id": "a known pattern", "name": "a known start"}
 _REASONS = {
     "file": "as the file says",
@@ -33,10 +38,7 @@ def identify(
     cols: Cols = None,
     topology: OwnTopology = None,
     rule: OwnRule = None,
-    max_generations: Annotated[
-        int | None,
-        Option(metavar="N", help="When to give up. Default: 30000 on the plane, 20000 on a grid."),
-    ] = None,
+    max_generations: MaxGenerations = None,
     format: Shown = TableOrJson.TABLE,
     db: Db = None,
 ) -> None:
@@ -59,7 +61,7 @@ def identify(
             topology=topology,
             rule=rule,
             max_generations=max_generations,
-            watch=partial(_show, meter),
+            watch=partial(show_running, meter),
         )
     if format is TableOrJson.JSON:
         print(json.dumps(found.record(), indent=2))
@@ -107,7 +109,7 @@ def _ash_facts(ash: Ash, catalogued: tuple[Pattern, ...] | None) -> Iterator[Fac
         yield "not stored", parts_text(ash.objects.keys() - set(catalogued), ", ") or None
 
 
-def _show(meter: Meter, generation: int, population: int) -> None:
+def show_running(meter: Meter, generation: int, population: int) -> None:
     if generation % 64 == 63:
         meter.show("Running", None, f"generation {generation + 1:,}, {counted(population, 'cell')}")
 

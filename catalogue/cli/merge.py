@@ -35,7 +35,7 @@ def merge(
             meter.clear()
             patterns = counted(added.patterns, "pattern")
             note(f"Added {patterns} and {complete_censuses(added.censuses)}.")
-            if added.fates:
-                note(f"Added {counted(added.fates, 'set')} of fates.")
+            if fates := added.fates + added.plane_fates:
+                note(f"Added {counted(fates, 'set')} of fates.")
             if added.counts:
                 note(f"Added {counted(added.counts, 'count')}.")

@@ -27,6 +27,13 @@ Rule = Annotated[
 Topology = Annotated[
     str | None, Option(metavar="bounded|torus", help="The edges of the grid. Default: bounded.")
 ]
+OrPlane = Annotated[
+    str | None,
+    Option(
+        metavar="bounded|torus|plane",
+        help="The edges of the grid. On the plane it is a box of starts. Default: bounded.",
+    ),
+]
 Sides = Annotated[str, Option(metavar="RANGE", help="A number, or a range such as 2-6.")]
 Displacement = Annotated[
     str | None,
@@ -66,7 +73,7 @@ _VALUES = {
     "rows": _number("With --cols: occurs on this grid."),
     "cols": _number("With --rows: occurs on this grid."),
     "rule": Rule,
-    "topology": Topology,
+    "topology": OrPlane,
     "period": _range("A number or a range, such as 2, 2-6 or 3-."),
     "population": _range("The least population over the phases."),
     "max_population": _number("The least population is at most N."),

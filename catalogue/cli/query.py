@@ -40,6 +40,7 @@ def query(
     Examples:
       lifecat query --period 2 --free --single
       lifecat query --rows 6 --cols 6 --sort -period --format json
+      lifecat query --rows 5 --cols 5 --topology plane --sort -times
     """
     with opened(db) as catalogue:
         if format is Format.TABLE and limit is None:
@@ -67,8 +68,8 @@ def query(
 
 def _print_patterns(patterns: list[Pattern], rest: int) -> None:
     if patterns:
-        headings = ("pattern", "id", "name", "period", "cells", "size", "share", "notes")
-        print_table(headings, map(_row, patterns), spaced=True)
+        headings = "pattern id name period cells size times share from notes"
+        print_table(headings.split(), map(_row, patterns), spaced=True)
     if rest:
         print(f"\n... and {counted(rest, 'more pattern')}; --limit shows more.")
 
@@ -99,6 +100,7 @@ def _elsewhere(catalogue: "lifecat.Catalogue", criteria: Criteria) -> Iterator[s
 def _row(p: Pattern) -> tuple[object, ...]:
     notes = (["walled"] if p.free is False else []) + ([str(p.kind)] if p.kind != "single" else [])
     notes += [p.speed or ""] if p.spaceship else (["travels"] if p.displacement else [])
+    common = p.basin or p.frequency
     drawing = Text(picture(off_the_seam(p)), style="cyan")
     return (
         drawing,
@@ -107,6 +109,8 @@ def _row(p: Pattern) -> tuple[object, ...]:
         p.period,
         p.population,
         None if p.spaceship else f"{p.height}×{p.width}",
-        p.basin and percent(p.basin.share) + (" (sample)" if p.basin.sample else ""),
+        p.frequency and p.frequency.times,
+        common and percent(common.share) + (" (sample)" if common.sample else ""),
+        p.origins and ", ".join(p.origins),
         ", ".join(notes) or None,
     )

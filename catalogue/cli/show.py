@@ -6,10 +6,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..api.show import Description
-from ..patterns.wording import measured_facts, movement, type_of
+from ..patterns.wording import measured_facts, movement, origins_text, type_of
 from .facts import Fact, presence, print_facts, print_phases, properties
 from .opening import opened
 from .options import Db, Rule, Topology
+from .output import on_one_line
 from .single import ANY_PATTERN, Shown, TableOrJson, source_of
 
 _MOST_POPULATIONS = 32
@@ -68,6 +69,9 @@ def _facts(found: Description) -> list[Fact]:
         ("works in", p.rule_range),
         ("occurs on", found.occurs_on),
         ("catalogued", presence(found.catalogued)),
+        ("came from", origins_text(found.origins) or None),
         ("found on", ", ".join(each.size for each in found.found_on) or None),
         *(("" if n else "the end of", basin.in_words()) for n, basin in enumerate(found.basins)),
+        *(("" if n else "left", each.in_words()) for n, each in enumerate(found.frequencies)),
+        ("smallest start", found.smallest_start and on_one_line(found.smallest_start)),
     ]

@@ -9,6 +9,7 @@ from ..life.board import drawn
 from ..life.hensel import TERMS
 from ..life.rule import LIFE
 from ..patterns.pattern import Pattern
+from ..patterns.wording import remarks_on
 from .drawing import Setting, check_extent, parse_setting
 from .lines import Numbered, damaged, on_line, printable
 
@@ -38,7 +39,7 @@ def cells_file(pattern: Pattern) -> str:
     comments = [f"!Name: {pattern.name or pattern.id}"]
     comments += [f"!{pattern.id}"] if pattern.name else []
     comments += [f"!Rule: {setting}"] if setting != LIFE else []
-    comments += [f"!{pattern.basin.in_words()} end as this"] if pattern.basin else []
+    comments += [f"!{remark}" for remark in remarks_on(pattern)]
     return "\n".join([*comments, *drawn(pattern.board, ".", "O"), ""])
 
 

@@ -8,6 +8,7 @@ from ..errors import quoted
 from ..life.board import Board
 from ..life.grid import MAX_SIDE
 from ..patterns.pattern import Pattern
+from ..patterns.wording import remarks_on
 from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, stacked
 from .lines import Lines, damaged, is_comment, log, numbered, on_line, printable, warn_of_more
 from .plaintext import rule_in
@@ -29,8 +30,8 @@ def rle_file(pattern: Pattern) -> str:
     """A whole file, with the pattern's name and id."""
     name = f"#N {pattern.name}\n" if pattern.name else ""
     id = "".join(f"#C {pattern.id[n : n + 67]}\n" for n in range(0, len(pattern.id), 67))
-    share = f"#C {pattern.basin.in_words()} end as this\n" if pattern.basin else ""
-    return f"{name}{id}{share}{pattern.rle}\n"
+    remarks = "".join(f"#C {remark}\n" for remark in remarks_on(pattern))
+    return f"{name}{id}{remarks}{pattern.rle}\n"
 
 
 def with_5s_as_rle(lines: Lines) -> Lines:

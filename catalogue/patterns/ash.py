@@ -18,13 +18,19 @@ import numpy as np
 from more_itertools import chunked
 from numpy.typing import NDArray
 
-from ..life.settle import digest_of
-from ..life.start import Cells, Start, cell_at, clusters, grouped, history, places
+from ..life.settle import Ending, digest_of, settle
+from ..life.start import Cells, Start, bounds, cell_at, clusters, grouped, history, places
 from .details import parts_of
 from .pattern import Pattern
-from .reached import Recurring, object_of
+from .reached import Recurring, frame_of, object_of
 
+PLANE_GENERATIONS, GRID_GENERATIONS = 30_000, 20_000
+GROWTH_CHECKS = 5_000  # generations between looks for a gun or a puffer
+LONGEST_PART = 2_048  # the period of any part that is sought in a cycle too large to describe
 _APART = 2
+
+Running = Callable[[int, int], None]
+"""Told each generation's number and population."""
 
 Placed = tuple[Recurring, int]
 """An object, and the cell where its first one is."""
@@ -76,6 +82,34 @@ class AshFinder:
         ranked = sorted(counts.items(), key=lambda x: (-x[1], not x[0].name, x[0].name or x[0].id))
         self.ash = Ash(since, len(at(since - now)), dict(ranked))
         self.scatters = len({_velocity(each) for each, _ in placed}) > 1
+
+
+def run_out(
+    start: Start, limit: int | None = None, watch: Running = lambda *_: None
+) -> tuple[Ending, Ash | None, tuple[int, int] | None]:
+    """Where it stopped, its ash, and any steady growth that it was given up for."""
+    finder, growth, areas = None if start.grid else AshFinder(start), None, [0]
+
+    def enough(now: int, cells: Cells) -> bool:
+        nonlocal growth
+        watch(now, len(cells))
+        if not finder:
+            return False
+        finder.see(now, cells)
+        if not limit and now % (GROWTH_CHECKS // 2) == 0:
+            areas.append(math.prod(bounds(iter([cells]))[2]))
+            # A stream that has yet to pass all the rest may still be eaten.
+            if now >= GROWTH_CHECKS and areas[-1] > areas[-2]:
+                growth = steady_growth(finder.populations)
+        return finder.scatters or bool(growth)
+
+    ending = settle(start, limit or (PLANE_GENERATIONS if finder else GRID_GENERATIONS), enough)
+    if finder and not (ending.exploded or growth):
+        window = ending.period or 0
+        if window > LONGEST_PART and not frame_of(start, ending.cells, window):
+            window = LONGEST_PART
+        finder.look(ending.generations, ending.cells, window)
+    return ending, finder.ash if finder else None, growth
 
 
 def _objects(start: Start, cells: Cells, window: int) -> list[Placed] | None:

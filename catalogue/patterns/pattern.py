@@ -8,7 +8,7 @@ from operator import attrgetter
 from typing import Any, NamedTuple
 
 from ..errors import BadInputError, quoted
-from ..figures import percent
+from ..figures import counted, percent
 from ..life.board import Board, drawn, first_generations, unpack
 from ..life.grid import Grid, Topology
 from ..life.rule import Rule
@@ -26,6 +26,15 @@ class Kind(StrEnum):
     SINGLE = "single"
     PSEUDO = "pseudo"
     CONSTELLATION = "constellation"
+
+
+class Origin(StrEnum):
+    """What has stored a pattern."""
+
+    CENSUS = "census"
+    SAMPLE = "sample"
+    START = "start"  # exact fates of a box on the plane
+    ADD = "add"
 
 
 class Basin(NamedTuple):
@@ -48,12 +57,38 @@ class Basin(NamedTuple):
         return {"basin": self.boards, "share": self.share, "sample": self.sample}
 
 
+class Frequency(NamedTuple):
+    """How often the starts of a box leave an object on the plane: all, or a `sample` of so many."""
+
+    box: Grid
+    times: int
+    objects: int  # that those starts leave in all
+    sample: int | None
+    smallest_start: str  # as RLE
+    smallest_population: int
+
+    @property
+    def share(self) -> float:
+        return self.times / self.objects
+
+    def in_words(self) -> str:
+        """Such as "168 times by the starts of 3×3 (14.8% of their objects)"."""
+        starts = f"a sample of {counted(self.sample, 'start')}" if self.sample else "the starts"
+        share = f"{percent(self.share)} of their objects"
+        return f"{counted(self.times, 'time')} by {starts} of {self.box.size} ({share})"
+
+    def record(self) -> dict[str, Any]:
+        keys = "times", "share", "sample", "smallest_start"
+        return {key: getattr(self, key) for key in keys}
+
+
 @dataclass(frozen=True, slots=True)
 class Pattern:
     """One pattern in its canonical orientation, with all that the catalogue knows of it.
 
     `population` is the least over the phases. A spaceship has the topology `plane`. `basin` is set
-    when the pattern answers a query about a grid that has fates.
+    when the pattern answers a query about a grid that has fates, and `frequency` when it answers
+    one about a box on the plane. A query sets `origins` unless censuses found all that is stored.
     """
 
     id: str
@@ -76,6 +111,8 @@ class Pattern:
     name: str | None = None
     basin: Basin | None = field(default=None, compare=False, repr=False)
     boxes: str | None = field(default=None, repr=False)  # that a spaceship fits; see `ships.py`
+    frequency: Frequency | None = field(default=None, compare=False, repr=False)
+    origins: tuple[Origin, ...] | None = field(default=None, compare=False, repr=False)
 
     def __post_init__(self) -> None:
         if type(self.rule) is not Rule:
@@ -159,7 +196,11 @@ class Pattern:
     def record(self) -> dict[str, Any]:
         """Its properties as plain values, fit for JSON."""
         record = {name: value(self) for name, value in _RECORDED.items()}
-        return record | self.basin.record() if self.basin else record
+        if common := self.basin or self.frequency:
+            record |= common.record()
+        if self.origins:
+            record["origins"] = list(map(str, self.origins))
+        return record
 
     def scene(self) -> Scene:
         """A picture of every phase; of a long or large cycle, only the first ones."""

@@ -10,7 +10,14 @@ from ..life.rule import LIFE
 from ..life.settle import Displacement
 from ..life.walls import offsets, wall_names
 from .details import Details
-from .pattern import Pattern
+from .pattern import Origin, Pattern
+
+_ORIGINS = {
+    Origin.CENSUS: "a census",
+    Origin.SAMPLE: "a sample",
+    Origin.START: "a start on the plane",
+    Origin.ADD: "lifecat add",
+}
 
 
 def facts_of(p: Pattern) -> dict[str, str]:
@@ -52,6 +59,21 @@ def type_of(p: Pattern) -> str:
         return "travelling torus pattern"
     where = "torus" if p.torus else "free" if p.free else "walled"
     return f"{where} {'still life' if p.period == 1 else 'oscillator'}"
+
+
+def origins_text(origins: Iterable[Origin]) -> str:
+    """Such as "a census, a sample"."""
+    return ", ".join(_ORIGINS[origin] for origin in origins)
+
+
+def remarks_on(p: Pattern) -> list[str]:
+    """What a query has found out about it, for the comments of a file."""
+    remarks = [
+        p.basin and f"{p.basin.in_words()} end as this",
+        p.frequency and f"Left {p.frequency.in_words()}",
+        p.origins and f"From {origins_text(p.origins)}",
+    ]
+    return [remark for remark in remarks if isinstance(remark, str)]
 
 
 def introduction(p: Pattern) -> str:

@@ -7,20 +7,45 @@ from sqlalchemy import Connection
 
 from ..census.coverage import Coverage, proofs_for
 from ..census.filter import Filter
+from ..census.plane import PlaneQuestion, box_of
 from ..census.scope import Census, Question, Scope
+from ..figures import counted
 from ..life.grid import Grid
 from ..patterns.ships import BOX_SIDE
-from ..store import censuses
+from ..store import censuses, origins, plane
 from .table import how_to_ask_less, in_reach
 
 _QUICK_CELLS = 42  # Up to here, a full census is the simplest way to complete any answer.
 _FEASIBLE_CELLS = 50  # Beyond this, a search of every board takes days.
+_FEASIBLE_STARTS = 36  # The same for running every start of a box on the plane.
 _MOST_PERIODS = 32  # in one command
 
 
 def coverage_in(db: Connection, where: Filter) -> Coverage:
     """How far a catalogue answers a filter, with advice if it falls short."""
-    return advised(censuses.coverage(db, where), where)
+    if where.box:
+        return replace(_of_box(db, where.box), caveat=where.caveat)
+    coverage = advised(censuses.coverage(db, where), where)
+    if not where.grid:
+        return replace(coverage, others=tuple(origins.recorded(db, where.rule)))
+    fates = PlaneQuestion(where.grid)
+    if coverage.command == fates.command() and (row := plane.RUNS.row(db, fates)) and row.lingering:
+        advice = "A start still fitted the box at the limit, so a proof needs a `period`."
+        return replace(coverage, command=None, advice=advice)
+    return coverage
+
+
+def _of_box(db: Connection, box: Grid) -> Coverage:
+    question = plane.best_for(db, box)
+    if question.sample:
+        return Coverage(box, False, (), of_box=f"Drawn from {question}, which proves nothing.")
+    row = plane.RUNS.row(db, question)
+    verdict = (
+        f"Complete for {box_of(box)}: every start was run{' (imported)' if row.imported else ''}."
+    )
+    if unsettled := sum(getattr(row, column) for column in plane.CAUSES.values()):
+        verdict += f" Nothing is listed for the {counted(unsettled, 'start')} that did not settle."
+    return Coverage(box, True, (), of_box=verdict)
 
 
 def advised(coverage: Coverage, where: Filter) -> Coverage:
@@ -51,6 +76,6 @@ def _command(where: Filter, grid: Grid, begun: Sequence[Census]) -> str | None:
     ):
         return f"{Question(grid, where.scope()).command()} --period {periods}"
     if where.spaceships:
-        return None
+        return PlaneQuestion(grid).command() if grid.cells <= _FEASIBLE_STARTS else None
     question = Question(grid, Scope(symmetry=where.symmetry))
     return question.command() if question.free_cells <= _FEASIBLE_CELLS else None

@@ -4,11 +4,13 @@ from typing import Any
 
 from ..census.scope import Question
 from ..errors import BadInputError
-from . import fates, full, period, ships, symmetric
+from . import fates, full, period, plane, ships, symmetric
 from .kind import Search
 
 SEARCHES: tuple[Search[Any, Any], ...] = (
+    plane.SEARCH,
     fates.SEARCH,
+    plane.EVERY_SPACESHIP,
     ships.SEARCH,
     period.SEARCH,
     symmetric.SEARCH,

@@ -22,8 +22,9 @@ EXCERPT = "excerpt"
 """The mark, in a connection's `info`, of a copy that is meant to hold only some patterns."""
 
 
-def _columns_of(question: FatesQuestion) -> dict[str, Any]:
-    return question.grid.record() | {"sample": question.sample or 0, "seed": question.seed}
+def columns_of(question: FatesQuestion) -> dict[str, Any]:
+    chosen = {"sample": question.sample or 0, "seed": question.seed}
+    return question.grid.record() | {"topology": str(question.world.topology)} | chosen
 
 
 def _question_in(row: Row[Any]) -> FatesQuestion:
@@ -37,7 +38,7 @@ def _question_in(row: Row[Any]) -> FatesQuestion:
     return question
 
 
-RUNS = Runs("fates", FATES, "complete", _columns_of, _question_in)
+RUNS = Runs("fates", FATES, "complete", columns_of, _question_in)
 
 
 def finished(db: Connection, **key: Any) -> list[FatesQuestion]:
@@ -87,8 +88,7 @@ def add(db: Connection, question: FatesQuestion, counts: FateCounts, ends: Colum
     row = RUNS.row(db, question)
     basins = {name: ends[name] for name in ("period", "population", "id")}
     _add(db, BASINS, question, basins, list(counts.basins.values()))
-    transients = {"transient": list(counts.transients)}
-    _add(db, TRANSIENTS, question, transients, list(counts.transients.values()))
+    add_transients(db, question, counts.transients)
     RUNS.update(
         db,
         question,
@@ -98,6 +98,15 @@ def add(db: Connection, question: FatesQuestion, counts: FateCounts, ends: Colum
     )
 
 
+def add_transients(db: Connection, question: FatesQuestion, boards: dict[int, int]) -> None:
+    _add(db, TRANSIENTS, question, {"transient": list(boards)}, list(boards.values()))
+
+
+def transients_of(db: Connection, question: FatesQuestion) -> dict[int, int]:
+    query = select(TRANSIENTS.c.transient, TRANSIENTS.c.boards).filter_by(**RUNS.key_of(question))
+    return dict(db.execute(query.order_by("transient")).all())
+
+
 def get(db: Connection, question: FatesQuestion) -> Fates:
     """Finished fates, with the grid the way round that it is asked."""
     row, key, grid = RUNS.row(db, question), RUNS.key_of(question), question.grid
@@ -105,9 +114,6 @@ def get(db: Connection, question: FatesQuestion) -> Fates:
     periods = db.execute(by_period.group_by("period").order_by("period")).all()
     basins = select(BASINS.c.id, BASINS.c.boards).filter_by(**key).limit(question.commonest)
     basins = basins.order_by(BASINS.c.boards.desc(), *BASINS.primary_key)
-    times = (
-        select(TRANSIENTS.c.transient, TRANSIENTS.c.boards).filter_by(**key).order_by("transient")
-    )
     board = _longest(row).lying if grid.rows <= grid.cols else _longest(row).standing
     cells = (board << -grid.cells % 8).to_bytes((grid.cells + 7) // 8)
     return Fates(
@@ -115,7 +121,7 @@ def get(db: Connection, question: FatesQuestion) -> Fates:
         die_out=row.die_out,
         ends={period: int(boards) for period, boards, _ in periods},
         basins=dict(iter(db.execute(basins.execution_options(yield_per=10_000)))),
-        transients=dict(db.execute(times).all()),
+        transients=transients_of(db, question),
         longest_rle=rle_of(
             cells, grid.rows, grid.cols, setting_on(grid.rule, grid.rows, grid.cols, grid.torus)
         ),
@@ -139,13 +145,23 @@ def basins_of(
 
 def copy(source: Connection, db: Connection, question: FatesQuestion, **changes: object) -> None:
     """Put another catalogue's fates in the place of ours."""
-    for table in (FATES, BASINS, TRANSIENTS):
-        db.execute(delete(table).filter_by(**RUNS.key_of(question)))
-        rows = source.execute(select(table).filter_by(**RUNS.key_of(question))).mappings()
+    copy_rows(source, db, RUNS.key_of(question), (FATES, BASINS, TRANSIENTS), changes)
+
+
+def copy_rows(
+    source: Connection,
+    db: Connection,
+    key: dict[str, Any],
+    tables: tuple[Table, ...],
+    changes: dict[str, object],
+) -> None:
+    """The changes are made to the record of the run, which is in the first table."""
+    for table in tables:
+        db.execute(delete(table).filter_by(**key))
+        rows = source.execute(select(table).filter_by(**key)).mappings()
         for batch in rows.partitions(10_000):
-            db.execute(
-                insert(table), [{**row, **(changes if table is FATES else {})} for row in batch]
-            )
+            changed = changes if table is tables[0] else {}
+            db.execute(insert(table), [{**row, **changed} for row in batch])
 
 
 def _add(

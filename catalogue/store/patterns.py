@@ -15,6 +15,7 @@ from sqlalchemy import (
     Select,
     and_,
     bindparam,
+    exists,
     func,
     literal,
     select,
@@ -22,6 +23,7 @@ from sqlalchemy import (
 
 from ..census.fates import FatesQuestion
 from ..census.filter import Filter, Order
+from ..census.plane import PlaneQuestion
 from ..census.scope import WORD_CELLS
 from ..census.tally import Tally
 from ..errors import BadInputError, IncompleteError, StoreError, quoted
@@ -34,11 +36,11 @@ from ..patterns.canonical import rotor_of
 from ..patterns.columns import Columns, Row, row_of
 from ..patterns.details import working_in
 from ..patterns.ids import digest_of_ids
-from ..patterns.pattern import Basin, Kind, Pattern
-from . import fates
+from ..patterns.pattern import Basin, Frequency, Kind, Pattern
+from . import fates, plane
 from .conditions import COLUMNS, Condition, condition
 from .inserting import insert_columns
-from .schema import BASINS, PATTERNS
+from .schema import BASINS, OBJECTS, PATTERNS
 
 _KEY = list(PATTERNS.primary_key)
 _TOPOLOGIES = {str(topology): topology for topology in Topology}
@@ -54,7 +56,7 @@ _FOOTPRINT = {
 """For each of its columns, a bound on the values that a searched grid can hold."""
 
 
-def pattern_in(row: Any, basin: Basin | None = None) -> Pattern:
+def pattern_in(row: Any, basin: Basin | None = None, frequency: Frequency | None = None) -> Pattern:
     if not _is_legible(row):
         raise _damaged(f"the stored pattern {quoted(row.id)}")
     moves = row.moves_rows, row.moves_cols, row.moves_generations
@@ -79,6 +81,7 @@ def pattern_in(row: Any, basin: Basin | None = None) -> Pattern:
         name=row.name,
         basin=basin,
         boxes=row.boxes,
+        frequency=frequency,
     )
 
 
@@ -120,9 +123,13 @@ def passing(db: Connection, where: Filter) -> Condition:
 
     Rotors and rule ranges are not stored, so those patterns are chosen here and then named.
     """
+    chosen = condition(where)
+    if where.box:
+        left = exists().where(plane.left_by(plane.best_for(db, where.box)))
+        chosen &= left.correlate(PATTERNS)
     if not (where.distinct_rotors or where.works_in):
-        return condition(where)
-    query = select(*COLUMNS).where(condition(where))
+        return chosen
+    query = select(*COLUMNS).where(chosen)
     if where.distinct_rotors:
         moving = (COLUMNS.period > 1) & (COLUMNS.topology != str(Topology.PLANE))
         query = query.where(moving).order_by(COLUMNS.population, COLUMNS.id)
@@ -134,7 +141,7 @@ def passing(db: Connection, where: Filter) -> Condition:
     keys: Any = bindparam(
         "kept", [p.rule + p.id for p in kept], expanding=True, literal_execute=True
     )
-    return condition(where) & COLUMNS.rule.concat(COLUMNS.id).in_(keys)
+    return chosen & COLUMNS.rule.concat(COLUMNS.id).in_(keys)
 
 
 def rows(
@@ -161,6 +168,8 @@ def find(
 
     If the filter's grid has fates, each comes with its basin there.
     """
+    if where.box:
+        return _left_on_the_plane(db, where, plane.best_for(db, where.box), order, limit)
     grid, question = where.grid, fates_to_use(db, where, order)
     if not (grid and question):
         return map(pattern_in, rows(db, where, order, limit))
@@ -171,8 +180,23 @@ def find(
     return (pattern_in(row, Basin(grid, row.basin, question.sample)) for row in streamed(db, query))
 
 
+def _left_on_the_plane(
+    db: Connection, where: Filter, question: PlaneQuestion, order: Order, limit: int | None
+) -> Iterator[Pattern]:
+    """Each comes with its frequency. That says how common it is, so `basin` sorts by it too."""
+    query = select(*COLUMNS, OBJECTS.c.times, OBJECTS.c.start, OBJECTS.c.times.label("basin"))
+    query = _ordered(db, query.join(OBJECTS, plane.left_by(question)), where, order, limit)
+    objects = plane.RUNS.row(db, question).objects
+    for row in streamed(db, query):
+        yield pattern_in(row, frequency=plane.frequency_in(row, question, objects))
+
+
 def fates_to_use(db: Connection, where: Filter, order: Order) -> FatesQuestion | None:
     """The best fates of the filter's grid. Sorting by basin needs some."""
+    if where.box:
+        return plane.best_for(db, where.box)
+    if any(key == "times" for key, _ in order):
+        raise BadInputError("times are those of a box; give `rows`, `cols` and `topology` plane")
     question = None
     if where.grid and not where.spaceships:
         grid = where.grid.lying()

@@ -57,8 +57,11 @@ class Runs(Generic[Asked]):
         """Record a run with no unit finished, in the place of any other of this question."""
         key = self.key_of(question)
         start = {"version": version, "finished": "", "progress": 0.0, "imported": False}
-        db.execute(delete(self.table).filter_by(**key))
+        self.forget(db, question)
         db.execute(insert(self.table).values(key | start | results))
+
+    def forget(self, db: Connection, question: Asked) -> None:
+        db.execute(delete(self.table).filter_by(**self.key_of(question)))
 
     def record(
         self, db: Connection, question: Asked, finished: list[Span], progress: float

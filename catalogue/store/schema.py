@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISIONS = ("0001", "0002", "0003", "0004", "0005")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006")
 """Every revision, oldest first. They are listed so that opening need not import Alembic."""
 
 BYTEWISE = String().with_variant(String(collation="C"), "postgresql")
@@ -127,4 +127,39 @@ BASINS = _of_fates(
 )
 TRANSIENTS = _of_fates(
     "transients", ("transient",), *_required(transient=BigInteger, boards=BigInteger)
+)
+
+# The fates of a box on the plane have the topology `plane`, and their transients are in the table
+# above. A start is packed as the whole box.
+PLANE_FATES = _of_fates(
+    "plane_fates",
+    (),
+    *_required(
+        version=BYTEWISE, finished=Text, progress=Double, complete=Boolean, imported=Boolean
+    ),
+    *_required(starts=BigInteger, objects=BigInteger, die_out=BigInteger),  # so far
+    *_required(growth=BigInteger, exploded=BigInteger, at_limit=BigInteger),
+    *_required(lingering=BigInteger),  # those at the limit that still fitted the box
+)
+OBJECTS = _of_fates(
+    "objects",
+    ("period", "population", "id"),
+    *_required(period=BigInteger, population=Integer, id=BYTEWISE, times=BigInteger),
+    *_required(squares=BigInteger, products=BigInteger),  # for the errors of a sample
+    *_required(start_population=Integer, start=LargeBinary),  # the smallest that leaves it
+)
+STARTS = _of_fates(  # the longest-lived, and the smallest that do not settle
+    "starts",
+    ("start",),
+    *_required(start=LargeBinary),
+    *_optional(transient=BigInteger, cause=BYTEWISE),
+)
+
+# A pattern that has no row here came from a census.
+ORIGINS = Table(
+    "origins",
+    METADATA,
+    *_required(rule=BYTEWISE, origin=BYTEWISE, id=BYTEWISE),
+    PrimaryKeyConstraint("rule", "origin", "id"),
+    sqlite_with_rowid=False,
 )

@@ -13,7 +13,7 @@ from ..life.grid import Grid, Topology, World
 from ..life.rule import Rule
 from ..patterns.columns import Columns, Row
 from ..patterns.pattern import Pattern
-from . import fates
+from . import fates, plane
 from .conditions import COLUMNS, condition
 from .engines import file_engine, transaction
 from .patterns import find, pattern_in, save, streamed
@@ -45,6 +45,9 @@ def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> I
                 for question in fates.finished(db):
                     if where.admits(question.world):
                         fates.copy(db, copy, question)
+                for box in plane.finished(db):
+                    if where.rule in (None, box.grid.rule) and where.topology is not Topology.TORUS:
+                        plane.copy(db, copy, box)
                 yield copy
         finally:
             engine.dispose()

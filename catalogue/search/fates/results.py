@@ -1,6 +1,7 @@
 """How fates are saved, verified and merged. `kind.Results` says what each function is for."""
 
 from collections.abc import Iterator
+from types import ModuleType
 from typing import Any
 
 from sqlalchemy import Connection
@@ -12,7 +13,8 @@ from ...formats.drawing import start_of
 from ...formats.reading import read
 from ...life.settle import settle
 from ...patterns.columns import Columns
-from ...store import censuses, fates, patterns
+from ...patterns.pattern import Origin
+from ...store import fates, origins, patterns
 
 RUNS = fates.RUNS
 _LONGEST_RUN = 20_000  # generations for which the longest-lived board is run again
@@ -40,7 +42,7 @@ def save(db: Connection, question: FatesQuestion, found: list[FateCounts]) -> No
         counts.add(some)
     ends = Columns.from_rows(counts.basins)
     if question.sample:  # The patterns of exact fates were saved by the census.
-        censuses.save(db, ends)
+        origins.save(db, ends, Origin.SAMPLE)
     fates.add(db, question, counts, ends)
 
 
@@ -73,11 +75,16 @@ def differences(db: Connection, fresh: Connection, question: FatesQuestion) -> I
 
 
 def merge(db: Connection, source: Connection) -> int:
-    ours, theirs = fates.finished(db), fates.finished(source)
+    return merge_from(fates, db, source)
+
+
+def merge_from(store: ModuleType, db: Connection, source: Connection) -> int:
+    """`store` is the module that keeps the fates of grids, or that of the plane."""
+    ours, theirs = store.finished(db), store.finished(source)
     for question in theirs:
         if question not in ours:
-            fates.copy(source, db, question, imported=True)
-        elif fates.get(db, question) != fates.get(source, question):
+            store.copy(source, db, question, imported=True)
+        elif store.get(db, question) != store.get(source, question):
             raise StoreError(
                 f"the catalogues disagree on {question}, so nothing was merged; "
                 "run lifecat verify `search` on each"

@@ -13,8 +13,6 @@ from .describing import ships_in
 
 
 def _past_limit(question: Question) -> str | None:
-    if not question.scope.period:
-        return "spaceships are searched for by period; give `period`, such as 1-4"
     return period.past_limit(question, BOX_SIDE)
 
 

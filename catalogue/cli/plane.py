@@ -1,0 +1,70 @@
+"""The fates of a box on the plane, for the terminal."""
+
+from collections.abc import Iterable
+
+from rich.text import Text
+
+import lifecat
+
+from ..census.plane import Cause, PlaneFates, box_of
+from ..figures import counted, percent
+from ..life.board import cropped
+from ..patterns.ash import PLANE_GENERATIONS
+from .output import on_one_line, picture, print_table
+
+_MOST_STARTS = 5
+_CAUSES = {
+    Cause.GROWTH: "grow steadily",
+    Cause.EXPLODED: "explode",
+    Cause.LIMIT: f"are still active after {PLANE_GENERATIONS:,} generations",
+}
+
+
+def print_plane_fates(catalogue: "lifecat.Catalogue", fates: PlaneFates, most: int) -> None:
+    """`fates` has the `most` commonest objects, and then as many of the rarest."""
+    starts = counted(fates.boards, "start")
+    whose = f"a sample of {starts} (seed {fates.seed})" if fates.sample else f"all {starts}"
+    print(f"{box_of(fates.grid)}: {whose}{', imported' if fates.imported else ''}")
+    objects, kinds = counted(fates.all_objects, "object"), counted(fates.patterns, "kind")
+    print(f"{percent(fates.die_out / fates.boards)} die out. The ash has {objects} of {kinds}.")
+    ids = list(fates.objects)
+    _print_objects(catalogue, fates, "commonest", ids[:most])
+    _print_objects(catalogue, fates, "rarest", reversed(ids[most:]))
+    if fates.longest_starts:
+        print()
+        rows = ((transient, _runs(rle)) for rle, transient in fates.longest_starts[:_MOST_STARTS])
+        print_table(("settles at", "longest-lived starts"), rows)
+    if fates.unsettled:
+        causes = (f"{n:,} {_CAUSES[cause]}" for cause, n in fates.causes.items() if n)
+        print(f"\nUnsettled: {counted(fates.unsettled, 'start')}, of which {', '.join(causes)}.")
+        unsettled = ((cause, _runs(rle)) for rle, cause in fates.unsettled_starts[:_MOST_STARTS])
+        print_table(("cause", "smallest starts"), unsettled)
+    if fates.proves_spaceships:
+        print(f"\nEvery spaceship that fits {fates.grid.size}, of any period, is now stored.")
+    elif not fates.sample:
+        print("\nA start still fitted the box at the limit, so a slow spaceship may be missing.")
+    if fates.longest_starts:
+        start = on_one_line(fates.longest_rle)
+        print(f"\nTo see what the longest-lived start leaves:\necho '{start}' | lifecat identify -")
+    print(flush=True)
+
+
+def _print_objects(
+    catalogue: "lifecat.Catalogue", fates: PlaneFates, heading: str, ids: Iterable[str]
+) -> None:
+    rows = []
+    for p in filter(None, (catalogue.get(id, rule=fates.grid.rule) for id in ids)):
+        times, start = fates.objects[p.id], _runs(fates.smallest_starts[p.id])
+        share = percent(times / fates.all_objects)
+        if fates.errors:
+            share += f" ± {percent(float(f'{fates.errors[p.id]:.2g}'))}"
+        drawing = Text(picture(cropped(p.board)), "cyan")
+        rows.append((drawing, p.id, p.name, times, share, None if fates.sample else start))
+    if rows:
+        print()
+        print_table((heading, "id", "name", "times", "share", "smallest start"), rows, spaced=True)
+
+
+def _runs(rle: str) -> str:
+    """RLE on one line, without its header."""
+    return "".join(rle.splitlines()[1:])

@@ -1,0 +1,231 @@
+"""Following starts on the plane until their ash is certain, or a limit of `identify` is met."""
+
+from collections.abc import Sequence
+from enum import IntEnum
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ...jit.addresses import address_of, call_at
+from ...jit.compiling import i64, inlined, is_set, kernel, nonallocating, u64
+from ...jit.stopping import Flag, stop_flag
+from ...life.grid import Grid
+from ...life.rule import Rule
+from ...life.settle import MAX_POPULATION
+from ...life.start import Cells
+from ...patterns.ash import GROWTH_CHECKS, LONGEST_PART, PLANE_GENERATIONS
+from ..boards import Words
+from .listing import extent_of, list_alive
+from .looking import LOOK, Look, fly_together, generation_of, is_certain
+from .shapes import KNOWN, MOST_CELLS, Known, is_crowded, period_of
+from .starts import Numbers
+from .tiles import MIDDLE, PLANE, ROW, Plane, begin, is_full, stepper_for, tidy, watch
+
+_STRIDE = 4  # generations between looks at the population; it divides each limit
+_STEADY = 8  # generations for which the population must repeat before a watch is worth its cost
+_TILE_EFFORT, _START_EFFORT = 6, 300
+
+
+class End(IntEnum):
+    """How a run ends."""
+
+    SETTLED = 0
+    RETURNS = 1  # It is settled from the first, and all of it comes back as it was.
+    GROWTH = 2
+    EXPLODED = 3
+    LIMIT = 4
+    LINGERS = 5  # At the limit it still fits the box, so it may be a very slow spaceship.
+    UNDECIDED = 6  # It needs more room than the kernel has, and is left to `identify`.
+
+
+class Followed(NamedTuple):
+    """How each of some starts ends."""
+
+    starts: Words  # one to a row: its cells in reading order, from the highest bit on
+    ends: Numbers
+    transients: Numbers
+    sizes: Numbers  # how many clusters its ash has
+    clusters: Numbers  # of all the starts in turn, each as its place in `shapes`
+    shapes: list[bytes]  # each as `Cells`
+
+    @classmethod
+    def joined(cls, batches: Sequence["Followed"]) -> "Followed":
+        places: dict[bytes, int] = {}
+        clusters = []
+        for batch in batches:
+            renumbered = [places.setdefault(shape, len(places)) for shape in batch.shapes]
+            clusters.append(np.array(renumbered, np.int64)[batch.clusters])
+        starts, ends, transients, sizes = (
+            np.concatenate([batch[field] for batch in batches]) for field in range(4)
+        )
+        return cls(starts, ends, transients, sizes, np.concatenate(clusters), list(places))
+
+
+class Follower:
+    """The memory that one thread follows starts in, with the shapes that it has met."""
+
+    def __init__(self, rule: Rule):
+        self._plane, self._spare = np.zeros(2, PLANE)
+        self._look, self._known = np.zeros(1, LOOK)[0], np.zeros(1, KNOWN)[0]
+        self._stepper = stepper_for(rule)
+        self._known["stepper"] = address_of(self._stepper, self._plane, 1)
+        self._clusters = np.zeros(4 * MOST_CELLS, np.int64)
+        self._shapes: dict[int, bytes] = {}
+
+    @property
+    def is_spent(self) -> bool:
+        """Whether its memory is so full that a new one must take over."""
+        return is_crowded(self._known)
+
+    def follow(self, box: Grid, starts: Words, effort: int) -> Followed:
+        """The first starts: as many as the effort allows, and at least one."""
+        out = np.empty((3, len(starts)), np.int64)
+        memory = self._plane, self._spare, self._look, self._known
+        done, listed = _follow_all(
+            *memory, box.rows, box.cols, starts, effort, out, self._clusters, stop_flag()
+        )
+        numbers, clusters = np.unique(self._clusters[:listed], return_inverse=True)
+        for n in set(numbers.tolist()) - self._shapes.keys():
+            shape = self._known["shapes"][n]
+            self._shapes[n] = self._known["cells"][shape["begin"] : shape["end"]].tobytes()
+        shapes = [self._shapes[n] for n in numbers.tolist()]
+        ends, transients, sizes = out[:, :done]
+        return Followed(starts[:done], ends, transients, sizes, clusters, shapes)
+
+    def populations(self, box: Grid, start: Words, generations: int) -> list[int]:
+        """Those of a start's first generations, whether or not it has settled by then."""
+        self.follow(box, start[None], 1)
+        self._stepper(self._plane, max(generations - int(self._plane["now"]), 0))
+        return list(self._plane["populations"][:generations].tolist())
+
+
+@kernel("the search for fates on the plane")
+def _follow_all(
+    plane: Plane,
+    spare: Plane,
+    look: Look,
+    known: Known,
+    rows: int,
+    cols: int,
+    starts: Words,
+    effort: int,
+    out: Numbers,
+    clusters: Numbers,
+    stop: Flag,
+) -> tuple[int, int]:
+    """How many starts were followed, and how many clusters they leave."""
+    plane.stepped = spare.stepped = done = listed = 0
+    while done < len(starts):
+        cells = look.cluster[: _list_start(starts[done], rows, cols, look.cluster)]
+        begin(plane, cells, MIDDLE)
+        end, transient = _follow(plane, spare, look, known, rows, cols, stop)
+        size = look.count if end == End.SETTLED else 0
+        together = size > 0 and transient == 0
+        for i in range(size):
+            shape = known.shapes[look.placed[i].shape]
+            clusters[listed + i] = shape.first
+            together &= fly_together(shape, known.shapes[clusters[listed]])
+        out[0, done] = End.RETURNS.value if together else end.value
+        out[1, done], out[2, done] = transient, size
+        done, listed = done + 1, listed + size
+        spent = _TILE_EFFORT * (plane.stepped + spare.stepped) + _START_EFFORT * done
+        if spent >= effort or listed + MOST_CELLS > len(clusters):
+            break
+        if is_crowded(known) or is_set(stop):
+            break
+    return done, listed
+
+
+@inlined
+def _list_start(start: Words, rows: int, cols: int, cells: Cells) -> int:
+    count = 0
+    for row in range(rows):
+        for col in range(cols):
+            n = row * cols + col
+            cells[count] = row * ROW + col
+            count += i64(start[n // 64] >> u64(63 - n % 64)) & 1
+    return count
+
+
+@nonallocating
+def _follow(
+    plane: Plane, spare: Plane, look: Look, known: Known, rows: int, cols: int, stop: Flag
+) -> tuple[End, int]:
+    """Run the plane: its end and its transient.
+
+    A population that repeats proves nothing, but it tells when to watch, and for how long. Each
+    watch that fails makes the next twice as long. At the limit there is one last and long one.
+    """
+    began = window = lag = area = most = 0
+    at_limit = End.LIMIT
+    while not is_set(stop):
+        tidy(plane)
+        call_at(known.stepper, plane, _STRIDE)
+        now, populations = plane.now, plane.populations
+        for time in range(now - _STRIDE, now + 1):
+            most = max(most, populations[time])
+        if most > MAX_POPULATION or is_full(plane):
+            if now > PLANE_GENERATIONS:
+                return at_limit, 0
+            return End.UNDECIDED if is_full(plane) else End.EXPLODED, 0
+
+        if plane.watching and now == began + window:
+            if is_certain(plane, window, look, known, spare):
+                transient = generation_of(plane, began, look, known, spare)
+                return End.UNDECIDED if transient < 0 else End.SETTLED, transient
+            if known.overflowed:
+                return End.UNDECIDED, 0
+            if now > PLANE_GENERATIONS:  # `identify` also notices if the whole board has recurred.
+                cells = look.marks[: list_alive(plane, look.marks)]
+                recurs = period_of(known, cells, PLANE_GENERATIONS, most, spare)
+                return End.UNDECIDED if recurs else at_limit, 0
+
+        if now % (GROWTH_CHECKS // 2) == 0 and populations[now]:
+            top, left, bottom, right = extent_of(look.marks[: list_alive(plane, look.marks)])
+            height, width = bottom - top + 1, right - left + 1
+            if now >= GROWTH_CHECKS and height * width > area and _grows(populations, now):
+                return End.GROWTH, 0
+            area = height * width
+            fits = min(height, width) <= min(rows, cols) and max(height, width) <= max(rows, cols)
+            at_limit = End.LINGERS if fits else End.LIMIT
+
+        if now == PLANE_GENERATIONS:
+            began, window = now, LONGEST_PART
+            watch(plane)
+        elif not plane.watching:
+            if not (lag and _repeats(populations, now, lag)):
+                lag, window = _lag_of(populations, now), 0
+            if lag:
+                began, window = now, min(max(2 * window, lag + -lag % _STRIDE), LONGEST_PART)
+                watch(plane)
+    return End.UNDECIDED, 0
+
+
+@inlined
+def _lag_of(populations: Any, now: int) -> int:
+    """A period that the population has of late, or 0. Long ones are tried less often."""
+    for lag in range(1, min(now & -now, LONGEST_PART) + 1):
+        if _repeats(populations, now, lag):
+            return lag
+    return 0
+
+
+@inlined
+def _repeats(populations: Any, now: int, lag: int) -> bool:
+    time, since = now, now - max(lag, _STEADY)
+    while time > since and time >= lag and populations[time] == populations[time - lag]:
+        time -= 1
+    return time == since
+
+
+@nonallocating
+def _grows(populations: Any, now: int) -> bool:
+    """This is `steady_growth`: whether the later half of the run gains alike in some period."""
+    first = (now + 1) // 2
+    for period in range(1, (now + 1 - first) // 4):
+        time, gain = first, populations[first + period] - populations[first]
+        while time + period <= now and populations[time + period] - populations[time] == gain:
+            time += 1
+        if gain > 0 and time + period > now:
+            return True
+    return False

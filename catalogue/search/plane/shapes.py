@@ -1,0 +1,142 @@
+"""The clusters that are known to come back when they are alone.
+
+A *shape* is one phase of such a cluster, in one orientation and at any place. The first time that a
+cluster is met it is run, and all its shapes are kept. After that it is only looked up.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from ...jit.addresses import call_at
+from ...jit.compiling import i64, inlined, nonallocating
+from ...life.start import Cells
+from .listing import extent_of, list_alive
+from .tiles import MIDDLE, ROW, Plane, begin, is_full, mixed, tidy
+
+MOST_CELLS = 1 << 16
+"""The most live cells of a cluster in any phase."""
+
+_MOST_SHAPES, _ALL_CELLS = 1 << 18, 1 << 22
+_SLOTS = 2 * _MOST_SHAPES
+
+_SHAPE = np.dtype(
+    [
+        ("begin", "i8"),  # Its cells lie from here to `end`, each counted from the first.
+        ("end", "i8"),
+        ("offset", "i8"),  # from the first cell of phase 0 to its own
+        ("first", "i8"),  # the number of phase 0, which the other phases follow
+        ("period", "i8"),
+        ("move", "i8", 2),  # down and across, in a period
+        # Of phase 0 only: the least and the greatest row and column of any phase, counted from
+        # the first cell by one who flies with it.
+        ("low", "f8", 2),
+        ("high", "f8", 2),
+    ]
+)
+KNOWN = np.dtype(
+    [
+        ("stepper", "i8"),  # the address of the rule's kernel
+        ("count", "i8"),  # of shapes. Shape 0 is none.
+        ("overflowed", "i8"),
+        ("slots", "u4", _SLOTS),  # a hash table of the shapes, by their cells
+        ("shapes", _SHAPE, _MOST_SHAPES),
+        ("cells", "i8", _ALL_CELLS),
+        ("listed", "i8", MOST_CELLS),
+    ]
+)
+
+Known = Any
+"""A record of the type `KNOWN`."""
+
+
+@inlined
+def is_crowded(known: Known) -> bool:
+    """Whether so little room is left that it is time to forget them all."""
+    used = known["shapes"][known["count"]]["end"]
+    return bool(known["overflowed"] or 2 * known["count"] > _MOST_SHAPES or 2 * used > _ALL_CELLS)
+
+
+@nonallocating
+def shape_of(known: Known, cells: Cells, longest: int, spare: Plane) -> int:
+    """The number of a cluster's shape; 0 unless it comes back within so many generations."""
+    n = i64(known.slots[_slot_for(known, cells)])
+    if not n:
+        period = period_of(known, cells, longest, MOST_CELLS, spare)
+        n = _learn(known, cells, period, spare) if period else 0
+    return n if known.shapes[n].period <= longest else 0
+
+
+@nonallocating
+def period_of(known: Known, cells: Cells, longest: int, most: int, spare: Plane) -> int:
+    """When some cells come back; 0 if not so soon, or not without growing beyond `most` cells."""
+    begin(spare, cells, MIDDLE - cells[0])
+    for time in range(1, longest + 1):
+        tidy(spare)
+        call_at(known.stepper, spare, 1)
+        if not 0 < spare.populations[time] <= most or is_full(spare):
+            break
+        if spare.populations[time] == len(cells):
+            later = known.listed[: list_alive(spare, known.listed)]
+            if _alike(cells, later):
+                return time
+    return 0
+
+
+@nonallocating
+def _alike(ours: Cells, theirs: Cells) -> bool:
+    if len(ours) != len(theirs):
+        return False
+    same = 0
+    while same < len(ours) and ours[same] - ours[0] == theirs[same] - theirs[0]:
+        same += 1
+    return same == len(ours)
+
+
+@nonallocating
+def _slot_for(known: Known, cells: Cells) -> int:
+    code = 0
+    for cell in cells:
+        code = 1_000_003 * code + cell - cells[0]
+    slot = mixed(code) % _SLOTS
+    while known.slots[slot]:
+        shape = known.shapes[known.slots[slot]]
+        if _alike(cells, known.cells[shape.begin : shape.end]):
+            break
+        slot = (slot + 1) % _SLOTS
+    return slot
+
+
+@nonallocating
+def _learn(known: Known, cells: Cells, period: int, spare: Plane) -> int:
+    """Keep the shapes of a cluster that has just been run for its period: the first's number."""
+    needed = 0
+    for time in range(period):
+        needed += spare.populations[time]
+    if known.count + period >= _MOST_SHAPES or known.shapes[known.count].end + needed > _ALL_CELLS:
+        known.overflowed = True
+        return 0
+    list_alive(spare, known.listed)
+    moved = known.listed[0]
+    move = moved // ROW - MIDDLE // ROW, moved % ROW - MIDDLE % ROW
+    first = known.count + 1
+    whole = known.shapes[first]
+    begin(spare, cells, MIDDLE - cells[0])
+    for time in range(period):
+        phase, shape = known.listed[: list_alive(spare, known.listed)], known.shapes[first + time]
+        shape.begin = known.shapes[first + time - 1].end
+        shape.end = shape.begin + len(phase)
+        for i in range(len(phase)):
+            known.cells[shape.begin + i] = phase[i] - phase[0]
+        shape.offset, shape.first, shape.period = phase[0] - MIDDLE, first, period
+        top, left, bottom, right = extent_of(phase)
+        for axis in range(2):
+            shape.move[axis] = move[axis]
+            seen_from = (MIDDLE // ROW, MIDDLE % ROW)[axis] + move[axis] * time / period
+            whole.low[axis] = min(whole.low[axis], (top, left)[axis] - seen_from)
+            whole.high[axis] = max(whole.high[axis], (bottom, right)[axis] - seen_from)
+        known.slots[_slot_for(known, phase)] = first + time
+        tidy(spare)
+        call_at(known.stepper, spare, 1)
+    known.count += period
+    return int(first)

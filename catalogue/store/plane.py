@@ -1,0 +1,224 @@
+"""The fates of boxes on the plane, finished or not. Their transients lie with those of grids.
+
+A record holds the number of its starts and of its objects, so a lost row shows.
+"""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import ColumnElement, Connection, Row, and_, delete, exists, func, insert, select
+
+from ..census.plane import (
+    AshCounts,
+    Cause,
+    LongLived,
+    Notable,
+    Packed,
+    PlaneFates,
+    PlaneQuestion,
+    Unsettled,
+    box_of,
+    most_notable,
+)
+from ..errors import IncompleteError
+from ..life.grid import Grid, Topology, whole_number
+from ..patterns.pattern import Frequency, Pattern
+from . import fates
+from .inserting import insert_columns
+from .runs import Runs
+from .schema import OBJECTS, PATTERNS, PLANE_FATES, STARTS, TRANSIENTS
+
+TOTALS = ("starts", "objects", "die_out", "growth", "exploded", "at_limit", "lingering")
+CAUSES = {Cause.GROWTH: "growth", Cause.EXPLODED: "exploded", Cause.LIMIT: "at_limit"}
+"""The column that counts each."""
+
+_PARTS = OBJECTS, STARTS, TRANSIENTS
+_OF_PATTERN = "period", "population", "id"
+
+
+def _question_in(row: Row[Any]) -> PlaneQuestion:
+    sample, seed, *_ = (
+        whole_number(name, getattr(row, name), 0) for name in ("sample", "seed", *TOTALS)
+    )
+    return PlaneQuestion(Grid(row.rows, row.cols, rule=row.rule), sample=sample or None, seed=seed)
+
+
+RUNS = Runs("fates", PLANE_FATES, "complete", fates.columns_of, _question_in)
+
+
+def finished(db: Connection, **key: Any) -> list[PlaneQuestion]:
+    """The questions that have sound answers."""
+    questions = [question for question, _ in RUNS.listed(db, complete=True, **key)]
+    return [question for question in questions if not damage(db, question)]
+
+
+def best(db: Connection, rule: str, **size: int) -> dict[Grid, PlaneQuestion]:
+    """For each lying box that has fates: the exact ones, or else its largest sample."""
+    questions = finished(db, rule=str(rule), **size)
+    return {q.grid: q for q in sorted(questions, key=lambda q: (q.grid, q.sample or math.inf))}
+
+
+def best_for(db: Connection, box: Grid) -> PlaneQuestion:
+    """The same for one box, the way round that it is asked."""
+    lying = box.lying()
+    if question := best(db, box.rule, rows=lying.rows, cols=lying.cols).get(lying):
+        return replace(question, grid=box)
+    wanted = PlaneQuestion(box, sample=100_000 if box.cells > 30 else None)
+    raise IncompleteError(f"{box_of(box)} has no fates to list; run: {wanted.command()}")
+
+
+def damage(db: Connection, question: PlaneQuestion) -> str | None:
+    """What shows that rows of a question were lost or added, if anything does."""
+    if not (row := RUNS.row(db, question)):
+        return None
+    key = RUNS.key_of(question)
+    objects, settled = (
+        db.scalar(select(func.sum(column)).filter_by(**key)) or 0
+        for column in (OBJECTS.c.times, TRANSIENTS.c.boards)
+    )
+    unsettled = sum(getattr(row, column) for column in CAUSES.values())
+    if settled + unsettled != row.starts or (row.complete and row.starts != question.boards):
+        return "the starts that settle and those that do not are not the starts that were run"
+    if objects != row.objects:
+        return "the objects do not add up to those that were left"
+    stored = exists().where(*(PATTERNS.c[name] == OBJECTS.c[name] for name in _OF_PATTERN))
+    stored = stored.where(PATTERNS.c.rule == key["rule"], _on_the_plane())
+    orphans = select(OBJECTS.c.id).filter_by(**key).where(~stored)
+    if not db.info.get(fates.EXCERPT) and db.execute(orphans.limit(1)).first():
+        return "an object that was left is missing"
+    return None
+
+
+def clear(db: Connection, question: PlaneQuestion) -> dict[str, Any]:
+    """Delete what a question has counted: the values that its own row starts with."""
+    for table in _PARTS:
+        db.execute(delete(table).filter_by(**RUNS.key_of(question)))
+    return {"complete": False, **dict.fromkeys(TOTALS, 0)}
+
+
+def add(db: Connection, question: PlaneQuestion, counts: AshCounts) -> None:
+    """Add the counts of units that have not been counted before."""
+    key, lefts = RUNS.key_of(question), list(counts.objects.values())
+    sums = "times", "squares", "products"
+    columns = {name: [value] * len(lefts) for name, value in key.items()}
+    columns |= {name: [getattr(row, name) for row in counts.objects] for name in _OF_PATTERN}
+    columns |= {name: [getattr(left, name) for left in lefts] for name in sums}
+    columns["start_population"] = [left.smallest.population for left in lefts]
+    columns["start"] = [left.smallest.cells for left in lefts]
+    smaller = (
+        "(excluded.start_population, excluded.start) < (objects.start_population, objects.start)"
+    )
+    changes = [f"{name} = objects.{name} + excluded.{name}" for name in sums] + [
+        f"{name} = CASE WHEN {smaller} THEN excluded.{name} ELSE objects.{name} END"
+        for name in ("start_population", "start")
+    ]
+    insert_columns(db, OBJECTS, columns, "id", f"DO UPDATE SET {', '.join(changes)}")
+    fates.add_transients(db, question, counts.transients)
+    _keep_notable(db, question, counts.notable)
+    RUNS.update(
+        db, question, **{name: PLANE_FATES.c[name] + counts.totals[name] for name in TOTALS}
+    )
+
+
+def _keep_notable(db: Connection, question: PlaneQuestion, more: list[Notable]) -> None:
+    key, before = RUNS.key_of(question), _notable(db, question)
+    if (notable := most_notable(before + more)) != before:
+        db.execute(delete(STARTS).filter_by(**key))
+        rows = [
+            {"start": start.cells, "transient": None if cause else -rank, "cause": cause}
+            for rank, start, cause in notable
+        ]
+        db.execute(insert(STARTS), [key | row for row in rows])
+
+
+def _notable(db: Connection, question: PlaneQuestion) -> list[Notable]:
+    return most_notable(
+        Notable(-(row.transient or 0), _packed(row.start), row.cause and Cause(row.cause))
+        for row in db.execute(select(STARTS).filter_by(**RUNS.key_of(question)))
+    )
+
+
+def _packed(cells: bytes) -> Packed:
+    return Packed(int.from_bytes(cells).bit_count(), cells)
+
+
+def get(db: Connection, question: PlaneQuestion) -> PlaneFates:
+    """Finished fates. With `commonest`, they have so many of the commonest and of the rarest."""
+    row, key, box = RUNS.row(db, question), RUNS.key_of(question), question.grid
+    kinds, squared = db.execute(
+        select(func.count(), func.sum(OBJECTS.c.products)).filter_by(**key)
+    ).one()
+    ranked = select(OBJECTS).filter_by(**key)
+    ranked = ranked.order_by(OBJECTS.c.times.desc(), *OBJECTS.primary_key)
+    objects = list(db.execute(ranked.limit(question.commonest)))
+    if question.commonest:
+        objects += db.execute(ranked.offset(max(kinds - question.commonest, question.commonest)))
+    errors = {each.id: _error(each, row.objects, int(squared)) for each in objects}
+    notable = _notable(db, question)
+    longest = tuple(LongLived(n.start.rle(box), -n.rank) for n in notable if not n.cause)
+    return PlaneFates(
+        box,
+        die_out=row.die_out,
+        ends={},
+        basins={},
+        transients=fates.transients_of(db, question),
+        longest_rle=longest[0].rle if longest else "",
+        gardens_of_eden=None,
+        sample=question.sample,
+        seed=question.seed if question.sample else None,
+        imported=row.imported,
+        patterns=kinds,
+        objects={each.id: each.times for each in objects},
+        smallest_starts={each.id: _packed(each.start).rle(box) for each in objects},
+        all_objects=row.objects,
+        errors=errors if question.sample else None,
+        causes={cause: getattr(row, column) for cause, column in CAUSES.items()},
+        lingering=row.lingering,
+        longest_starts=longest,
+        unsettled_starts=tuple(Unsettled(n.start.rle(box), n.cause) for n in notable if n.cause),
+    )
+
+
+def _error(left: Any, objects: int, squared: int) -> float:
+    """The standard error of an object's share, as that of a ratio of two sums over the starts.
+
+    Objects come in fours and other groups, so they cannot be taken as independent draws.
+    """
+    share = left.times / objects
+    return (
+        math.sqrt(max(left.squares - 2 * share * left.products + share**2 * squared, 0)) / objects
+    )
+
+
+def left_by(question: PlaneQuestion) -> ColumnElement[bool]:
+    """The condition that joins each pattern to its row among a question's objects."""
+    same = [OBJECTS.c[name] == value for name, value in RUNS.key_of(question).items()]
+    same += [OBJECTS.c[name] == PATTERNS.c[name] for name in ("rule", *_OF_PATTERN)]
+    return and_(*same, _on_the_plane())
+
+
+def _on_the_plane() -> ColumnElement[bool]:
+    """An object is a free pattern or a spaceship. Saying so lets the key of the patterns serve."""
+    return PATTERNS.c.topology.in_([str(Topology.BOUNDED), str(Topology.PLANE)])
+
+
+def frequency_in(row: Any, question: PlaneQuestion, objects: int) -> Frequency:
+    """From the columns `times` and `start`, among so many objects in all."""
+    start = _packed(row.start)
+    rle = start.rle(question.grid)
+    return Frequency(question.grid, row.times, objects, question.sample, rle, start.population)
+
+
+def frequencies_of(db: Connection, pattern: Pattern) -> Iterator[Frequency]:
+    """How often it is left, from each box whose best fates leave it."""
+    own = {name: getattr(pattern, name) for name in _OF_PATTERN}
+    for question in best(db, pattern.rule).values():
+        if row := db.execute(select(OBJECTS).filter_by(**RUNS.key_of(question), **own)).first():
+            yield frequency_in(row, question, RUNS.row(db, question).objects)
+
+
+def copy(source: Connection, db: Connection, question: PlaneQuestion, **changes: object) -> None:
+    """Put another catalogue's fates in the place of ours."""
+    fates.copy_rows(source, db, RUNS.key_of(question), (PLANE_FATES, *_PARTS), changes)

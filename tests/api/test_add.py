@@ -1,0 +1,72 @@
+"""Adding patterns, and telling where each stored pattern came from."""
+
+import json
+import shutil
+
+import pytest
+
+from lifecat import Catalogue
+from support import DATA, lifecat, refused
+
+
+def _added(db, *sources, **options):
+    with Catalogue(db) as catalogue:
+        return {each.pattern.name: each.new for each in catalogue.add(*sources, **options)}
+
+
+def _origins(db, *options):
+    listed = json.loads(lifecat("query", *options, "--format", "json", "--db", db).stdout)
+    return {p["name"]: p.get("origins") for p in listed}
+
+
+def test_a_cycle_is_stored_whole_and_a_start_as_the_objects_of_its_ash(empty):
+    assert _added(empty, "bi-block", "glider") == {"bi-block": True, "glider": True}
+    assert _added(empty, "3o$bo!", "glider") == {"blinker": True, "glider": False}
+    with Catalogue(empty) as catalogue:
+        assert {p.name for p in catalogue.query()} == {"bi-block", "blinker"}
+        assert not catalogue.coverage(rows=3, cols=3).complete
+        assert (catalogue.censuses(), catalogue.verify(jobs=1)) == ([], [])
+
+
+def test_a_pattern_on_a_grid_is_stored_as_one_of_that_grid(db):
+    _added(db, "glider", topology="torus", rows=5, cols=5)
+    assert _origins(db, "--topology", "torus") == {"glider": ["add"]}
+
+
+@pytest.mark.parametrize(
+    ("source", "words"), [("2o!", "dies out"), ("acorn", "has not settled"), ("no.rle", "no.rle")]
+)
+def test_nothing_is_added_if_any_source_gives_nothing(db, source, words):
+    assert words in refused(lifecat("add", "block", source, "--max-generations", 50, "--db", db))
+    assert not db.exists()
+
+
+def test_adding_within_an_unfinished_census_does_not_damage_it(db):
+    shutil.copy(DATA / "catalogues" / "0002-unfinished.db", db)
+    with Catalogue(db) as catalogue:
+        (census,) = catalogue.censuses()
+        added = catalogue.add("block", "beacon", "toad", "pond", "loaf", "ship", "clock")
+        assert any(each.new and census.question.includes(each.pattern) for each in added)
+        assert not catalogue.censuses()[0].damaged
+
+
+def test_every_listing_says_where_its_patterns_came_from(db):
+    lifecat("populate", "--rows", 3, "--cols", 3, "--db", db)
+    assert _origins(db, "--name", "tub") == {"tub": None}
+    lifecat("fates", "--rows", 4, "--cols", 4, "--sample", 200, "--db", db)
+    assert lifecat("add", "pulsar", "block", "--db", db).stderr == "Added 1 new pattern.\n"
+    origins = _origins(db)
+    assert origins["block"] == ["census", "sample", "add"]
+    assert (origins["beehive"], origins["pulsar"]) == (["sample"], ["add"])
+    assert ["census"] in origins.values()
+    table = lifecat("query", "--period", 3, "--db", db)
+    assert "from" in table.stdout and "add" in table.stdout
+    assert "Some patterns come from a sample, lifecat add." in table.stderr
+    assert "a census, a sample, lifecat add" in lifecat("show", "block", "--db", db).stdout
+    assert "#C From lifecat add" in lifecat("export", "--period", 3, "--db", db).stdout
+
+
+def test_the_samples_of_an_old_catalogue_are_credited_too(db):
+    shutil.copy(DATA / "catalogues" / "0003-fates.db", db)
+    with Catalogue(db) as catalogue:
+        assert any("sample" in p.origins for p in catalogue.query())
