@@ -208,8 +208,6 @@ class Question:
     def command(self) -> str:
         """The command line that searches for it."""
         grid, scope = self.grid, self.scope
-        if self.is_by_starts:
-            return f"{Question(grid).command().replace('populate', 'fates')} --topology plane"
         options = {
             "--topology torus": grid.torus,
             f"--rule {grid.rule}": grid.rule != LIFE,

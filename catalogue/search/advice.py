@@ -65,7 +65,8 @@ def _command(where: Filter, grid: Grid, begun: Sequence[Census]) -> str | None:
     for census in begun:
         finished = replace(census, digest="", damaged=False)
         if proofs_for(where, grid, [finished]):
-            return census.question.command()
+            question = census.question
+            return (PlaneQuestion(census.grid) if question.is_by_starts else question).command()
     if grid.cells <= _QUICK_CELLS and not where.spaceships:
         return Question(grid).command()
     periods = where.period

@@ -52,13 +52,14 @@ def test_adding_within_an_unfinished_census_does_not_damage_it(db):
 
 def test_every_listing_says_where_its_patterns_came_from(db):
     lifecat("populate", "--rows", 3, "--cols", 3, "--db", db)
+    lifecat("populate", "--rows", 2, "--cols", 4, "--db", db)
     assert _origins(db, "--name", "tub") == {"tub": None}
     lifecat("fates", "--rows", 4, "--cols", 4, "--sample", 200, "--db", db)
     assert lifecat("add", "pulsar", "block", "--db", db).stderr == "Added 1 new pattern.\n"
     origins = _origins(db)
     assert origins["block"] == ["census", "sample", "add"]
     assert (origins["beehive"], origins["pulsar"]) == (["sample"], ["add"])
-    assert ["census"] in origins.values()
+    assert origins["snake"] == ["census"]
     table = lifecat("query", "--period", 3, "--db", db)
     assert "from" in table.stdout and "add" in table.stdout
     assert "Some patterns come from a sample, lifecat add." in table.stderr
