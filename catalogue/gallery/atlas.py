@@ -1,11 +1,13 @@
 """The shape of a gallery: its worlds, their lists, and what the censuses prove of each grid."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
 from typing import NamedTuple
 
+from more_itertools import chunked
 from sqlalchemy import Connection
 
 from ..census.coverage import proof_of
@@ -17,15 +19,17 @@ from ..census.spans import merged
 from ..figures import counted
 from ..life.grid import Grid, Topology, World
 from ..life.rule import LIFE
+from ..patterns.columns import Columns
 from ..patterns.pattern import Pattern
 from ..store import fates, summaries
 from .addresses import list_address, slug
 
 _USUAL_SIDE = 8  # up to here the table of grids shows the gaps between censuses too
+_BATCH = 2000
 _ORDER = list(Topology)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class GridList:
     """One grid, or one box for spaceships: what was searched there, and how far."""
 
@@ -54,10 +58,12 @@ class GridList:
     def address(self) -> str:
         return list_address(self.world, self.name)
 
-    def holds(self, pattern: Pattern) -> bool:
+    def holds(self, patterns: Columns) -> list[bool]:
+        """For each, whether it is on this grid's list."""
         if self.fates and not self.questions:
-            return pattern.id in self.fates.basins
-        return any(question.includes(pattern) for question in self.questions)
+            return [id in self.fates.basins for id in patterns["id"]]
+        chosen = (question.chooses(patterns) for question in self.questions)
+        return list(map(any, zip(*chosen, strict=True)))
 
     @property
     def sample_list(self) -> str:
@@ -134,6 +140,14 @@ class Atlas(World):
             if place.fates and place.fates.sample:
                 lists[place.sample_list] = Listing(place.sampled, place, None, True, True)
         return lists
+
+    def placed(self, patterns: Iterable[Pattern]) -> Iterator[tuple[Pattern, list[GridList]]]:
+        """Each pattern with the grids that list it."""
+        for batch in chunked(patterns, _BATCH):
+            columns = Columns.of(batch)
+            held = [place.holds(columns) for place in self.grids.values()]
+            for pattern, *on in zip(batch, *held, strict=True):
+                yield pattern, list(compress(self.grids.values(), on))
 
     def address(self, name: str = "", page: int = 1) -> str:
         return list_address(self, name, page)

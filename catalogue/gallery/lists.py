@@ -1,8 +1,8 @@
 """Writing a world's lists, in one pass: each card is drawn once and dealt to all that hold it."""
 
 import math
-from collections.abc import Iterator
-from itertools import islice
+from collections.abc import Callable, Iterator
+from itertools import islice, product
 from typing import Any
 
 from markupsafe import Markup
@@ -59,27 +59,27 @@ def write_lists(site: Site, copy: Connection, world: Atlas) -> Iterator[list[obj
         if place.fates:
             first = islice(summaries.by_basin(copy, place.grid), _COMMONEST_SHOWN)
             lists[place.name].values["common"] = list(first)
-            for pattern in find(copy, Filter().on(place.grid), (("basin", True),)):
-                card = pieces.card(pattern, "../")
-                for name in _by_basin_with(place, pattern):
-                    lists[name].add(card)
-    for pattern in summaries.ranked(copy, [world.filter]):
+            for name, card in _by_basin(copy, world, place, pieces.card):
+                lists[name].add(card)
+    for pattern, places in world.placed(summaries.ranked(copy, [world.filter])):
         seed, period = seed_of(pattern), f"period-{pattern.period}"
         lists[period].add(card := pieces.card(pattern, "../", seed=seed))
-        for place in world.grids.values():
-            if place.holds(pattern):
-                lists[place.name].add(card)
-                lists[f"{place.name}-{period}"].add(card)
+        for place in places:
+            lists[place.name].add(card)
+            lists[f"{place.name}-{period}"].add(card)
         yield card_of(pattern, seed, basins_in(world, pattern))
     for pages in lists.values():
         pages.write()
 
 
-def _by_basin_with(place: GridList, p: Pattern) -> set[str]:
-    """The names of a grid's lists that go by basin and hold this pattern."""
-    names = set()
-    if place.holds(p):
-        names |= {f"{place.name}-commonest", f"{place.name}-period-{p.period}-commonest"}
-    if p.basin and p.basin.sample and p.basin.boards:
-        names.add(place.sample_list)
-    return names
+def _by_basin(
+    copy: Connection, world: Atlas, place: GridList, card_for: Callable[[Pattern, str], str]
+) -> Iterator[tuple[str, str]]:
+    """The cards of a grid's lists that go by basin, each after the name of its list."""
+    for p, places in world.placed(find(copy, Filter().on(place.grid), (("basin", True),))):
+        names = set()
+        if place in places:
+            names |= {f"{place.name}-commonest", f"{place.name}-period-{p.period}-commonest"}
+        if p.basin and p.basin.sample and p.basin.boards:
+            names.add(place.sample_list)
+        yield from product(names, [card_for(p, "../")] if names else [])

@@ -31,7 +31,7 @@ from .highlights import highlights_of, mosaic_of
 from .index import index_of
 from .lists import write_lists
 from .pictures import Seed, seed_of
-from .portraits import Portrait, basins_in, card_of, portraits_for
+from .portraits import Portrait, basins_in, card_of, portraits_in
 from .sequences import tables_of
 
 TITLE = "The atlas of small Life"
@@ -68,6 +68,7 @@ def build(
             worlds=worlds,
             total=total,
             selection=_selection(where, order, cut),
+            caveat=where.caveat,
             cut=cut is not None,
             thinned=thinned,
             coverage=advised(coverage_of(where.in_one_world(), taken), where.in_one_world()),
@@ -131,12 +132,12 @@ def _write_portraits(site: Site, copy: Connection, world: Atlas) -> list[str]:
     Returns where each file starts: as little of its first id as comes after the id before.
     """
     starts: list[str] = []
-    portrait_of, last = portraits_for(copy, world), ""
+    last = ""
     kin_card = lru_cache(maxsize=1 << 14)(lambda other: card_of(other, seed_of(other), {}))
-    for patterns in chunked(find(copy, world.filter, (("id", False),)), _PORTRAITS):
+    for some in chunked(portraits_in(copy, world), _PORTRAITS):
         portraits = {}
-        for pattern in patterns:
-            portrait, seed = portrait_of(pattern), seed_of(pattern)
+        for pattern, portrait in some:
+            seed = seed_of(pattern)
             if has_page(pattern):
                 _write_pattern(site, world, pattern, seed, portrait)
             portraits[pattern.id] = portrait | {
@@ -146,10 +147,11 @@ def _write_portraits(site: Site, copy: Connection, world: Atlas) -> list[str]:
                     for kind, kin in portrait["kin"].items()
                     if kin
                 },
+                "past": [each._replace(seed=str(each.seed)) for each in portrait["past"]],
             }
         site.data(f"portraits-{world.key}-{len(starts)}", portraits)
-        starts.append(next(start for start in accumulate(patterns[0].id) if start > last))
-        last = patterns[-1].id
+        starts.append(next(start for start in accumulate(min(portraits)) if start > last))
+        last = max(portraits)
     return starts
 
 

@@ -1,6 +1,6 @@
 """The properties of a pattern that are worked out on request and not stored."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import compress, product
@@ -9,10 +9,12 @@ from typing import Any
 
 import numpy as np
 from more_itertools import chunked, map_reduce
+from numpy.typing import NDArray
 
 from ..life.board import Board, first_generations, step
 from ..life.rule import Rule
 from ..life.start import Start, grouped, places
+from ..life.transitions import RuleRange, transitions_of
 from .canonical import pattern_of
 from .names import named
 from .parts import part_cells
@@ -92,16 +94,33 @@ def _part(cells: bytes, shape: tuple[int, ...], rule: Rule, torus: bool) -> Patt
 
 
 def working_in(other: Rule, patterns: Iterable[Pattern]) -> Iterator[Pattern]:
-    """Those that run the same in another rule, in order. Patterns of one shape run together."""
-    shape_of = attrgetter("rule", "period", "walls", "torus", "height", "width")
+    """Those that run the same in another rule, in order."""
     for batch in chunked(patterns, _BATCH):
         works = np.zeros(len(batch), bool)
-        groups = map_reduce(enumerate(batch), lambda pair: shape_of(pair[1]), lambda pair: pair[0])
-        for (rule, period, walls, torus, *_), alike in groups.items():
-            boards = np.array([batch[n].board for n in alike])
-            met = neighbourhoods_met(boards, rule, period, walls, torus)
+        for rule, alike, met in _neighbourhoods_by_shape(batch):
             works[alike] = ~met[:, rule.table != other.table].any(axis=1)
         yield from compress(batch, works)
+
+
+def ranges_of(patterns: Sequence[Pattern]) -> dict[Pattern, RuleRange]:
+    """The rule range of each, far sooner than by asking them one by one."""
+    ranges = {}
+    for rule, alike, met in _neighbourhoods_by_shape(patterns):
+        own = transitions_of(rule.table)
+        for n, used in zip(alike, map(transitions_of, met), strict=True):
+            ranges[patterns[n]] = RuleRange.agreeing(own, used)
+    return ranges
+
+
+def _neighbourhoods_by_shape(
+    patterns: Sequence[Pattern],
+) -> Iterator[tuple[Rule, list[int], NDArray[np.bool_]]]:
+    """Patterns of one shape run together: their rule, their places, and what they meet."""
+    shape_of = attrgetter("rule", "period", "walls", "torus", "height", "width")
+    groups = map_reduce(enumerate(patterns), lambda pair: shape_of(pair[1]), lambda pair: pair[0])
+    for (rule, period, walls, torus, *_), alike in groups.items():
+        boards = np.array([patterns[n].board for n in alike])
+        yield rule, alike, neighbourhoods_met(boards, rule, period, walls, torus)
 
 
 def on_the_plane(p: Pattern) -> Pattern | None:

@@ -91,6 +91,11 @@ function fill(portrait, world, worldName) {
     }
     byId(kind).hidden = false;
   }
+  for (const [title, note, seed, href] of portrait.past) {
+    const words = element("div", {}, element("b", {}, title), element("span", {}, note));
+    byId("past").querySelector("ul").append(element("li", {}, element("a", { href }, picture(parseSeed(seed)), words)));
+    byId("past").hidden = false;
+  }
   byId("on-grids").hidden = Boolean(move);
   byId("in-boxes").hidden = !move;
   byId("cycle").hidden = still;

@@ -8,13 +8,17 @@ from dataclasses import replace
 from html.parser import HTMLParser
 from urllib.parse import unquote, urlsplit
 
+import numpy as np
 import pytest
 
+from browsing import find
 from lifecat import Catalogue
+from lifecat.formats.reading import read
 from lifecat.gallery.addresses import has_page, key_of, pattern_address
 from lifecat.gallery.pictures import seed_of
-from lifecat.life.board import cropped, pack, unpack
+from lifecat.life.board import cropped, pack, step, unpack
 from lifecat.life.grid import Grid
+from lifecat.life.rule import LIFE
 from lifecat.patterns.columns import Columns
 from lifecat.patterns.details import on_the_plane
 from lifecat.patterns.names import pattern_through
@@ -149,6 +153,15 @@ def test_a_filtered_gallery_says_so_on_every_page(publish, tmp_path, options, wo
         text = Page(path).text
         assert f"A selection, not the whole catalogue: {words}." in text
         assert "Complete." not in text
+
+
+def test_works_in_chooses_patterns_and_claims_nothing_of_that_rule(publish, stored, tmp_path):
+    site = publish(tmp_path / "site", works_in="tlife", period="2-4", free=True)
+    published = {(r["rule"], r["id"]) for r in json.loads((site / "catalogue.json").read_text())}
+    offered = [p for p in stored if p.free and 2 <= p.period <= 4]
+    assert published == {(p.rule, p.id) for p in offered if "tlife" in p.rule_range}
+    assert 0 < len(published) < len(offered)
+    assert "proves nothing about that rule's own census" in Page(site / "index.html").text
 
 
 def test_sort_and_limit_choose_the_patterns(varied, stored, tmp_path):
@@ -377,3 +390,21 @@ def test_the_stored_counts_are_a_table_of_sequences(site):
 def test_a_pattern_gives_its_other_names(site):
     assert re.search("Also called[^A-Z]*fishhook", Page(site / "b3s23/xs7_178c.html").text)
     assert "Also called" not in Page(site / "b3s23/wp18_4x5_44622.html").text
+
+
+def test_a_pattern_gives_its_rule_range(site, stored):
+    for p in stored[::40]:
+        if has_page(p):
+            text = Page(site / pattern_address(p)).text
+            assert f"Min rule{p.min_rule}Only" in text and f"Max rule{p.max_rule}All" in text
+    assert "Rule range2⁸² rules" in Page(site / "b3s23/xq4_153.html").text
+
+
+@pytest.mark.parametrize(("id", "cells"), [("xs4_33", 3), ("xs7_2596", 6), ("xq4_6frc", 8)])
+def test_a_small_pattern_links_to_its_smallest_parent(site, stored, id, cells):
+    html = (site / f"b3s23/{id}.html").read_text("utf-8")
+    link = re.search(r'board=([^"]+)"><svg((?!</a>).)*Smallest parent: (\d+) cells', html)
+    parent = np.pad(read(f"{link[1]}!".encode()).board, 1)
+    assert parent.sum() == int(link[3]) == cells
+    child = find(stored, id=id, rule="B3/S23").board
+    assert np.array_equal(cropped(step(parent, LIFE)), cropped(child))
