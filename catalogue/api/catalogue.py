@@ -18,6 +18,8 @@ from ..census.ranges import RangeLike, is_range
 from ..census.scope import Census
 from ..census.tally import Result, Tally
 from ..errors import BadInputError, IncompleteError, IncompleteWarning, path_of, quoted
+from ..formats.exhibit import Exhibit
+from ..formats.scenes import Style
 from ..formats.writing import PICTURES, format_for
 from ..life.grid import Topology, World, whole_number
 from ..patterns.finding import id_of
@@ -32,7 +34,7 @@ from .add import Added, add, patterns_to_add
 from .census_files import write_census
 from .count import count_all, count_estimates, count_questions
 from .evolve import evolve
-from .export import Destination, destination, export, stream_in
+from .export import Destination, destination, exhibit_of, export, stream_in
 from .identify import Identification, RunOptions, identify
 from .lookup import lookup
 from .merge import Merged, merge
@@ -41,6 +43,7 @@ from .running import Event, Running, answer_all, estimates, workers_for
 from .sequence import Sequence, sequence
 from .show import Description, describe
 from .sources import Place, Source
+from .standing import standing_of
 from .verify import SOUPS, Checked, Checking, Inspection, faults_in
 
 
@@ -359,6 +362,7 @@ class Catalogue:
             return found
         with self._database.reading() as db:
             grids = {each.grid for each in censuses.listed(db) if found.is_within(each)}
+            found = replace(found, standing=standing_of(db, found.pattern, grids))
             world = World(found.pattern.rule, found.pattern.topology)
             basins = tuple(fates.basins_of(db, found.pattern, fates.best(db, world).values()))
             stored = [found.pattern] if patterns.has(db, found.pattern) else []
@@ -401,7 +405,7 @@ class Catalogue:
     def export(
         self,
         id_or_name: Source | None = None,
-        *,
+        *others: Source,
         out: Destination | None = None,
         format: str | None = None,
         sort: str | None = None,
@@ -409,15 +413,21 @@ class Catalogue:
         file: str | os.PathLike[str] | None = None,
         sheet: bool = False,
         scale: int | None = None,
+        labels: bool = False,
+        grid_lines: bool = False,
+        steps: int | None = None,
+        blank: bool = False,
+        settled: bool = False,
         **criteria: Unpack[Criteria],
     ) -> int:
-        """Write one pattern, or all that match: how many.
+        """Write some sources, as drawn or as the patterns that they have `settled` into: how many.
 
-        They go to one `file`, in the format of its extension, or `out` to a folder or an open
-        binary file. A `sheet` has them side by side, and a picture has `scale` pixels to a cell.
+        Without a source it writes all that match. They go to one `file`, in the format of its
+        extension, or `out` to a folder or an open binary file. A `sheet` has them side by side.
+        `scale` to `blank` are for pictures, like the options of the same names.
         """
         path = None if file is None else path_of("`file`", file)
-        format = format_for(format, path)
+        format, style = format_for(format, path), Style(scale, labels, grid_lines, steps, blank)
         if id_or_name is not None and (
             format == "census" or criteria.keys() - Place.__annotations__.keys()
         ):
@@ -426,15 +436,20 @@ class Catalogue:
             )
         with destination(out, path, self._database.location.path) as place:
             if id_or_name is not None:
-                pattern = self._pattern(id_or_name, **cast("Place", criteria))
-                return export(pattern, place, format, sheet, scale)
+                where = cast("Place", criteria)
+                exhibits = [
+                    (None if settled else exhibit_of(source, format, **where))
+                    or Exhibit.of(self._pattern(source, **where))
+                    for source in (id_or_name, *others)
+                ]
+                return export(exhibits, place, format, style, sheet)
             if format != "census":
                 matches = self.query(sort=sort, limit=limit, **criteria)
-                count = export(matches, place, format, sheet, scale)
+                count = export(map(Exhibit.of, matches), place, format, style, sheet)
                 if path and format in PICTURES and not count:
                     raise BadInputError(f"no pattern matches, so {quoted(path)} was not written")
                 return count
-            if sort or sheet or (limit, scale) != (None, None):
+            if sort or sheet or limit is not None or style != Style():
                 raise BadInputError(
                     "a census is whole and in order; drop `sort`, `limit`, `sheet` and `scale`"
                 )

@@ -33,12 +33,22 @@ def evolve(
     A text grid is bounded at its own size. On the plane, the boards are the smallest that hold
     the whole run.
     """
-    if not isinstance(steps, Integral) or not 0 <= steps < 1 << 62:
-        raise BadInputError(f"steps must be a whole number from 0 up, not {quoted(steps)}")
-    first, drawing = whole_number("first", first, 0), drawing_in(source)
+    return run_of(start_to_evolve(source, rows, cols, topology, rule), first, steps)
+
+
+def start_to_evolve(
+    source: Source, rows: int | None, cols: int | None, topology: str | None, rule: str | None
+) -> Start:
+    drawing = drawing_in(source)
     if drawing.format == TEXT_GRID and not (topology or drawing.setting.grid):
         topology = Topology.BOUNDED
-    start = start_of(drawing, rows, cols, topology, rule)
+    return start_of(drawing, rows, cols, topology, rule)
+
+
+def run_of(start: Start, first: int, steps: int) -> Iterator[Board]:
+    if not isinstance(steps, Integral) or not 0 <= steps < 1 << 62:
+        raise BadInputError(f"steps must be a whole number from 0 up, not {quoted(steps)}")
+    first = whole_number("first", first, 0, 1 << 62)
     if start.grid:
         return islice(generations(start.board, start.rule, start.grid.torus), first, steps + 1)
     frame = bounds(_until_still(start, steps))

@@ -2,43 +2,50 @@
 
 import io
 import logging
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from hashlib import sha256
 from itertools import islice
 from os import PathLike
 from pathlib import Path
-from typing import BinaryIO, cast
+from typing import BinaryIO, Unpack, cast
 
 from more_itertools import spy
 
 from ..errors import BadInputError, quoted
+from ..figures import counted
+from ..formats.drawing import start_of
+from ..formats.exhibit import Exhibit
+from ..formats.scenes import Style
 from ..formats.writing import EXTENSIONS, PICTURES, file_of, format_of, sheet_of
-from ..patterns.pattern import Pattern
+from ..life.settle import settle
+from ..patterns.reached import pattern_reached
+from ..patterns.wording import parts_text
 from .files import writing_file
+from .identify import Identification, identify
+from .sources import ID, Place, Source, drawing_in
 
 Destination = str | PathLike[str] | BinaryIO
 """A folder, or a file that is open for bytes."""
 
 _LONGEST_STEM = 120
 _MOST_ON_A_SHEET = 500_000  # more cannot fit
+_LONGEST_PERIOD, _GLANCE = 1000, 2_000_000  # How far a start is run, in generations and in cells.
 
 log = logging.getLogger("lifecat")
 
 
 def export(
-    patterns: Pattern | Iterable[Pattern],
-    out: Destination,
-    format: str = "rle",
-    sheet: bool = False,
-    scale: int | None = None,
+    exhibits: Iterable[Exhibit], out: Destination, format: str, style: Style, sheet: bool = False
 ) -> int:
     """Write to an open file, or one file a pattern in a folder, and return how many there were."""
-    if scale is not None and format not in PICTURES:
-        raise BadInputError("`scale` is for pictures; choose svg or gif")
-    first, rest = spy([patterns] if isinstance(patterns, Pattern) else patterns, 2)
-    if sheet:
-        return _export_sheet(list(islice(rest, _MOST_ON_A_SHEET)), out, format, scale)
+    if style != Style() and format not in PICTURES:
+        option = next(key for key, value in vars(style).items() if value != getattr(Style, key))
+        raise BadInputError(f"`{option}` is for pictures; choose {', '.join(PICTURES)}")
+    first, rest = spy(exhibits, 2)
+    if sheet or (not isinstance(out, str | PathLike) and (format == "pdf" or style.steps)):
+        return _export_sheet(list(islice(rest, _MOST_ON_A_SHEET)), out, format, style)
     if isinstance(out, str | PathLike):
         _make_folder(Path(out))
     elif format in PICTURES and len(first) > 1:
@@ -46,22 +53,57 @@ def export(
             f"one {format} file holds one pattern; make a `sheet`, or give a folder as `out`"
         )
     count = 0
-    for count, pattern in enumerate(rest, 1):
-        data = file_of(pattern, format, scale)
+    for count, exhibit in enumerate(rest, 1):
+        data = file_of(exhibit, format, style)
         if isinstance(out, str | PathLike):
-            with writing_file(Path(out, f"{_stem(pattern.id)}.{EXTENSIONS[format]}")) as file:
+            with writing_file(Path(out, f"{_stem(exhibit)}.{EXTENSIONS[format]}")) as file:
                 file.write(data)
         else:
             out.write(data if count == 1 else b"\n" + data)
     return count
 
 
-def _export_sheet(patterns: list[Pattern], out: Destination, format: str, scale: int | None) -> int:
+def exhibit_of(source: Source, format: str, **where: Unpack[Place]) -> Exhibit | None:
+    """A source as it is drawn; None if it is an id, or the name of one, which has no drawing.
+
+    Only a post says what a start becomes. For the other formats it is not run far.
+    """
+    drawing = drawing_in(source, names_first=True)
+    if drawing.format == ID:
+        return None
+    start = start_of(drawing, **where)
+    if not (start.grid or start.board.any()):
+        raise BadInputError("the pattern has no live cell; check the source")
+    if format == "post":
+        grid = start.grid.record() if start.grid else {"rule": start.rule, "topology": "plane"}
+        found = identify(start.board, **grid)
+        pattern = found.pattern if found.transient == 0 else None
+        return Exhibit.as_drawn(start, drawing.title, pattern, _fate_of(found))
+    ending = settle(start, _LONGEST_PERIOD, lambda now, cells: now * len(cells) > _GLANCE)
+    pattern = pattern_reached(start, ending) if ending.transient == 0 else None
+    return Exhibit.as_drawn(start, drawing.title, pattern)
+
+
+def _fate_of(found: Identification) -> str:
+    if found.outcome == "died out":
+        return f"Dies out at generation {found.transient:,}"
+    if found.ash:
+        objects = parts_text(found.ash.objects, ", ")
+        return f"Settles at generation {found.ash.generation:,} into {objects}"
+    if found.period:
+        return f"Settles at generation {found.transient:,} into period {found.period:,}"
+    if found.growth:
+        cells, time = counted(found.growth[0], "cell"), counted(found.growth[1], "generation")
+        return f"Gains {cells} every {time}"
+    return f"Has not settled after {counted(found.generations, 'generation')}"
+
+
+def _export_sheet(exhibits: list[Exhibit], out: Destination, format: str, style: Style) -> int:
     if format != "rle" and format not in PICTURES:
-        raise BadInputError("a `sheet` is rle, svg or gif")
-    if patterns:
-        stream_in(out).write(sheet_of(patterns, format, scale))
-    return len(patterns)
+        raise BadInputError(f"a `sheet` is rle, {', '.join(PICTURES)}")
+    if exhibits:
+        stream_in(out).write(sheet_of(exhibits, format, style))
+    return len(exhibits)
 
 
 def stream_in(out: Destination) -> BinaryIO:
@@ -100,8 +142,12 @@ def _make_folder(folder: Path) -> None:
         ) from None
 
 
-def _stem(id: str) -> str:
-    """The id, or if that is too long for a file name, its beginning and its digest."""
-    if len(id) <= _LONGEST_STEM:
-        return id
-    return f"{id[: _LONGEST_STEM - 17]}-{sha256(id.encode()).hexdigest()[:16]}"
+def _stem(exhibit: Exhibit) -> str:
+    """Its id, or else its name and a digest. An id that is too long also ends in a digest."""
+    if exhibit.pattern and len(exhibit.pattern.id) <= _LONGEST_STEM:
+        return exhibit.pattern.id
+    whole = exhibit.pattern.id if exhibit.pattern else exhibit.rle
+    words = (
+        whole if exhibit.pattern else re.sub("[^a-z0-9]+", "-", exhibit.label.lower()).strip("-")
+    )
+    return f"{words[: _LONGEST_STEM - 17] or 'unnamed'}-{sha256(whole.encode()).hexdigest()[:16]}"

@@ -7,6 +7,7 @@ from ..census.scope import Census
 from ..life.grid import Grid
 from ..patterns.details import Details, details_of, on_the_plane
 from ..patterns.pattern import Basin, Frequency, Origin, Pattern
+from ..patterns.ships import least_box
 from ..patterns.wording import occurrence
 
 
@@ -21,6 +22,7 @@ class Description:
     found_on: tuple[Grid, ...] = ()
     basins: tuple[Basin, ...] = ()  # on each grid that has fates
     spaceship: Pattern | None = None  # that a torus pattern is, on the plane
+    standing: tuple[str, ...] = ()  # what the censuses prove, such as that it is the smallest
     origins: tuple[Origin, ...] = ()  # what has stored it
     frequencies: tuple[Frequency, ...] = ()  # from each box that has fates on the plane
 
@@ -31,6 +33,11 @@ class Description:
             self.frequencies, key=lambda f: (f.smallest_population, f.box.cells), default=None
         )
         return least.smallest_start if least else None
+
+    @property
+    def least_box(self) -> tuple[int, int] | None:
+        """The rows and columns of the smallest box that a spaceship fits, with sides up to 32."""
+        return least_box(self.pattern.boxes) if self.pattern.boxes else None
 
     @property
     def min_rule(self) -> str:
@@ -64,6 +71,8 @@ class Description:
                 {"rows": f.box.rows, "cols": f.box.cols, **f.record()} for f in self.frequencies
             ],
             "smallest_start": self.smallest_start,
+            "standing": list(self.standing),
+            "least_box": self.least_box and {"rows": self.least_box[0], "cols": self.least_box[1]},
         }
 
 

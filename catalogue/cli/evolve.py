@@ -2,19 +2,19 @@
 
 import secrets
 import sys
+from dataclasses import replace
 from enum import StrEnum
 from typing import Annotated
 
 from typer import Argument, BadParameter, Option
 
-import lifecat
-
-from ..api.evolve import random_board
+from ..api.evolve import random_board, run_of, start_to_evolve
 from ..api.sources import Source
 from ..errors import BadInputError
-from ..formats.scenes import run_scene
-from ..formats.writing import picture_of
-from ..life.board import drawn
+from ..formats.exhibit import Exhibit
+from ..formats.scenes import Style, run_scene
+from ..formats.writing import SCREENS
+from ..life.board import cropped, drawn
 from .messages import note
 from .options import Scale, UnusedDb
 from .single import ANY_PATTERN, Cols, OwnRule, OwnTopology, Rows, check_binary, source_of
@@ -24,6 +24,7 @@ _WATCHED_STEPS, _FOR_EVER = 100, 1 << 60
 
 class Recording(StrEnum):
     TEXT = "text"
+    RLE = "rle"
     GIF = "gif"
     SVG = "svg"
 
@@ -33,6 +34,10 @@ def evolve(
     steps: Annotated[
         int | None,
         Option(metavar="N", help="Generations to run. Default: 1, or 100 to watch or record."),
+    ] = None,
+    first: Annotated[
+        int | None,
+        Option(metavar="N", help="The first to show. Default: 1, or 0 to watch or record."),
     ] = None,
     rows: Rows = None,
     cols: Cols = None,
@@ -51,7 +56,8 @@ def evolve(
         float, Option(metavar="N", help="Generations a second, to watch or record.")
     ] = 10,
     format: Annotated[
-        Recording, Option(case_sensitive=False, help="Print it, or record a picture.")
+        Recording,
+        Option(case_sensitive=False, help="Print it as text or RLE, or record a picture."),
     ] = Recording.TEXT,
     scale: Scale = None,
     db: UnusedDb = None,
@@ -64,38 +70,40 @@ def evolve(
     \b
     Examples:
       lifecat evolve board.txt --steps 12
+      lifecat evolve acorn --first 100 --steps 100 --format rle
       lifecat evolve --random --rows 20 --cols 40 --watch
       lifecat evolve r-pentomino --steps 200 --format gif > run.gif
     """
     if not 0.1 <= fps <= 1000:
         raise BadInputError(f"--fps must be from 0.1 to 1000, not {fps:g}")
-    recorded = format is not Recording.TEXT
-    if recorded and watch:
+    recorded = format in (Recording.GIF, Recording.SVG)
+    if watch and format is not Recording.TEXT:
         raise BadInputError("a run is either watched or recorded; drop --watch or `format`")
-    live, start = watch and sys.stdout.isatty(), _start(source, random, rows, cols, seed)
+    live, origin = watch and sys.stdout.isatty(), _start(source, random, rows, cols, seed)
     if steps is None and live and random and topology != "plane":
         steps = _FOR_EVER
     elif steps is None:
         steps = _WATCHED_STEPS if watch or recorded else 1
     if random:
         rows = cols = None  # the board has its size already
-    boards = lifecat.evolve(
-        start,
-        steps,
-        rows=rows,
-        cols=cols,
-        topology=topology,
-        rule=rule,
-        first=0 if live or recorded else 1,
-    )
+    if first is None:
+        first = 0 if live or recorded else 1
+    elif first > steps:
+        raise BadInputError(f"generation {first} comes after the last; raise `steps`")
+    start = start_to_evolve(origin, rows, cols, topology, rule)
+    boards = run_of(start, first, steps)
     if live:
         from .watching import animate
 
-        animate(boards, fps)
+        animate(boards, fps, first)
     elif recorded:
         check_binary(format)
-        scene = run_scene(boards, steps + 1, max(round(1000 / fps), 20))
-        sys.stdout.buffer.write(picture_of(scene, format, scale))
+        scene = run_scene(boards, steps + 1 - first, max(round(1000 / fps), 20), Style(scale))
+        sys.stdout.buffer.write(SCREENS[format](scene))
+    elif format is Recording.RLE:
+        for time, board in enumerate(boards, first):
+            shown = replace(start, board=board if start.grid or not board.any() else cropped(board))
+            print(f"#C generation {time}\n{Exhibit(shown, None).rle}\n")
     else:
         for board in boards:
             print("\n".join(drawn(board)), end="\n\n")

@@ -18,18 +18,34 @@ from .single import ANY_PATTERN, check_binary, source_of
 @with_filter
 def export(
     criteria: Criteria,
-    pattern: Annotated[
-        str | None, Argument(metavar="PATTERN", help=f"{ANY_PATTERN} Without it: all that match.")
+    patterns: Annotated[
+        list[str] | None,
+        Argument(metavar="PATTERN...", help=f"{ANY_PATTERN} Without any: all that match."),
     ] = None,
     format: Annotated[
         str | None,
-        Option(metavar="|".join(FORMATS), help="What to write. Default: as --file ends, or rle."),
+        Option(
+            "--format",
+            metavar="FORMAT",
+            help=f"{', '.join(FORMATS)}. Default: as --file ends, or rle.",
+        ),
     ] = None,
     file: Annotated[Path | None, Option(metavar="PATH", help="Write this one file.")] = None,
     sheet: Annotated[
         bool, Option("--sheet", help="Set them side by side, in one RLE or picture.")
     ] = False,
     scale: Scale = None,
+    labels: Annotated[bool, Option("--labels", help="Name each pattern in a picture.")] = False,
+    grid_lines: Annotated[bool, Option("--grid-lines", help="Rule a picture into cells.")] = False,
+    steps: Annotated[
+        int | None, Option(metavar="N", help="Draw generations 0 to N side by side.")
+    ] = None,
+    blank: Annotated[
+        bool, Option("--blank", help="With --steps: leave the later ones empty, to be filled in.")
+    ] = False,
+    settled: Annotated[
+        bool, Option("--settled", help="Write the pattern that a start settles into instead.")
+    ] = False,
     out: Annotated[
         Path | None, Option(metavar="DIR", help="Write one file a pattern in this folder.")
     ] = None,
@@ -37,27 +53,34 @@ def export(
     limit: Limit = None,
     db: Db = None,
 ) -> None:
-    """Write patterns as files for Golly, or as animated pictures.
+    """Write patterns as files for Golly, as pictures, or as a forum post.
 
     A walled or torus pattern carries its grid, so that Golly runs it unchanged.
 
     \b
     Examples:
       lifecat export pulsar --file pulsar.gif
+      lifecat export glider blinker toad --sheet --labels --grid-lines --file class.pdf
+      lifecat export mine.rle --format post
       lifecat export --period 2 --free --distinct-rotors --sheet
       lifecat export --rows 5 --cols 5 --period 3- --out oscillators
     """
     if not (out or file):
         check_binary(format)
     with opened(db) as catalogue:
-        coverage = catalogue.coverage(**criteria) if pattern is None else None
+        coverage = catalogue.coverage(**criteria) if not patterns else None
         count = catalogue.export(
-            None if pattern is None else source_of(pattern),
+            *map(source_of, patterns or ()),
             out=out or (None if file else sys.stdout.buffer),
             file=file,
             format=format,
             sheet=sheet,
             scale=scale,
+            labels=labels,
+            grid_lines=grid_lines,
+            steps=steps,
+            blank=blank,
+            settled=settled,
             sort=sort,
             limit=limit,
             **criteria,

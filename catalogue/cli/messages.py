@@ -11,7 +11,7 @@ from .pipes import while_read
 _KEYWORDS = (
     "rows cols rule topology period symmetry free walled spaceships displacement sort limit steps "
     "jobs scheduler yes search sample seed out file format sheet scale size "
-    "generations margin count timeout cnf"
+    "generations margin count timeout cnf labels grid_lines blank first"
 )
 _KEYWORD = re.compile(f"`({_KEYWORDS.replace(' ', '|')})`")
 
@@ -23,7 +23,7 @@ def plain(text: object) -> str:
 
 def note(message: object) -> None:
     """Print a message, with the API's keywords as options."""
-    text = _KEYWORD.sub(r"--\1", plain(message))
+    text = _KEYWORD.sub(lambda word: f"--{word[1].replace('_', '-')}", plain(message))
     with while_read(sys.stderr):
         print(text, file=sys.stderr)
 

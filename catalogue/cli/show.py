@@ -68,6 +68,8 @@ def _facts(found: Description) -> list[Fact]:
         ),
         ("works in", p.rule_range),
         ("occurs on", found.occurs_on),
+        ("least box", found.least_box and "{}×{}".format(*found.least_box)),
+        *(("" if n else "proved", claim) for n, claim in enumerate(found.standing)),
         ("catalogued", presence(found.catalogued)),
         ("came from", origins_text(found.origins) or None),
         ("found on", ", ".join(each.size for each in found.found_on) or None),

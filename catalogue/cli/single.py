@@ -38,7 +38,7 @@ def source_of(argument: str) -> Source:
 
 
 def check_binary(format: str | None) -> None:
-    if str(format).lower() == "gif" and sys.stdout.isatty():
+    if (format := str(format).lower()) in ("gif", "png", "pdf") and sys.stdout.isatty():
         raise BadInputError(
-            "a gif would garble the terminal; redirect it to a file, with > name.gif"
+            f"a {format} would garble the terminal; redirect it to a file, with > name.{format}"
         )

@@ -24,9 +24,10 @@ _KEPT = 1000  # generations that can be stepped back through
 _ARROWS = {"A": "up", "B": "down", "C": "right", "D": "left"}
 
 
-def animate(boards: Iterator[Board], fps: float) -> None:
+def animate(boards: Iterator[Board], fps: float, first: int) -> None:
     """Space pauses, left and right step, up and down change the speed, and q quits."""
-    seen, back, paused, terminal = deque(islice(enumerate(boards), 1), _KEPT), 0, False, console()
+    seen = deque(islice(enumerate(boards, first), 1), _KEPT)
+    back, paused, terminal = 0, False, console()
     with _keyboard() as keys, Live(console=terminal, auto_refresh=False) as screen:
         while True:
             generation, board = seen[-1 - back]

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..errors import quoted
 from ..life.rule import LIFE
-from ..patterns.pattern import Pattern
 from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting
+from .exhibit import Exhibit
 from .lines import Lines, damaged, is_comment, numbered, on_line, printable
 from .plaintext import picture_row
 
@@ -15,10 +15,10 @@ _PAIR = re.compile(r"([-+]?[0-9]{1,18})(?:\s*,\s*|\s+)([-+]?[0-9]{1,18})")
 _POSITION_OR_RULE = re.compile(rf"(?i){_PAIR.pattern}|(b\d|s\d|\d*/\d)\S*")
 
 
-def life106_file(pattern: Pattern) -> str:
+def life106_file(exhibit: Exhibit) -> str:
     """Any rule or grid but plain Life goes in an `#R` line. The cells are centred, as in Golly."""
-    setting = pattern.setting
-    cells = np.argwhere(pattern.board) - (pattern.height // 2, pattern.width // 2)
+    setting, board = exhibit.setting, exhibit.start.board
+    cells = np.argwhere(board) - np.array(board.shape) // 2
     pairs = [f"{x} {y}" for y, x in cells.tolist()]
     return "\n".join(["#Life 1.06", *([f"#R {setting}"] if setting != LIFE else []), *pairs, ""])
 

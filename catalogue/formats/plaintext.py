@@ -8,9 +8,9 @@ from ..errors import quoted
 from ..life.board import drawn
 from ..life.hensel import TERMS
 from ..life.rule import LIFE
-from ..patterns.pattern import Pattern
 from ..patterns.wording import remarks_on
 from .drawing import Setting, check_extent, parse_setting
+from .exhibit import Exhibit
 from .lines import Numbered, damaged, on_line, printable
 
 _STATES = bytes.maketrans(b".Oo*", b"\0\1\1\1")
@@ -33,14 +33,14 @@ class Heading(NamedTuple):
     title: str | None
 
 
-def cells_file(pattern: Pattern) -> str:
+def cells_file(exhibit: Exhibit) -> str:
     """The format has no rule or grid of its own, so any but plain Life goes in a comment."""
-    setting = pattern.setting
-    comments = [f"!Name: {pattern.name or pattern.id}"]
-    comments += [f"!{pattern.id}"] if pattern.name else []
+    setting, pattern = exhibit.setting, exhibit.pattern
+    comments = [f"!Name: {exhibit.label}"]
+    comments += [f"!{pattern.id}"] if pattern and exhibit.name else []
     comments += [f"!Rule: {setting}"] if setting != LIFE else []
-    comments += [f"!{remark}" for remark in remarks_on(pattern)]
-    return "\n".join([*comments, *drawn(pattern.board, ".", "O"), ""])
+    comments += [f"!{remark}" for remark in remarks_on(pattern)] if pattern else []
+    return "\n".join([*comments, *drawn(exhibit.start.board, ".", "O"), ""])
 
 
 def rule_in(line: str) -> str | None:

@@ -4,12 +4,14 @@ import re
 from bisect import bisect_right
 from itertools import accumulate
 
+from more_itertools import sliced
+
 from ..errors import quoted
 from ..life.board import Board
 from ..life.grid import MAX_SIDE
-from ..patterns.pattern import Pattern
 from ..patterns.wording import remarks_on
 from .drawing import Drawing, Setting, check_extent, on_grid, parse_setting, stacked
+from .exhibit import Exhibit
 from .lines import Lines, damaged, is_comment, log, numbered, on_line, printable, warn_of_more
 from .plaintext import rule_in
 
@@ -26,12 +28,13 @@ Field = tuple[int, str]
 """A value in a file, after the number of its line."""
 
 
-def rle_file(pattern: Pattern) -> str:
-    """A whole file, with the pattern's name and id."""
-    name = f"#N {pattern.name}\n" if pattern.name else ""
-    id = "".join(f"#C {pattern.id[n : n + 67]}\n" for n in range(0, len(pattern.id), 67))
-    remarks = "".join(f"#C {remark}\n" for remark in remarks_on(pattern))
-    return f"{name}{id}{remarks}{pattern.rle}\n"
+def rle_file(exhibit: Exhibit) -> str:
+    """A whole file, with its name and any id."""
+    comments = [f"#N {exhibit.name}"] if exhibit.name else []
+    if pattern := exhibit.pattern:
+        comments += [f"#C {part}" for part in sliced(pattern.id, 67)]
+        comments += [f"#C {remark}" for remark in remarks_on(pattern)]
+    return "\n".join([*comments, exhibit.rle, ""])
 
 
 def with_5s_as_rle(lines: Lines) -> Lines:

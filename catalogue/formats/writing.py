@@ -1,24 +1,31 @@
 """The formats that patterns can be written in."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
 from pathlib import PurePath
 
 from ..errors import BadInputError, quoted
-from ..life.grid import whole_number
-from ..patterns.pattern import Pattern
+from ..pictures.pdf import pdf_file
+from ..pictures.pixels import gif_file, png_file
 from ..pictures.scene import Scene
 from ..pictures.svg import svg_file
-from .gif import gif_file
+from .exhibit import Exhibit
 from .lif import life106_file
 from .packing import unpacked_name
 from .plaintext import cells_file
+from .post import post_file
 from .rle import rle_file
-from .scenes import sheet_scene
+from .scenes import Style, pages_of, scene_of
 from .sheet import sheet_rle
 
-PICTURES: dict[str, Callable[[Scene], str | bytes]] = {"svg": svg_file, "gif": gif_file}
-TEXTS = {"rle": rle_file, "cells": cells_file, "life106": life106_file}
+SCREENS: dict[str, Callable[[Scene], bytes]] = {
+    "svg": lambda scene: svg_file(scene).encode(),
+    "gif": gif_file,
+    "png": png_file,
+}
+"""The pictures that are not in pages."""
+
+PICTURES = (*SCREENS, "pdf")
+TEXTS = {"rle": rle_file, "cells": cells_file, "life106": life106_file, "post": post_file}
 FORMATS = (*TEXTS, *PICTURES, "census")
 EXTENSIONS = {name: name for name in FORMATS} | {"life106": "lif"}
 
@@ -42,23 +49,15 @@ def format_of(file: PurePath) -> str | None:
     return next((name for name, end in EXTENSIONS.items() if suffix == f".{end}"), None)
 
 
-def file_of(pattern: Pattern, format: str, scale: int | None = None) -> bytes:
+def file_of(exhibit: Exhibit, format: str, style: Style) -> bytes:
     return (
-        TEXTS[format](pattern).encode()
-        if format in TEXTS
-        else picture_of(pattern.scene(), format, scale)
+        TEXTS[format](exhibit).encode() if format in TEXTS else sheet_of([exhibit], format, style)
     )
 
 
-def sheet_of(patterns: Sequence[Pattern], format: str, scale: int | None = None) -> bytes:
-    return (
-        sheet_rle(patterns).encode()
-        if format == "rle"
-        else picture_of(sheet_scene(patterns), format, scale)
-    )
-
-
-def picture_of(scene: Scene, format: str, scale: int | None) -> bytes:
-    scale = None if scale is None else whole_number("scale", scale, 1, 256)
-    written = PICTURES[format](replace(scene, scale=scale))
-    return written.encode() if isinstance(written, str) else written
+def sheet_of(exhibits: Sequence[Exhibit], format: str, style: Style) -> bytes:
+    if format == "rle":
+        return sheet_rle(exhibits).encode()
+    if format == "pdf":
+        return pdf_file(pages_of(exhibits, style))
+    return SCREENS[format](scene_of(exhibits, style))

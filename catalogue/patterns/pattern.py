@@ -205,11 +205,15 @@ class Pattern:
     def scene(self) -> Scene:
         """A picture of every phase; of a long or large cycle, only the first ones."""
         frames = self.first_phases(most_frames(self.height * self.width))
-        notes = (", torus" if self.torus else "") + note_of_cut(len(frames), self.period)
+        outline = Outline(0, 0, self.height, self.width, self.walls, self.torus)
+        return Scene(frames, self.caption(note_of_cut(len(frames), self.period)), [outline])
+
+    def caption(self, note: str) -> str:
+        """For a picture of it."""
+        notes = (", torus" if self.torus else "") + note
         if self.basin:
             notes += f"; {self.basin.in_words()}"
-        outline = Outline(0, 0, self.height, self.width, self.walls, self.torus)
-        return Scene(frames, f"{self.name or self.id} ({self.rule}{notes})", [outline])
+        return f"{self.name or self.id} ({self.rule}{notes})"
 
     def __str__(self) -> str:
         label = f"{self.name} ({self.id})" if self.name else self.id

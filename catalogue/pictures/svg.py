@@ -12,7 +12,7 @@ import numpy as np
 
 from ..life.board import drawn, unpack
 from ..life.walls import wall_names
-from .scene import INK, PAPER, WALL, Outline, Scene
+from .scene import INK, LETTER_SIZE, PAPER, RULED, WALL, Outline, Scene
 
 _LEAST_VIEW = 7  # in cells, so that a block on a page is not drawn as large as a pulsar
 _STYLE = (
@@ -44,14 +44,29 @@ def svg_file(scene: Scene) -> str:
             for o in scene.outlines
             if (edges := _edges(o.rows, o.cols, o.walls, o.torus))
         ),
+        *_grid_lines_and_labels(scene),
         "</svg>\n",
     ]
     return "\n".join(elements)
 
 
+def _grid_lines_and_labels(scene: Scene) -> list[str]:
+    elements = [
+        f'<text x="{x:g}" y="{y:g}">{escape(text)}</text>'
+        for outline in scene.outlines
+        for x, y, text in outline.label_lines()
+    ]
+    if scene.grid_lines:
+        lines = (line for outline in scene.outlines for line in outline.grid_lines())
+        path = "".join("M{} {}L{} {}".format(*line) for line in lines)
+        elements.append(f'<path d="{path}" style="stroke:{RULED};stroke-width:.06"/>')
+    font = f'font-family="sans-serif" font-size="{LETTER_SIZE}" fill="{INK}"'
+    return [f'<g transform="translate(-.05 -.5)" {font}>', *elements, "</g>"] if elements else []
+
+
 def inline_svg(outline: Outline, cells: bytes, stator: bytes, attributes: str = "") -> str:
     """One phase, in layers that the page's style sheet colours."""
-    _, _, rows, cols, walls, torus = outline
+    _, _, rows, cols, walls, torus, _ = outline
     view, ground = _ground(rows, cols, walls, torus)
     fixed, size = int.from_bytes(stator), 8 * len(cells)
     layers = {

@@ -8,7 +8,6 @@ import pytest
 
 import naive
 from lifecat import BadInputError, Catalogue, identify, lookup
-from lifecat.api.export import export
 from lifecat.api.sources import drawing_in
 from lifecat.formats.drawing import start_of
 from lifecat.life.grid import Topology
@@ -27,7 +26,7 @@ def catalogue(tmp_path_factory):
 
 
 def check_periods(patterns, folder, format):
-    assert export(patterns, folder, format) == len(patterns) > 0
+    assert Catalogue("none.db").export(*patterns, out=folder, format=format) == len(patterns) > 0
     for pattern in patterns:
         (path,) = folder.glob(f"{pattern.id}.*")
         first, *later = in_golly(path, pattern.period)
@@ -90,7 +89,7 @@ def test_several_pictures_need_a_folder(catalogue):
 
 
 def test_a_bad_request_makes_no_folder(catalogue, tmp_path):
-    for request in ({"format": "png"}, {"id_or_name": "block", "period": 2}, {"period": "3-2"}):
+    for request in ({"format": "jpg"}, {"id_or_name": "block", "period": 2}, {"period": "3-2"}):
         with pytest.raises(BadInputError):
             catalogue.export(out=tmp_path / "out", **request)
     assert not (tmp_path / "out").exists()
@@ -99,7 +98,7 @@ def test_a_bad_request_makes_no_folder(catalogue, tmp_path):
 def test_ids_too_long_for_file_names_still_get_a_file_each(tmp_path):
     ids = [f"xs{4 * n}_" + "0".join(["33"] * n) for n in (100, 101)]
     patterns = [lookup(id) for id in ids]
-    assert export(patterns, tmp_path) == 2
+    assert Catalogue("none.db").export(*patterns, out=tmp_path) == 2
     assert sorted(identify(path).apgcode for path in tmp_path.iterdir()) == [p.id for p in patterns]
 
 

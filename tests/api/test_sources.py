@@ -108,7 +108,7 @@ def test_a_string_means_what_it_did(tmp_path):
 
 
 def test_a_start_that_is_no_cycle_is_said_to_settle_or_points_to_identify():
-    result = lifecat("export", "-", input=b"4o!")
+    result = lifecat("export", "-", "--settled", input=b"4o!")
     assert "beehive" in result.stdout and "settles into beehive at generation 2" in result.stderr
     for name in ("r-pentomino", "diehard"):
         assert "lifecat identify" in refused(lifecat("show", name))

@@ -20,7 +20,6 @@ from lifecat import Catalogue, IncompleteError, lookup
 from lifecat.api.identify import identify
 from lifecat.formats.census import ids_in, read_census
 from lifecat.formats.reading import read
-from lifecat.formats.writing import sheet_of
 from lifecat.life.grid import Grid
 from lifecat.patterns.ids import digest_of_ids
 from lifecat.store.database import Database
@@ -91,10 +90,10 @@ def test_the_oscillators_of_7x7_have_17_rotors_and_run_undisturbed_on_a_sheet(db
     assert identify(tmp_path / "sheet.rle").ash.objects == dict.fromkeys(kept, 1)
 
 
-def test_spaceships_on_a_sheet_never_meet():
-    ships = [lookup(name) for name in ("glider", "LWSS", "dart", "Canada goose", "loafer")]
-    ash = identify(sheet_of(ships, "rle")).ash
-    assert (ash.generation, ash.objects) == (0, dict.fromkeys(ships, 1))
+def test_spaceships_on_a_sheet_never_meet_each_other_or_what_stands_still():
+    names = "glider", "pulsar", "LWSS", "dart", "block", "Canada goose", "loafer"
+    ash = identify(lifecat("export", *names, "--sheet").stdout).ash
+    assert (ash.generation, ash.objects) == (0, dict.fromkeys(map(lookup, names), 1))
 
 
 def test_a_sheet_of_walled_patterns_is_only_a_picture(run, tmp_path):
@@ -113,7 +112,7 @@ def test_one_file_takes_the_format_of_its_name_and_a_scale(run, tmp_path):
     assert (
         "--file" in run("export block --out block.rle").stderr and (tmp_path / "block.rle").is_dir()
     )
-    assert "cannot tell the format" in refused(run("export block --file block.png"))
+    assert "cannot tell the format" in refused(run("export block --file block.jpg"))
 
 
 def test_a_random_board_is_the_same_for_its_seed_and_can_be_recorded(tmp_path):

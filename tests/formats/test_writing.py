@@ -11,10 +11,12 @@ from PIL import Image, ImageSequence
 import naive
 from lifecat.api.lookup import lookup
 from lifecat.formats.drawing import start_of
+from lifecat.formats.exhibit import Exhibit
 from lifecat.formats.lif import life106_file
 from lifecat.formats.plaintext import cells_file
 from lifecat.formats.reading import read
 from lifecat.formats.rle import rle_file
+from lifecat.formats.scenes import Style
 from lifecat.formats.writing import file_of
 from lifecat.life.board import drawn
 from lifecat.life.grid import Topology
@@ -40,7 +42,9 @@ def test_a_written_pattern_reads_back_as_itself(board, topology, rule):
     pattern = settled(Start(board, topology, Rule(rule)), 40)
     assume(pattern)
     for write in (rle_file, cells_file, life106_file):
-        ending = settle(start := start_of(read(write(pattern).encode())), pattern.period)
+        ending = settle(
+            start := start_of(read(write(Exhibit.of(pattern)).encode())), pattern.period
+        )
         assert (ending.transient, pattern_reached(start, ending)) == (0, pattern)
 
 
@@ -68,16 +72,16 @@ def test_rle_is_as_golly_writes_it():
 def test_long_rle_breaks_between_runs_within_seventy_columns():
     board = np.random.default_rng(0).random((40, 40)) < 0.2
     pattern = settled(Start(board, Topology.BOUNDED, Rule("B/S012345678")), 1)
-    lines = rle_file(pattern).splitlines()
+    lines = rle_file(Exhibit.of(pattern)).splitlines()
     assert max(map(len, lines)) == 70
     assert not any(line[-1].isdigit() for line in lines if line[0] not in "#x")
-    assert np.array_equal(read(rle_file(pattern).encode()).board, pattern.board)
+    assert np.array_equal(read(rle_file(Exhibit.of(pattern)).encode()).board, pattern.board)
 
 
 @pytest.mark.parametrize("name", ["block", "pulsar", "glider"])
 def test_a_gif_shows_each_phase(name):
     pattern = lookup(name)
-    image = Image.open(BytesIO(file_of(pattern, "gif")))
+    image = Image.open(BytesIO(file_of(Exhibit.of(pattern), "gif", Style())))
     cell = image.width // (pattern.width + 2)
     seen = [
         np.array(frame.convert("L"))[cell + 1 : -cell : cell, cell + 1 : -cell : cell] < 80
@@ -88,7 +92,7 @@ def test_a_gif_shows_each_phase(name):
 
 def test_an_svg_draws_each_phase():
     pattern = lookup("pulsar")
-    root = ElementTree.fromstring(file_of(pattern, "svg"))
+    root = ElementTree.fromstring(file_of(Exhibit.of(pattern), "svg", Style()))
     frames = root.find(f".//{SVG}animate").get("values").split(";")
     assert list(map(cells_in_path, frames)) == list(map(naive.cells_of, pattern.phases))
     assert root.find(f"{SVG}title").text == "pulsar (B3/S23)"
@@ -96,8 +100,8 @@ def test_an_svg_draws_each_phase():
 
 def test_pictures_of_a_long_cycle_are_cut_short_and_say_so():
     pattern = lookup("glider", topology="torus", rows=9, cols=10)
-    root = ElementTree.fromstring(file_of(pattern, "svg"))
-    image = Image.open(BytesIO(file_of(pattern, "gif")))
+    root = ElementTree.fromstring(file_of(Exhibit.of(pattern), "svg", Style()))
+    image = Image.open(BytesIO(file_of(Exhibit.of(pattern), "gif", Style())))
     assert len(root.find(f".//{SVG}animate").get("values").split(";")) == MAX_FRAMES
     assert image.n_frames == MAX_FRAMES
     assert f"first {MAX_FRAMES} of 360 phases" in root.find(f"{SVG}title").text

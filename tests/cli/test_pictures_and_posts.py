@@ -1,0 +1,173 @@
+"""Exporting for a class or a forum, and where `show` says that a pattern stands."""
+
+import json
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+from pypdf import PdfReader
+
+import naive
+from lifecat import Catalogue, evolve, identify, lookup
+from lifecat.api.sources import drawing_in
+from lifecat.life.board import cropped
+from support import cells_in_path, copied, execute, in_golly, lifecat, refused
+
+SVG = "{http://www.w3.org/2000/svg}"
+R_PENTOMINO = "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!\n"
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def _svg(*arguments):
+    """The live cells of its first frame, its labels, and its number of grid lines."""
+    root = ElementTree.fromstring(lifecat("export", *arguments, "--format", "svg").stdout)
+    ruled = [path.get("d") for path in root.iter(f"{SVG}path") if path.get("style")]
+    labels = [text.text for text in root.iter(f"{SVG}text")]
+    return cells_in_path(root.find(f"{SVG}path").get("d")), labels, "".join(ruled).count("M")
+
+
+def test_a_sheet_for_a_class_has_names_and_grid_lines_in_every_format():
+    sheet = "glider", "blinker", "toad", "--sheet", "--labels", "--grid-lines"
+    cells, labels, lines = _svg(*sheet)
+    assert (len(cells), labels, lines) == (14, ["glider", "blinker", "toad"], 14 + 12 + 14)
+    assert _svg(*sheet[:4])[1:] == ([], 0)
+    for name in ("class.pdf", "class.png", "class.gif"):
+        assert lifecat("export", *sheet, "--file", name).stderr == f"Wrote 3 patterns to {name}.\n"
+    (page,) = PdfReader("class.pdf").pages
+    assert page.extract_text().split() == labels
+    assert page.get_contents().get_data().count(b" re f") == len(cells)
+    png, gif = Image.open("class.png"), Image.open("class.gif")
+    assert np.array_equal(png.convert("RGB"), gif.convert("RGB")) and gif.n_frames == 4
+    middles = np.array(png)[24::16, 24::16]
+    assert naive.cells_of(middles == 1) == cells
+    assert {3, 11} <= set(np.unique(png))  # The grid lines, and the darkest shade of a letter.
+
+
+def test_a_long_sheet_goes_in_pages_with_each_pattern_once(small_grids):
+    grid = "--rows", 5, "--cols", 5, "--db", small_grids
+    lifecat("export", *grid, "--labels", "--file", "all.pdf")
+    pages = [page.extract_text().split() for page in PdfReader("all.pdf").pages]
+    records = json.loads(lifecat("query", *grid, "--format", "json").stdout)
+    assert len(pages) > 2
+    labels = " ".join(p["name"] or p["id"] for p in records)
+    assert [word for page in pages for word in page] == labels.split()
+
+
+@pytest.mark.parametrize("source", ["r-pentomino", "glider", "wp3_4x4_6aa6", "tp20_5x5_gwok"])
+def test_steps_are_the_generations_side_by_side_and_blank_leaves_only_the_first(source):
+    key, labels, lines = _svg(source, "--steps", 3, "--grid-lines")
+    assert labels == [f"generation {time}" for time in range(4)]
+    exercise, same_labels, same_lines = _svg(source, "--steps", 3, "--blank")
+    assert (same_labels, same_lines) == (labels, lines)
+    root = ElementTree.fromstring(lifecat("export", source, "--steps=3", "--format=svg").stdout)
+    lefts = [int(text.get("x")) for text in root.iter(f"{SVG}text")]
+    panels = [{(r, c - left) for r, c in key if 0 <= c - left < lefts[1]} for left in lefts]
+    run = list(map(naive.cells_of, evolve(source, 3, first=0)))
+    shift = np.subtract(min(panels[0]), min(run[0]))
+    assert panels == [{tuple(shift + cell) for cell in cells} for cells in run]
+    assert exercise == panels[0]
+
+
+def test_a_start_is_exported_as_it_is_drawn_unless_settled_is_asked_for(tmp_path):
+    assert lifecat("export", "r-pentomino").stdout == f"#N R-pentomino\n{R_PENTOMINO}"
+    assert lifecat("export", "obo$2o$bo!").stdout.endswith(
+        "xq4_153\nx = 3, y = 3, rule = B3/S23\nobo$2o$bo!\n"
+    )
+    assert identify(lifecat("export", "pi-heptomino").stdout).population == 7
+    assert identify(lifecat("export", "pi-heptomino", "--settled").stdout).transient == 0
+    for format in ("rle", "cells", "life106", "post"):
+        written = lifecat("export", "gosper glider gun", "--format", format).stdout
+        assert np.array_equal(drawing_in(written).board, drawing_in("gosper glider gun").board)
+    on_a_torus = "x = 6, y = 5, rule = B36/S23:T6,5\n2$3b2o$2b2o$3bo!\n"
+    assert lifecat("export", on_a_torus).stdout == on_a_torus
+    lifecat("export", "acorn", "3o$o!", "3o$2bo!", "block", "--out", "some")
+    assert len(list((tmp_path / "some").iterdir())) == 4
+
+
+def test_a_post_has_what_the_forums_ask_for():
+    assert lifecat("export", "obo$2o$bo!", "r-pentomino", "--format", "post").stdout == (
+        "[b]glider[/b]\nSpaceship, period 4, c/4 diagonal\napgcode: xq4_153\n"
+        "Works in: B3aijn/S2ae3jnr to B2ikn34-r5-n678/S0234-k5678 (2^82 rules)\n"
+        "[code]\nx = 3, y = 3, rule = B3/S23\nobo$2o$bo!\n[/code]\n"
+        "[url]https://catagolue.hatsya.com/object/xq4_153/b3s23[/url]\n\n"
+        "[b]R-pentomino[/b]\nSettles at generation 1,103 into 8 blocks, 6 gliders, 4 beehives, "
+        f"4 blinkers, boat, loaf, ship\n[code]\n{R_PENTOMINO}[/code]\n"
+    )
+    walled = lifecat("export", "wp3_4x4_6aa6", "--format", "post").stdout
+    assert "lifecat id: wp3_4x4_6aa6" in walled and ":P4,4" in walled and "[url]" not in walled
+    assert "Dies out at generation 1" in lifecat("export", "o!", "--format", "post").stdout
+
+
+def test_a_title_stays_text():
+    source = "#N [/b]<b>&\x1b[31m\n3o$o!"
+    assert lifecat("export", source, "--format", "post").stdout.startswith("[b](/b)<b>& (31m[/b]\n")
+    assert _svg(source, "--labels")[1] == ["[/b]<b>& [31m"]
+
+
+def test_evolve_writes_rle_that_golly_runs_from_any_generation(tmp_path):
+    both = lifecat("evolve", "r-pentomino", "--first", 0, "--format", "rle").stdout
+    assert both.startswith(f"#C generation 0\n{R_PENTOMINO}\n#C generation 1\n")
+    later = lifecat("evolve", "r-pentomino", "--first", 9, "--steps", 9, "--format", "rle").stdout
+    (tmp_path / "nine.rle").write_text(later)
+    cells = np.array(sorted(in_golly(tmp_path / "nine.rle", 1)[1]))
+    (tenth,) = evolve("r-pentomino", 10, first=10)
+    assert np.array_equal(cells - cells.min(axis=0), np.argwhere(cropped(tenth)))
+    assert lifecat("evolve", "o!", "--format", "rle").stdout.endswith("\n!\n\n")
+    random = "evolve", "--random", "--rows", 3, "--cols", 9, "--seed", 1, "--topology", "torus"
+    first = lifecat(*random, "--first", 0, "--steps", 0, "--format", "rle").stdout
+    assert lifecat("evolve", first).stdout == lifecat(*random).stdout
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("export glider --grid-lines", "--grid-lines is for pictures"),
+        ("export glider --steps 2", "--steps is for pictures"),
+        ("export glider --blank --format svg", "give --steps"),
+        ("export glider --steps 101 --format svg", "from 1 to 100"),
+        ("export glider toad --format png", "make a --sheet"),
+        ("export glider acorn --sheet", "acorn is no cycle"),
+        ("export glider xq5_27/b3s2-i34q --sheet", "only one rule"),
+        ("export r-pentomino --settled", "does not repeat"),
+        ("evolve glider --first 5", "raise --steps"),
+    ],
+)
+def test_what_cannot_be_drawn_is_refused(command, cause):
+    assert cause in refused(lifecat(*command.split()))
+
+
+def test_show_says_where_a_pattern_stands_only_while_that_is_proved(small_grids, db):
+    with Catalogue(copied(small_grids, db)) as catalogue:
+        standing = {
+            name: catalogue.show(name).standing
+            for name in ("blinker", "tub", "toad", "mold", "wp18_4x5_44622")
+        }
+        assert standing == {
+            "blinker": ("the smallest period 2 that fits 6×6", "the longest period on 3×6"),
+            "tub": ("the smallest still life that fits 6×6, tied with 1 more",),
+            "toad": (),
+            "mold": ("the smallest free period 4 that fits 6×6", "the longest period on 6×6"),
+            "wp18_4x5_44622": ("the smallest period 18 on 4×5", "the longest period on 4×5"),
+        }
+        execute(db, "DELETE FROM patterns WHERE name = 'blinker'")
+        assert catalogue.show("toad").standing == ()
+    assert "proved  " in lifecat("show", "tub", "--db", small_grids).stdout
+
+
+def test_show_gives_a_spaceships_least_box():
+    assert "3×4" in lifecat("show", "glider").stdout
+    boxes = [
+        json.loads(lifecat("show", x, "--format=json").stdout)["least_box"] for x in ("lwss", "tub")
+    ]
+    assert boxes == [{"rows": 5, "cols": 6}, None]
+
+
+def test_the_patterns_of_an_introduction_to_life_are_known_by_name():
+    assert [lookup(name).period for name in ("spider", "snark", "twin bees shuttle")] == [5, 1, 46]
+    first, later = (next(evolve("Simkin glider gun", n, first=n)).sum() for n in (240, 360))
+    assert later - first in (5, 10)
