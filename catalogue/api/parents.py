@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
+from ..census.boards import rle_on
 from ..census.scope import Question
 from ..errors import BadInputError, LifecatError, path_of, quoted
 from ..formats.drawing import start_of
@@ -20,7 +21,7 @@ from ..jit.stopping import raise_if_stopped
 from ..life.board import Board, cropped, pack
 from ..life.board import generations as generations_of
 from ..life.grid import Grid, Topology, whole_number
-from ..life.run_lengths import rle_of, setting_on
+from ..life.run_lengths import rle_of
 from ..life.start import Start
 from ..search.parents.formula import Formula, ancestors_of, any_parent_of
 from ..search.running.workers import interruptibly
@@ -92,9 +93,8 @@ class Parents:
         }
 
     def _rle_of(self, board: Board) -> str:
-        if grid := self.grid:
-            setting = setting_on(grid.rule, grid.rows, grid.cols, grid.torus)
-            return rle_of(pack(board), grid.rows, grid.cols, setting)
+        if self.grid:
+            return rle_on(self.grid, board)
         rows, cols = (live := cropped(board)).shape
         return rle_of(pack(live), rows, cols, self.rule)
 

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field, replace
 from typing import Any
 
-from ..life.board import Board, pack, unpack
+from ..life.board import Board
 from ..life.grid import Grid
-from ..life.run_lengths import rle_of, setting_on
+from .boards import board_on, rle_on
 from .scope import Question
 
 A_NUMBERS = {1: "A136278", 2: "A136279"}
@@ -43,19 +43,11 @@ class Count:
     @property
     def densest(self) -> Board | None:
         """A phase of one of the cycles with the highest population, if they were counted by it."""
-        if self.densest_cells is None:
-            return None
-        lying = self.grid.lying()
-        board = unpack(self.densest_cells, lying.rows, lying.cols)
-        return board if lying == self.grid else board.T
+        return None if self.densest_cells is None else board_on(self.grid, self.densest_cells)
 
     @property
     def densest_rle(self) -> str | None:
-        grid, board = self.grid, self.densest
-        if board is None:
-            return None
-        setting = setting_on(grid.rule, grid.rows, grid.cols, grid.torus)
-        return rle_of(pack(board), grid.rows, grid.cols, setting)
+        return None if self.densest is None else rle_on(self.grid, self.densest)
 
     def answering(self, question: CountQuestion) -> "Count":
         """With the grid the way round that it is asked, and no more than is asked."""

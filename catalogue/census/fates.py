@@ -6,8 +6,10 @@ from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
 from ..figures import counted
+from ..life.board import Board
 from ..life.grid import Grid
 from ..patterns.columns import Row
+from .boards import board_on, rle_on
 from .ranges import Range
 from .scope import Question
 
@@ -90,6 +92,18 @@ class Fates:
     seed: int | None = None
     imported: bool = field(default=False, compare=False)
     patterns: int = 0  # that have a basin, even if `basins` has only the commonest
+    smallest_garden_cells: bytes | None = field(default=None, compare=False, repr=False)
+
+    @property
+    def smallest_garden(self) -> Board | None:
+        """A Garden of Eden with the fewest cells, if they were counted and there is any."""
+        cells = self.smallest_garden_cells
+        return None if cells is None else board_on(self.grid, cells)
+
+    @property
+    def smallest_garden_rle(self) -> str | None:
+        board = self.smallest_garden
+        return None if board is None else rle_on(self.grid, board)
 
     @property
     def boards(self) -> int:
@@ -158,4 +172,5 @@ class Fates:
             "longest_rle": self.longest_rle,
             "standard_errors": self.standard_errors,
             "imported": self.imported,
+            "smallest_garden_rle": self.smallest_garden_rle,
         }

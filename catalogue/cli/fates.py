@@ -16,9 +16,10 @@ from ..census.plane import PlaneFates
 from ..figures import counted, percent
 from ..formats.records import write_json
 from ..patterns.seam import off_the_seam
+from .facts import print_side_by_side
 from .opening import opened
 from .options import Db, Jobs, OrPlane, Rule, Scheduler, Sides, Yes
-from .output import console, picture, print_table
+from .output import console, on_one_line, picture, print_table
 from .pipes import while_read
 from .plane import print_plane_fates
 from .searching import SearchMeter, ask, print_estimates
@@ -103,13 +104,18 @@ def _print_fates(catalogue: "lifecat.Catalogue", fates: Fates) -> None:
     print(f"{share(fates.die_out)} die out, and the rest end as {patterns}.")
     if fates.gardens_of_eden is not None:
         print(f"{share(fates.gardens_of_eden)} are Gardens of Eden: {fates.gardens_of_eden:,}.")
+    if (garden := fates.smallest_garden) is not None:
+        cells, rle = counted(int(garden.sum()), "cell"), on_one_line(str(fates.smallest_garden_rle))
+        print(f"The smallest has {cells}: {rle}\n")
+        print_side_by_side({"": garden})
     commonest = [(catalogue.get(id, rule=fates.grid.rule), n) for id, n in fates.basins.items()]
     if rows := [
         (Text(picture(off_the_seam(p)), "cyan"), p.id, p.name, p.period, n, share(n))
         for p, n in commonest
         if p
     ]:
-        print()
+        if garden is None:
+            print()
         print_table(("pattern", "id", "name", "period", "boards", "share"), rows, spaced=True)
     print()
     print_table(("transient", "share", ""), _histogram(fates))

@@ -35,6 +35,8 @@ def _question_in(row: Row[Any]) -> FatesQuestion:
     gardens = row.gardens_of_eden if question.has_gardens else 0
     if min(row.die_out, gardens, *boards) < 0 or max(boards) >> grid.cells:
         raise ValueError("a count or a board is out of range")
+    if row.smallest_garden is not None and len(row.smallest_garden) != (grid.cells + 7) // 8:
+        raise ValueError("its smallest Garden of Eden is no board")
     return question
 
 
@@ -130,6 +132,7 @@ def get(db: Connection, question: FatesQuestion) -> Fates:
         seed=question.seed if question.sample else None,
         imported=row.imported,
         patterns=sum(patterns for *_, patterns in periods),
+        smallest_garden_cells=row.smallest_garden,
     )
 
 

@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007")
 """Every revision, oldest first. They are listed so that opening need not import Alembic."""
 
 BYTEWISE = String().with_variant(String(collation="C"), "postgresql")
@@ -119,6 +119,7 @@ FATES = _of_fates(
     *_optional(gardens_of_eden=BigInteger),  # null where they are not counted
     *_required(longest_transient=BigInteger),
     *_required(longest_lying=BYTEWISE, longest_standing=BYTEWISE),  # boards, in hexadecimal
+    *_optional(smallest_garden=LargeBinary),  # packed
 )
 BASINS = _of_fates(
     "basins",

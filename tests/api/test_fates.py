@@ -9,9 +9,10 @@ import numpy as np
 import pytest
 
 import naive
-from lifecat import Catalogue
+from lifecat import Catalogue, parents
 from lifecat.api.identify import identify
 from lifecat.formats.reading import read
+from lifecat.life.board import step
 from lifecat.life.rule import LIFE
 from lifecat.patterns.canonical import pattern_of
 from lifecat.search.running.tasks import forget_plan
@@ -82,7 +83,30 @@ def test_the_slow_reference_agrees_either_way_round(db, seed):
         (fates,) = catalogue.fates(*size, rule=rule, topology="torus" if torus else "bounded")
     assert (fates.basins, fates.transients) == (basins, Counter(lives.values()))
     assert fates.gardens_of_eden == len(lives) - len(later)
+    gardens = {naive.cells_of(np.reshape(states, size)) for states in lives} - later
+    assert (fates.smallest_garden_rle is None) == (not gardens)
+    if gardens:
+        smallest = naive.cells_of(read(fates.smallest_garden_rle.encode()).board)
+        assert smallest in gardens and len(smallest) == min(map(len, gardens))
     assert tuple(read(fates.longest_rle.encode()).board.ravel()) == max(lives, key=lives.get)
+
+
+@pytest.mark.parametrize(
+    ("size", "topology"), [((4, 4), "bounded"), ((5, 3), "torus"), ((3, 6), "torus")]
+)
+def test_no_garden_of_eden_is_smaller_than_the_one_shown_even_in_older_fates(db, size, topology):
+    cells = np.prod(size)
+    boards = ((np.arange(1 << cells)[:, None] >> np.arange(cells)) & 1).astype(bool)
+    later = step(boards.reshape(-1, *size), LIFE, topology == "torus").reshape(-1, cells)
+    gardens = np.setdiff1d(np.arange(1 << cells), later @ (1 << np.arange(cells)))
+    with Catalogue(db) as catalogue:
+        (fates,) = catalogue.fates(*size, topology=topology)
+        assert fates.smallest_garden.sum() == np.bitwise_count(gardens).min()
+        assert parents(fates.smallest_garden_rle).outcome == "garden of eden"
+        assert execute(db, "UPDATE fates SET smallest_garden = NULL WHERE smallest_garden NOTNULL")
+        assert catalogue.fates(*size, topology=topology)[0].record() == fates.record()
+        execute(db, f"UPDATE fates SET smallest_garden = zeroblob({(cells + 7) // 8})")
+        assert "another smallest Garden" in catalogue.verify()[0]
 
 
 def test_a_sample_is_the_same_for_any_jobs_and_near_the_truth_and_proves_nothing(db):

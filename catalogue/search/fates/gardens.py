@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import kernel, u64
-from ...life.board import step
+from ...life.board import Board, step
 from ...life.grid import Grid
 from .. import plain
 from ..boards import Words
@@ -23,23 +23,64 @@ from .starts import MOST_HEAD_CELLS, heads_on
 def garden_parts(grid: Grid) -> Iterator[tuple[int, Callable[[int], tuple[int, int]]]]:
     """Runs of tops: their number, and what gives the nth one's Gardens of Eden and effort."""
     small = plain.small_grid(grid)
-    rows, cols = small.rows, small.cols
-    if rows < 3:
-        boards = (np.arange(1 << grid.cells)[:, None, None] >> plain.bits_of(grid)) & 1
-        later = np.unique(step(boards.astype(bool), grid.rule, grid.torus), axis=0)
-        yield 1, lambda _: (len(boards) - len(later), 1)
+    if small.rows < 3:
+        yield 1, lambda _: (len(_gardens_of_tiny(grid)), 1)
         return
-    fixed = min((rows + 1) // 2, rows - (3 if grid.torus else 2), MOST_HEAD_CELLS // cols)
 
     def gardens(weight: int, tops: Words, n: int) -> tuple[int, int]:
-        marks = np.zeros(1 << ((rows - fixed) * cols), np.uint8)
-        tried, rows_so_far = np.zeros(1 << (2 * cols), np.uint8), np.zeros((2, rows + 1), np.int64)
-        effort = _mark(small, int(tops[n]), fixed, marks, tried, *rows_so_far)
+        marks, effort = _successors_under(small, int(tops[n]))
         unmarked = len(marks) - int(np.count_nonzero(marks))
         return weight * unmarked, effort + 2000 + len(marks) // 64
 
-    for weight, tops in heads_on(np.arange(fixed * cols), small.images):
+    for weight, tops in _tops_of(small):
         yield len(tops), partial(gardens, weight, tops)
+
+
+def smallest_garden(grid: Grid) -> Board:
+    """A Garden of Eden with the fewest cells, of a lying grid that has some.
+
+    Tops are tried in order of their cells. If a top is at most half of the grid, then any board has
+    at most half of its cells in its top, one way up or the other. So few tops are needed.
+    """
+    small = plain.small_grid(grid)
+    if small.rows < 3:
+        return min(_gardens_of_tiny(grid), key=np.count_nonzero)
+    tops = np.concatenate([tops for _, tops in _tops_of(small)]).tolist()
+    fixed, best = _top_rows(small), (grid.cells + 1, 0, 0)
+    for top in sorted(tops, key=int.bit_count):
+        if top.bit_count() * (2 if 2 * fixed <= small.rows else 1) >= best[0]:
+            break
+        if len(unmarked := np.flatnonzero(_successors_under(small, top)[0] == 0)):
+            rest = int(unmarked[np.bitwise_count(unmarked).argmin()])
+            best = min(best, (top.bit_count() + rest.bit_count(), top, rest))
+    # A top has its first row in its lowest bits, and the rest has its last row there.
+    _, top, rest = best
+    rows = [top >> (n * small.cols) for n in range(fixed)]
+    rows += [rest >> (n * small.cols) for n in reversed(range(small.rows - fixed))]
+    return np.array([[(row >> col) & 1 for row in rows] for col in range(small.cols)], bool)
+
+
+def _gardens_of_tiny(grid: Grid) -> list[Board]:
+    boards = ((np.arange(1 << grid.cells)[:, None, None] >> plain.bits_of(grid)) & 1).astype(bool)
+    successors = {board.tobytes() for board in step(boards, grid.rule, grid.torus)}
+    return [board for board in boards if board.tobytes() not in successors]
+
+
+def _top_rows(grid: SmallGrid) -> int:
+    rows, cols = grid.rows, grid.cols
+    return int(min((rows + 1) // 2, rows - (3 if grid.torus else 2), MOST_HEAD_CELLS // cols))
+
+
+def _tops_of(grid: SmallGrid) -> Iterator[tuple[int, Words]]:
+    return heads_on(np.arange(_top_rows(grid) * grid.cols), grid.images)
+
+
+def _successors_under(grid: SmallGrid, top: int) -> tuple[NDArray[np.uint8], int]:
+    """A mark for each rest of a board that has a parent with this top, and the effort."""
+    rows, cols, fixed = grid.rows, grid.cols, _top_rows(grid)
+    marks = np.zeros(1 << ((rows - fixed) * cols), np.uint8)
+    tried, rows_so_far = np.zeros(1 << (2 * cols), np.uint8), np.zeros((2, rows + 1), np.int64)
+    return marks, _mark(grid, top, fixed, marks, tried, *rows_so_far)
 
 
 @kernel("the count of Gardens of Eden")

@@ -1,6 +1,7 @@
 """How fates are saved, verified and merged. `kind.Results` says what each function is for."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
@@ -11,6 +12,7 @@ from ...census.filter import Filter
 from ...errors import StoreError
 from ...formats.drawing import start_of
 from ...formats.reading import read
+from ...life.board import pack
 from ...life.settle import settle
 from ...patterns.columns import Columns
 from ...patterns.pattern import Origin
@@ -47,11 +49,21 @@ def save(db: Connection, question: FatesQuestion, found: list[FateCounts]) -> No
 
 
 def closing_values(db: Connection, question: FatesQuestion) -> dict[str, Any]:
-    return {"complete": True}
+    gardens = RUNS.row(db, question).gardens_of_eden
+    return {"complete": True, "smallest_garden": _smallest_garden(question) if gardens else None}
 
 
 def answer(db: Connection, question: FatesQuestion, searched: bool, seconds: float) -> Fates:
-    return fates.get(db, question)
+    found = fates.get(db, question)
+    if found.gardens_of_eden and not found.smallest_garden_cells:  # An older version ran them.
+        return replace(found, smallest_garden_cells=_smallest_garden(question))
+    return found
+
+
+def _smallest_garden(question: FatesQuestion) -> bytes:
+    from .gardens import smallest_garden
+
+    return pack(smallest_garden(question.grid.lying()))
 
 
 def faults(db: Connection, question: FatesQuestion, soups: int, seed: int) -> Iterator[str]:
@@ -70,8 +82,11 @@ def faults(db: Connection, question: FatesQuestion, soups: int, seed: int) -> It
 
 
 def differences(db: Connection, fresh: Connection, question: FatesQuestion) -> Iterator[str]:
-    if fates.get(fresh, question) != fates.get(db, question):
+    new, stored = fates.get(fresh, question), fates.get(db, question)
+    if new != stored:
         yield "a new run gives other counts"
+    elif stored.smallest_garden_cells not in (None, new.smallest_garden_cells):
+        yield "a new run gives another smallest Garden of Eden"
 
 
 def merge(db: Connection, source: Connection) -> int:

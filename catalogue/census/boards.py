@@ -1,0 +1,18 @@
+"""Whole boards of a grid, as examples in an answer."""
+
+from ..life.board import Board, pack, unpack
+from ..life.grid import Grid
+from ..life.run_lengths import rle_of, setting_on
+
+
+def board_on(grid: Grid, cells: bytes) -> Board:
+    """A board that was packed with the grid lying, the way round that the grid is."""
+    lying = grid.lying()
+    board = unpack(cells, lying.rows, lying.cols)
+    return board if lying == grid else board.T
+
+
+def rle_on(grid: Grid, board: Board) -> str:
+    """It fills the grid, so that Golly keeps it in its place."""
+    setting = setting_on(grid.rule, grid.rows, grid.cols, grid.torus)
+    return rle_of(pack(board), grid.rows, grid.cols, setting)
