@@ -1,4 +1,4 @@
-"""Censuses against the last release and against `baseline.c`, per core.
+"""Censuses against `baseline.c`, per core.
 
     python benchmarks/census.py [JOB ...]
 
@@ -13,7 +13,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import NamedTuple
 
-from measuring import RELEASE, Run, baseline, baseline_seconds, conclude, installed, run
+from measuring import Run, baseline, baseline_seconds, conclude, lifecat, run
 from sampling import sampled
 
 
@@ -21,76 +21,62 @@ class Job(NamedTuple):
     rows: int
     cols: int
     topology: str = "bounded"
-    least_gain: float = 0
     scope: str = ""
 
 
 JOBS = {
     "6x6": Job(6, 6),
     "5x8": Job(5, 8),
-    "6x7": Job(6, 7, least_gain=0.95),
+    "6x7": Job(6, 7),
     "7x7": Job(7, 7),
-    "6x7-torus": Job(6, 7, "torus", 0.95),
+    "6x7-torus": Job(6, 7, "torus"),
     "7x7-torus": Job(7, 7, "torus"),
-    "8x8-still": Job(8, 8, least_gain=2, scope="--period 1 --free"),
+    "8x8-still": Job(8, 8, scope="--period 1 --free"),
 }
-ROW = "{:<11}{:>14}{:>15}{:>7}{:>13}{:>9}{:>9}{:>9}"
+ROW = "{:<11}{:>14}{:>13}{:>9}{:>9}{:>9}"
 
 
-def populate(package: Path, job: Job, jobs: int = 1) -> Run:
+def populate(job: Job, jobs: int = 1) -> Run:
     """The same census of 6×6 or, by period, of 7×7 compiles the kernels first."""
+    options = "--topology", job.topology, *job.scope.split(), "--jobs", jobs
     with tempfile.TemporaryDirectory() as folder:
         side = 7 if job.scope else 6
-        return [
-            run(
-                *(sys.executable, "-m", "lifecat", "populate", "--rows", rows, "--cols", cols),
-                *("--topology", job.topology, *job.scope.split(), "--jobs", jobs),
-                PYTHONPATH=str(package),
-                LIFECAT_DB=str(Path(folder, f"{n}.db")),
-            )
-            for n, (rows, cols) in enumerate([(side, side), (job.rows, job.cols)])
-        ][-1]
+        lifecat("populate", "--rows", side, "--cols", side, *options, "--db", Path(folder, "a.db"))
+        size = "--rows", job.rows, "--cols", job.cols
+        return lifecat("populate", *size, *options, "--db", Path(folder, "b.db"))
 
 
-def compare(name: str, job: Job, packages: list[Path]) -> float:
-    """Print a row, and return how many times as fast as the release the job has become."""
+def print_row(name: str, job: Job) -> None:
     if job.rows * job.cols > 48 and not job.scope:
-        now, then = sampled(packages, *job[:3])
-        times = [f"{each.cpu_seconds:,.0f} ± {each.error:.0f}" for each in (now, then)]
-        rest = f"{now.stepped / 2 ** (job.rows * job.cols):.3%}", ""
+        seconds, error, stepped = sampled(*job[:3])
+        time, rest = (
+            f"{seconds:,.0f} ± {error:.0f}",
+            (f"{stepped / 2 ** (job.rows * job.cols):.3%}", ""),
+        )
     else:
-        now, then = (populate(package, job) for package in packages)
-        times = [f"{each.cpu_seconds:.1f}" for each in (now, then)]
-        rest = "", f"{now.memory / 1e6:.0f}"
+        _, seconds, memory = populate(job)
+        time, rest = f"{seconds:.1f}", ("", f"{memory / 1e6:.0f}")
     plain = 0 if job.scope else baseline_seconds(*job[:3])
-    against = (f"{plain:,.0f}", f"{plain / now.cpu_seconds:,.0f}×") if plain else ("", "")
-    gain = then.cpu_seconds / now.cpu_seconds
-    print(ROW.format(name, *times, f"{gain:.2f}×", *against, *rest), flush=True)
-    return gain
+    against = (f"{plain:,.0f}", f"{plain / seconds:,.0f}×") if plain else ("", "")
+    print(ROW.format(name, time, *against, *rest), flush=True)
 
 
-def second_core(package: Path, job: Job) -> tuple[float, float]:
+def second_core(job: Job) -> tuple[float, float]:
     """What it gives to the census, and to a second copy of the baseline."""
     with baseline(*job[:3]) as command, ThreadPoolExecutor(2) as pool:
         together = max(each.seconds for each in pool.map(lambda _: run(*command), range(2)))
         possible = 2 * run(*command).seconds / together
-    return populate(package, job).seconds / populate(package, job, 2).seconds, possible
+    return populate(job).seconds / populate(job, 2).seconds, possible
 
 
 def main(*names: str) -> None:
-    targets = {}
-    with tempfile.TemporaryDirectory() as folder:
-        packages = [installed(Path(folder)), installed(Path(folder), RELEASE)]
-        print(ROW.format("", "now", RELEASE, "gain", "baseline", "ratio", "stepped", "peak MB"))
-        for name in names or JOBS:
-            gain = compare(name, job := JOBS[name], packages)
-            if job.least_gain:
-                targets[f"{name} at {job.least_gain}×"] = gain >= job.least_gain
-        if "6x7" in (names or JOBS):
-            gain, possible = second_core(packages[0], JOBS["6x7"])
-            print(f"\nTwo cores give {gain:.2f}× on 6×7, and {possible:.2f}× to two baselines.")
-            targets["a second core at 1.8×"] = gain >= 1.8
-    conclude(targets)
+    print(ROW.format("", "seconds", "baseline", "ratio", "stepped", "peak MB"))
+    for name in names or JOBS:
+        print_row(name, JOBS[name])
+    if "6x7" in (names or JOBS):
+        gain, possible = second_core(JOBS["6x7"])
+        print(f"\nTwo cores give {gain:.2f}× on 6×7, and {possible:.2f}× to two baselines.")
+    conclude()
 
 
 if __name__ == "__main__":

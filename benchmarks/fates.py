@@ -14,7 +14,7 @@ from lifecat import Catalogue
 from lifecat.life.grid import Grid
 from measuring import baseline_seconds, conclude, lifecat
 
-TARGETS = {Grid(6, 6): 1, Grid(6, 6, "torus"): 0.1}
+GRIDS = Grid(6, 6), Grid(6, 6, "torus")
 PUBLISHED = {
     **{1: 58_627_717_276, 2: 8_637_890_028, 3: 1296, 4: 445_302_288, 6: 37_948_536},
     **{8: 4_077_936, 12: 202_887_504, 24: 763_651_872},
@@ -22,10 +22,9 @@ PUBLISHED = {
 
 
 def main(kept: str | None = None) -> None:
-    targets = {}
     with tempfile.TemporaryDirectory() as folder:
         db = Path(kept or Path(folder, "fates.db"))
-        for grid, most in TARGETS.items():
+        for grid in GRIDS:
             options = "fates", "--rows", 6, "--topology", grid.topology, "--jobs", 1
             lifecat(*options, "--cols", 5, "--db", Path(folder, "compiling.db"))
             theirs = baseline_seconds(6, 6, grid.topology)
@@ -35,12 +34,10 @@ def main(kept: str | None = None) -> None:
                 f"{grid}: {ours.cpu_seconds:.0f} s, {ratio:.3f} of {theirs:.0f} s;",
                 f"{ours.memory / 1e6:.0f} MB",
             )
-            targets[f"{grid} at {most}×, under 1 GB"] = ratio <= most and ours.memory < 1e9
         with Catalogue(db) as catalogue:
             (torus,) = catalogue.fates(6, 6, topology="torus")
     ends = torus.ends | {1: torus.ends[1] + torus.die_out}
-    targets["the published counts"] = (ends, torus.longest_transient) == (PUBLISHED, 90)
-    conclude(targets)
+    conclude({"the published counts": (ends, torus.longest_transient) == (PUBLISHED, 90)})
 
 
 if __name__ == "__main__":

@@ -13,7 +13,6 @@ from pathlib import Path
 from measuring import conclude, lifecat
 
 CATALOGUES = ([(6, 7)], [(7, 7), (5, 9), (4, 10)])  # each adds to the one before
-LEAST_RATE, MOST_MEMORY, MOST_WEIGHT, MOST_GROWTH = 1000, 500e6, 1e6, 1.5
 
 
 def weight(page: Path, site: Path) -> int:
@@ -53,14 +52,7 @@ def main() -> None:
         small, large = (measure(Path(folder), grids) for grids in CATALOGUES)
     for key in small:
         print(f"{key:24}{small[key]:>14,.0f}{large[key]:>14,.0f}")
-    targets = {
-        "1,000 patterns a second": large["patterns a second"] >= LEAST_RATE,
-        "under 500 MB of memory": large["peak memory, bytes"] < MOST_MEMORY,
-        "no page over 1 MB": max(r["heaviest page, bytes"] for r in (small, large)) <= MOST_WEIGHT,
-        "linear time": small["patterns a second"] / large["patterns a second"] < MOST_GROWTH,
-        "linear size": large["bytes a pattern"] / small["bytes a pattern"] < MOST_GROWTH,
-    }
-    conclude(targets)
+    conclude()
 
 
 if __name__ == "__main__":

@@ -3,7 +3,6 @@
 import os
 import platform
 import re
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -11,12 +10,9 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple, NoReturn
+from typing import NamedTuple
 
 MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss
-ROOT = Path(__file__).parent.parent
-RELEASE = "9d6430e"
-"""The commit that start-up and search are compared with."""
 
 _BLOCK = 65536  # boards, as in baseline.c
 _BLOCKS_TIMED = 4000.618  # not round, so that the stride has no pattern in its bits
@@ -47,19 +43,6 @@ def lifecat(*arguments: object) -> Run:
     return run(sys.executable, "-m", "lifecat", *arguments)
 
 
-def installed(folder: Path, commit: str | None = None) -> Path:
-    """A folder to put on `PYTHONPATH`, with the package as it is now or was at a commit."""
-    source, target = folder / "source", folder / (commit or "now")
-    shutil.rmtree(source, ignore_errors=True)
-    if commit:
-        run("git", "clone", "--quiet", ROOT, source)
-        run("git", "-C", source, "checkout", "--quiet", commit)
-    else:
-        shutil.copytree(ROOT, source, ignore=shutil.ignore_patterns(".*", "build"))
-    run(sys.executable, "-m", "pip", "install", "--no-deps", "--target", target, source)
-    return target
-
-
 @contextmanager
 def baseline(rows: int, cols: int, topology: str = "bounded") -> Iterator[tuple[Path, int]]:
     """`baseline.c` compiled for a grid under Life, and a stride at which it takes a few seconds."""
@@ -83,8 +66,8 @@ def machine() -> str:
     return f"{name[1] if name else platform.machine()}{vectors}, {os.cpu_count()} cores"
 
 
-def conclude(targets: dict[str, bool]) -> NoReturn:
+def conclude(checks: dict[str, bool] | None = None) -> None:
+    """Name the machine, and fail if the answers that were timed are not right."""
     print(f"\n{machine()}")
-    for target, met in targets.items():
-        print(f"{'met' if met else 'MISSED':8}{target}")
-    sys.exit(not all(targets.values()))
+    if failed := [check for check, holds in (checks or {}).items() if not holds]:
+        sys.exit(f"This does not hold: {'; '.join(failed)}")

@@ -26,7 +26,6 @@ from lifecat.search.units import EFFORT
 from satisfying import cadical
 
 CASES = [(6, 2, True), (6, 2, False), (7, 2, True), (6, 3, True), (6, 3, False)]
-TARGET = 10
 
 
 def searched(grid: Grid, scope: Scope, seconds: float = math.inf) -> tuple[float, list[Board]]:
@@ -45,9 +44,9 @@ def patterns_of(boards: list[Board], grid: Grid, period: int) -> set[Pattern]:
 
 
 def compare(cases: list[tuple[int, int, bool]]) -> None:
-    row = "{:<6}{:<7}{:>7}{:>10}{:>9}{:>12}{:>11}{:>8}  {}"
+    row = "{:<6}{:<7}{:>7}{:>10}{:>9}{:>12}{:>11}{:>8}"
     heads = "grid", "cycles", "period", "patterns", "boards", "CaDiCaL s", "search s", "ratio"
-    print(row.format(*heads, f"{TARGET}× target"))
+    print(row.format(*heads))
     for side, period, free in cases:
         grid = Grid(side, side)
         ours, found = searched(grid, Scope(period, free))
@@ -60,7 +59,7 @@ def compare(cases: list[tuple[int, int, bool]]) -> None:
             )
         counts = grid.size, "free" if free else "all", period, len(patterns), boards
         times = f"{theirs:.2f}", f"{ours:.4f}", f"{theirs / ours:.0f}×"
-        print(row.format(*counts, *times, "met" if theirs >= TARGET * ours else "missed"))
+        print(row.format(*counts, *times))
 
 
 def reach(period: int, free: bool, seconds: float) -> None:

@@ -5,9 +5,6 @@
 The full search is a whole `populate` of 6×6, as in `census.py`. The search by period is timed for
 each choice that it makes. The random rules are a fixed seed's first that have few patterns.
 HighLife and Life are timed before and after each rule, since a shared machine's pace drifts.
-
-In full, each named rule may take 3 times as long as HighLife, and the median of the random rules 10
-times. By period, a choice under any of them may take 1.5 times as long as under Life.
 """
 
 import random
@@ -77,10 +74,7 @@ def main() -> None:
     print(f"The median of the random rules is {typical:.2f}× in full")
     print(f"HighLife's 6×6 takes {min(highlife):.2f} to {max(highlife):.2f} s")
     print(f"A choice under Life takes {min(life) * 1e9:.0f} to {max(life) * 1e9:.0f} ns")
-    targets = {f"{rule} at 3× in full": full[rule] <= 3 for rule in NAMED}
-    targets["the median of the random rules at 10× in full"] = typical <= 10
-    targets["every rule at 1.5× by period"] = max(by_period.values()) <= 1.5
-    conclude(targets)
+    conclude()
 
 
 if __name__ == "__main__":

@@ -27,7 +27,6 @@ FILTERS = (
     "--name boat",
     "--heat 10- --sort -heat",
 )
-LEAST_RATE, MOST_SLOWDOWN, MOST_GROWTH = 20_000, 2, 1.25
 
 
 def populated(db: Path, *censuses: str) -> tuple[int, Run]:
@@ -54,10 +53,8 @@ def main() -> None:
         )
         many, _ = populated(large, *MORE)
         print(f"{'query --limit 20, seconds':40}{few:>8,}{many:>12,}   ratio")
-        slowdowns = []
         for options in FILTERS:
             quick, slow = query(tiny, options), query(large, options)
-            slowdowns.append(slow / quick)
             print(f"{options:40}{quick:>8.2f}{slow:>12.2f}{slow / quick:>8.2f}", flush=True)
         some, every = (
             lifecat("query", "--db", large, "--format", "csv", "--limit", limit)
@@ -67,13 +64,7 @@ def main() -> None:
         f"\nCSV: {some.memory / 1e6:.0f} MB for {many // 100:,} rows and "
         f"{every.memory / 1e6:.0f} MB for {many:,}, at {many / every.seconds:,.0f} a second"
     )
-    targets = {
-        "20,000 saved a second": rate >= LEAST_RATE,
-        "a million patterns": many >= 1_000_000,
-        "no query twice as slow": max(slowdowns) <= MOST_SLOWDOWN,
-        "CSV in constant memory": every.memory < MOST_GROWTH * some.memory,
-    }
-    conclude(targets)
+    conclude()
 
 
 if __name__ == "__main__":

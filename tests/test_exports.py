@@ -13,6 +13,7 @@ def test_type_checkers_see_the_names_that_are_exported():
     assert sorted(re.findall(r" as (\w+)", stub)) == lifecat.__all__ == dir(lifecat)
     assert all(getattr(lifecat, name).__name__ == name for name in lifecat.__all__)
     assert f'version = "{lifecat.__version__}"' in (ROOT / "pyproject.toml").read_text()
+    assert f"version: {lifecat.__version__}\n" in (ROOT / "CITATION.cff").read_text()
 
 
 def test_importing_the_package_loads_nothing_heavy():

@@ -11,6 +11,8 @@ import numpy as np
 from more_itertools import chunked
 from sqlalchemy import Connection
 
+import lifecat
+
 from ..census.filter import Filter, filter_of
 from ..census.scope import Census, Question
 from ..errors import BadInputError, IncompleteError, quoted
@@ -43,7 +45,8 @@ def write_census(db: Connection, where: Filter, out: BinaryIO) -> int:
     if not (coverage := coverage_in(db, where)).complete:
         raise IncompleteError(str(coverage))
     count, digest = patterns.digest(db, where)
-    out.write(census_head(Census(question.grid, question.scope, 1.0, count, digest)).encode())
+    census = Census(question.grid, question.scope, 1.0, count, digest)
+    out.write(census_head(census, lifecat.__version__).encode())
     for some in chunked(patterns.ids(db, where), _BATCH):
         out.write("".join(f"{id}\n" for id in some).encode())
     return count

@@ -7,6 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+import lifecat
+
 from ..census.counts import A_NUMBERS, CountQuestion
 from ..census.fates import GARDEN_CELLS, FatesQuestion
 from ..census.filter import filter_of, parse_filter
@@ -57,7 +59,11 @@ class Sequence:
 
     def bfile(self) -> str:
         """The text that the OEIS takes, which is plain ASCII."""
-        comments = [self.oeis, self.definition.replace("×", " X "), "Computed by lifecat."]
+        comments = [
+            self.oeis,
+            self.definition.replace("×", " X "),
+            f"Computed by lifecat {lifecat.__version__}.",
+        ]
         lines = [f"# {comment}" for comment in comments if comment]
         return "\n".join([*lines, *(f"{n} {value}" for n, value in self.terms.items()), ""])
 

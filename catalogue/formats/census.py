@@ -20,11 +20,13 @@ MAX_BYTES = 1 << 30
 _FIRST_BYTES, _LONGEST_LINE, _MOST_FIELDS = 4096, 1 << 16, 100
 
 
-def census_head(census: Census) -> str:
+def census_head(census: Census, version: str) -> str:
+    """`version` is that of the lifecat that writes it."""
     scope = census.scope
     fields = (
         census.grid.record() | asdict(scope) | {"displacement": lengths_text(scope.displacement)}
     )
+    fields["version"] = version
     lines = [
         f"# {key}: {'yes' if value is True else value}" for key, value in fields.items() if value
     ]
@@ -74,6 +76,7 @@ def read_census(path: Path) -> Census:
                 fields[field[1]] = field[2]
 
     found = digest_of_ids(ids())
+    fields.pop("version", None)
     try:
         numbers = {
             key: int(fields.pop(key))
