@@ -1,79 +1,188 @@
-"""The manual says what the product does. `python tests/test_docs.py` rewrites the reference."""
+"""The manual says what the product does.
 
+`python tests/test_docs.py [PAGE ...]` rewrites the reference, and the output on those pages.
+In a block marked `console`, each line after a `$` is run, and what follows must be what it prints.
+Each page begins in an empty folder.
+"""
+
+import csv
 import doctest
+import inspect
 import os
 import re
+import shlex
 import subprocess
 import sys
+import tempfile
+import textwrap
 from collections import Counter
 from pathlib import Path
+from unittest import mock
 
 import pytest
-from typer.testing import CliRunner
+import typer
 
-from lifecat.cli.app import COMMANDS, app
+from lifecat import Catalogue
+from lifecat.census.filter import Criteria
+from lifecat.cli.app import app
 from lifecat.formats.census import ids_in, read_census
-from support import ROOT
+from support import ROOT, copied, lifecat
 
 DOCS = ROOT / "docs"
 REFERENCE = DOCS / "commands.md"
+PAGES = [ROOT / "README.md", *sorted(DOCS.rglob("*.md"))]
+
+CONSOLE = re.compile(r"(?<=```console\n).*?(?=```)", re.DOTALL)
+PASSING = re.compile(r"Compiling |Estimate for |.*(left|so far.*|, of .*)$|.*outgrown its estimate")
+SECONDS = re.compile(r"[\d.,]+ seconds")
+
+
+def _with(marker):
+    pages = [page for page in PAGES if marker in page.read_text("utf-8")]
+    return pytest.mark.parametrize("page", pages, ids=lambda page: page.stem)
 
 
 def _reference():
-    """The page's own introduction, and then the help of each command."""
+    """The page's own introduction, the options that commands share, and then each command."""
+    commands = typer.main.get_command(app).commands
+    helps = {name: _help_of(command) for name, command in commands.items()}
+    place = "rows", "cols", "rule", "topology"
+    groups = {
+        "Filters": [x for key, x in helps["query"].items() if key in Criteria.__annotations__],
+        "Grid options": [helps["count"][key] for key in place],
+        "Place options": [helps["identify"][key] for key in place],
+    }
+    uses = Counter(x for own in helps.values() for key, x in own.items() if key not in place)
+    common = [x for x, n in uses.items() if n > 2 and x[0][0] == "-" and x not in groups["Filters"]]
     sections = [REFERENCE.read_text("utf-8").partition("\n## ")[0]]
-    for name in (command.__name__ for command in COMMANDS):
-        result = CliRunner().invoke(app, [name, "--help"], prog_name="lifecat", terminal_width=100)
-        assert result.exit_code == 0
-        sections.append(f"## {name}\n\n```text\n{result.output}```\n")
+    for title, records in (groups | {"Common options": common}).items():
+        sections.append(f"## {title}\n\n```text\n{_listed(records)}```\n")
+    for name, command in commands.items():
+        own, also = list(helps[name].values()), []
+        for title, records in groups.items():
+            if 2 * len(set(own) & set(records)) > len(records):
+                also.append(f"the [{title.lower()}](#{title.lower().replace(' ', '-')})")
+                own = [record for record in own if record not in records]
+        also += [f"`{re.search('--[a-z]+', record[0])[0]}`" for record in own if record in common]
+        words, _, examples = inspect.cleandoc(command.help).partition("\b\n")
+        parts = examples.partition("\n")[2], _listed(x for x in own if x not in common)
+        block = "\n\n".join(textwrap.dedent(part).strip() for part in parts if part)
+        text = f"## {name}\n\n{words.strip()}\n\n```text\n{block}\n```\n"
+        sections.append(f"{text}\nIt also takes {', '.join(also)}.\n" if also else text)
     return "\n".join(sections)
+
+
+def _help_of(command):
+    records = {each.name: each.get_help_record(typer.Context(command)) for each in command.params}
+    return {name: record for name, record in records.items() if record}
+
+
+def _listed(records):
+    lines = (f"{names:30} {help}" for names, help in records)
+    return "".join(textwrap.fill(x, 100, subsequent_indent=" " * 31) + "\n" for x in lines)
+
+
+def _printed(line, folder):
+    """What a line of the shell prints. A first `lifecat` runs in this process, which is quicker."""
+    first, rest = re.fullmatch(r"(lifecat [^|>]*)?(.*)", line, re.DOTALL).groups()
+    output, messages = "", []
+    if first:
+        done = lifecat(*shlex.split(first, comments=True)[1:], cwd=folder)
+        output, messages = done.stdout, done.stderr.splitlines(keepends=True)
+        rest = rest and f"cat {rest}"
+    if rest:
+        path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+        options = {"cwd": folder, "env": os.environ | {"PATH": path}, "input": output}
+        output = subprocess.check_output(["sh", "-c", rest], encoding="utf-8", **options)
+    return output + "".join(message for message in messages if not PASSING.match(message))
+
+
+def _run_again(text, folder):
+    """A page with what its commands print now."""
+
+    def block(match):
+        lines = re.findall(r"^\$ (.*(?:\n> .*)*)", match[0], re.MULTILINE)
+        printed = [f"$ {x}\n{_printed(x.replace(chr(10) + '> ', chr(10)), folder)}" for x in lines]
+        return "".join(printed).rstrip() + "\n"
+
+    with mock.patch.dict(os.environ, COLUMNS="100"):
+        return CONSOLE.sub(block, text)
 
 
 def test_the_command_reference_is_the_help():
     assert REFERENCE.read_text("utf-8") == _reference(), "run: python tests/test_docs.py"
 
 
-def test_the_python_examples_give_what_they_show(tmp_path, monkeypatch):
+@_with("```console")
+def test_commands_print_what_the_page_shows(page, tmp_path):
+    text = page.read_text("utf-8")
+    assert SECONDS.sub("", _run_again(text, tmp_path)) == SECONDS.sub("", text)
+
+
+@_with("```pycon")
+def test_the_python_examples_give_what_they_show(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    text = (DOCS / "python.md").read_text("utf-8").replace("\n```", "\n\n```")
-    examples = doctest.DocTestParser().get_doctest(text, {}, "python.md", None, 0)
+    text = page.read_text("utf-8").replace("\n```", "\n\n```")
+    examples = doctest.DocTestParser().get_doctest(text, {}, page.name, None, 0)
     failed, attempted = doctest.DocTestRunner().run(examples)
     assert attempted
     assert not failed
 
 
-def test_the_walk_through_runs_as_written(tmp_path):
-    blocks = re.findall(r"```sh\n(.*?)```", (DOCS / "walkthrough.md").read_text("utf-8"), re.DOTALL)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    printed = subprocess.check_output(
-        ["sh", "-ec", "".join(blocks)], cwd=tmp_path, env=os.environ | {"PATH": path}, timeout=300
-    ).decode()
-    assert "6 gliders" in printed
-    assert printed.endswith("(95,)\n")
-    assert {file.stem for file in tmp_path.glob("*.gif")} == {"glider", "oscillators", "run"}
-    assert (tmp_path / "site" / "play.html").exists()
+def _table(name, **wanted):
+    rows = csv.DictReader((DOCS / "tables" / name).read_text("utf-8").splitlines())
+    return [row for row in rows if all(row[key] == str(value) for key, value in wanted.items())]
 
 
-@pytest.mark.parametrize("file", sorted((DOCS / "results").iterdir()), ids=lambda file: file.name)
-def test_the_results_page_says_what_a_census_file_holds(file):
+@pytest.mark.parametrize("file", sorted(DOCS.glob("results/*.xz")), ids=lambda file: file.name)
+def test_the_tables_of_results_say_what_a_census_file_holds(file):
     census, ids = read_census(file), list(ids_in(file))
     periods = Counter(1 if id[1] == "s" else int(id[2 : id.index("_")]) for id in ids)
-    counts = "; ".join(f"**{period}** {number:,}" for period, number in sorted(periods.items()))
-    sections = (DOCS / "results.md").read_text("utf-8").split("\n## ")
-    (table,) = (x for x in sections if x.startswith("Tori" if census.grid.torus else "Bounded"))
-    (row,) = (line for line in table.splitlines() if line.startswith(f"| {census.grid.size} |"))
-    _, patterns, _, by_period, _, digest = row.strip("| ").split(" | ")
-    assert (patterns, by_period, digest) == (f"{len(ids):,}", counts, f"`{census.digest[:16]}`")
+    by_period = _table("periods.csv", **census.grid.record())
+    assert {int(row["period"]): int(row["patterns"]) for row in by_period} == periods
+    (row,) = _table("tori.csv" if census.grid.torus else "bounded.csv", **census.grid.record())
+    assert (int(row["patterns"]), row["digest"]) == (len(ids), census.digest[:16])
+
+
+def test_the_table_of_fates_says_what_the_shipped_catalogue_holds(db):
+    with Catalogue(copied(DOCS / "results" / "6x6-fates.db", db)) as catalogue:
+        for topology in ("bounded", "torus"):
+            assert catalogue.estimate_fates(6, 6, topology=topology) == []
+            (fates,) = catalogue.fates(6, 6, topology=topology)
+            (row,) = _table("fates.csv", **fates.grid.record())
+            keys = row.keys() & fates.record().keys()
+            assert {key: str(fates.record()[key]) for key in keys}.items() <= row.items()
+            assert "die_out" in keys
+
+
+def test_each_table_of_results_has_its_numbers_in_the_csv_beside_it():
+    text = (DOCS / "results.md").read_text("utf-8")
+    tables = re.findall(r"\]\(tables/([\w-]+\.csv)\)[^|#]*\n\|.*\n\|.*\n((?:\|.*\n)+)", text)
+    assert len(tables) == len(re.findall(r"^\|.*-:\|", text, re.MULTILINE))
+    for name, lines in tables:
+        rows = [set(row.values()) for row in _table(name)]
+        for line in lines.splitlines():
+            numbers = {x.replace(",", "") for x in re.findall(r"(?<=\| )[\d,]+(?= \|)", line)}
+            assert any(numbers <= row for row in rows), line
 
 
 def test_every_link_leads_somewhere_and_the_readme_lists_every_page():
-    pages = {*DOCS.rglob("*.md"), ROOT / "CHANGELOG.md"}
-    for page in (*pages, ROOT / "README.md"):
-        links = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
-        targets = {(page.parent / link).resolve() for link in links}
-        assert all(target.exists() for target in targets), page
-    assert {page.resolve() for page in pages} <= targets
+    linked = {}
+    for page in (*PAGES, ROOT / "CHANGELOG.md"):
+        links = re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", page.read_text("utf-8"))
+        linked[page] = {(page.parent / link).resolve() for link, _ in links}
+        for link, anchor in links:
+            target = page.parent / (link or page.name)
+            assert target.exists(), (page, link)
+            headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.M) if anchor else []
+            anchors = [re.sub(r"[^\w-]", "", x.lower().replace(" ", "-")) for x in headings]
+            assert not anchor or anchor in anchors, (page, anchor)
+    listed = linked[ROOT / "README.md"] | linked[DOCS / "internals" / "architecture.md"]
+    assert {page.resolve() for page in PAGES[1:]} <= listed
 
 
 if __name__ == "__main__":
     REFERENCE.write_text(_reference(), "utf-8")
+    for page in map(Path, sys.argv[1:]):
+        with tempfile.TemporaryDirectory() as folder:
+            page.write_text(_run_again(page.read_text("utf-8"), folder), "utf-8")

@@ -128,6 +128,16 @@ def test_a_sample_is_the_same_for_any_jobs_and_near_the_truth_and_proves_nothing
         )
 
 
+def test_a_sample_has_the_boards_that_the_manual_says(db):
+    words = np.random.PCG64(3).random_raw(20).tolist()
+    boards = [
+        [[word >> (63 - 4 * r - c) & 1 for c in range(4)] for r in range(7)] for word in words
+    ]
+    with Catalogue(db) as catalogue:
+        (fates,) = catalogue.fates(4, 7, sample=20, seed=3)
+    assert fates.transients == Counter(identify(b, topology="bounded").transient for b in boards)
+
+
 def test_a_sample_of_64_cells_is_labelled_wherever_it_appears(db):
     grid = ("--rows", 8, "--cols", 8, "--db", db)
     out = lifecat("fates", *grid, "--sample", 3000).stdout
