@@ -17,12 +17,14 @@ from ...patterns.ash import GROWTH_CHECKS, LONGEST_PART, PLANE_GENERATIONS
 from ..boards import Words
 from .listing import extent_of, list_alive
 from .looking import LOOK, Look, fly_together, generation_of, is_certain
+from .merging import MEMORY, YOUNG, Memory, cluster_of, recall, remember
 from .shapes import KNOWN, MOST_CELLS, Known, is_crowded, period_of
 from .starts import Numbers
 from .tiles import MIDDLE, PLANE, ROW, Plane, begin, is_full, stepper_for, tidy, watch
 
 _STRIDE = 4  # generations between looks at the population; it divides each limit
 _STEADY = 8  # generations for which the population must repeat before a watch is worth its cost
+_COSTLY = 100  # steps of tiles, which make a run worth remembering
 _TILE_EFFORT, _START_EFFORT = 6, 300
 
 
@@ -38,12 +40,20 @@ class End(IntEnum):
     UNDECIDED = 6  # It needs more room than the kernel has, and is left to `identify`.
 
 
+Outcome = tuple[End, int, int]
+"""A run's end, its transient or else when it was given up, and how many clusters it leaves."""
+
+Box = tuple[int, int]
+Work = tuple[Plane, Plane, Look, Known, Memory]
+"""The plane that a start runs on, a spare one for trying its clusters, and the rest."""
+
+
 class Followed(NamedTuple):
     """How each of some starts ends."""
 
     starts: Words  # one to a row: its cells in reading order, from the highest bit on
     ends: Numbers
-    transients: Numbers
+    transients: Numbers  # They mean nothing for starts that do not settle.
     sizes: Numbers  # how many clusters its ash has
     clusters: Numbers  # of all the starts in turn, each as its place in `shapes`
     shapes: list[bytes]  # each as `Cells`
@@ -65,8 +75,10 @@ class Follower:
     """The memory that one thread follows starts in, with the shapes that it has met."""
 
     def __init__(self, rule: Rule):
-        self._plane, self._spare = np.zeros(2, PLANE)
-        self._look, self._known = np.zeros(1, LOOK)[0], np.zeros(1, KNOWN)[0]
+        self._work: Any = tuple(
+            np.zeros(1, kind)[0] for kind in (PLANE, PLANE, LOOK, KNOWN, MEMORY)
+        )
+        self._plane, _, _, self._known, _ = self._work
         self._stepper = stepper_for(rule)
         self._known["stepper"] = address_of(self._stepper, self._plane, 1)
         self._clusters = np.zeros(4 * MOST_CELLS, np.int64)
@@ -80,9 +92,8 @@ class Follower:
     def follow(self, box: Grid, starts: Words, effort: int) -> Followed:
         """The first starts: as many as the effort allows, and at least one."""
         out = np.empty((3, len(starts)), np.int64)
-        memory = self._plane, self._spare, self._look, self._known
         done, listed = _follow_all(
-            *memory, box.rows, box.cols, starts, effort, out, self._clusters, stop_flag()
+            self._work, (box.rows, box.cols), starts, effort, out, self._clusters, stop_flag()
         )
         numbers, clusters = np.unique(self._clusters[:listed], return_inverse=True)
         for n in set(numbers.tolist()) - self._shapes.keys():
@@ -101,32 +112,22 @@ class Follower:
 
 @kernel("the search for fates on the plane")
 def _follow_all(
-    plane: Plane,
-    spare: Plane,
-    look: Look,
-    known: Known,
-    rows: int,
-    cols: int,
-    starts: Words,
-    effort: int,
-    out: Numbers,
-    clusters: Numbers,
-    stop: Flag,
+    work: Work, box: Box, starts: Words, effort: int, out: Numbers, clusters: Numbers, stop: Flag
 ) -> tuple[int, int]:
     """How many starts were followed, and how many clusters they leave."""
+    plane, spare, look, known, memory = work
     plane.stepped = spare.stepped = done = listed = 0
     while done < len(starts):
-        cells = look.cluster[: _list_start(starts[done], rows, cols, look.cluster)]
-        begin(plane, cells, MIDDLE)
-        end, transient = _follow(plane, spare, look, known, rows, cols, stop)
-        size = look.count if end == End.SETTLED else 0
-        together = size > 0 and transient == 0
-        for i in range(size):
-            shape = known.shapes[look.placed[i].shape]
-            clusters[listed + i] = shape.first
-            together &= fly_together(shape, known.shapes[clusters[listed]])
-        out[0, done] = End.RETURNS.value if together else end.value
-        out[1, done], out[2, done] = transient, size
+        stepped, memory.count = plane.stepped, 0
+        begin(plane, look.cluster[: _list_start(starts[done], box, look.cluster)], MIDDLE)
+        end, time, size = _follow(work, box, clusters[listed:], stop)
+        if (
+            end in (End.SETTLED, End.EXPLODED)
+            and plane.stepped > stepped + _COSTLY
+            and time < GROWTH_CHECKS
+        ):
+            remember(memory, end.value, time, clusters[listed : listed + size])
+        out[0, done], out[1, done], out[2, done] = end.value, time, size
         done, listed = done + 1, listed + size
         spent = _TILE_EFFORT * (plane.stepped + spare.stepped) + _START_EFFORT * done
         if spent >= effort or listed + MOST_CELLS > len(clusters):
@@ -137,8 +138,8 @@ def _follow_all(
 
 
 @inlined
-def _list_start(start: Words, rows: int, cols: int, cells: Cells) -> int:
-    count = 0
+def _list_start(start: Words, box: Box, cells: Cells) -> int:
+    (rows, cols), count = box, 0
     for row in range(rows):
         for col in range(cols):
             n = row * cols + col
@@ -148,45 +149,44 @@ def _list_start(start: Words, rows: int, cols: int, cells: Cells) -> int:
 
 
 @nonallocating
-def _follow(
-    plane: Plane, spare: Plane, look: Look, known: Known, rows: int, cols: int, stop: Flag
-) -> tuple[End, int]:
-    """Run the plane: its end and its transient.
+def _follow(work: Work, box: Box, clusters: Numbers, stop: Flag) -> Outcome:
+    """Run the plane, and write the clusters of its ash.
 
     A population that repeats proves nothing, but it tells when to watch, and for how long. Each
     watch that fails makes the next twice as long. At the limit there is one last and long one.
     """
-    began = window = lag = area = most = 0
+    plane, spare, look, known, memory = work
+    began = window = lag = area = most = i64(0)
     at_limit = End.LIMIT
     while not is_set(stop):
-        tidy(plane)
-        call_at(known.stepper, plane, _STRIDE)
+        slot = _advance(plane, known, memory)
         now, populations = plane.now, plane.populations
+        if slot >= 0:
+            return _merged(memory, slot, now, clusters)
         for time in range(now - _STRIDE, now + 1):
             most = max(most, populations[time])
         if most > MAX_POPULATION or is_full(plane):
             if now > PLANE_GENERATIONS:
-                return at_limit, 0
-            return End.UNDECIDED if is_full(plane) else End.EXPLODED, 0
+                return at_limit, now, 0
+            return End.UNDECIDED if is_full(plane) else End.EXPLODED, now, 0
 
         if plane.watching and now == began + window:
             if is_certain(plane, window, look, known, spare):
-                transient = generation_of(plane, began, look, known, spare)
-                return End.UNDECIDED if transient < 0 else End.SETTLED, transient
+                return _settled(work, began, clusters)
             if known.overflowed:
-                return End.UNDECIDED, 0
+                break
             if now > PLANE_GENERATIONS:  # `identify` also notices if the whole board has recurred.
                 cells = look.marks[: list_alive(plane, look.marks)]
                 recurs = period_of(known, cells, PLANE_GENERATIONS, most, spare)
-                return End.UNDECIDED if recurs else at_limit, 0
+                return End.UNDECIDED if recurs else at_limit, now, 0
 
         if now % (GROWTH_CHECKS // 2) == 0 and populations[now]:
             top, left, bottom, right = extent_of(look.marks[: list_alive(plane, look.marks)])
             height, width = bottom - top + 1, right - left + 1
             if now >= GROWTH_CHECKS and height * width > area and _grows(populations, now):
-                return End.GROWTH, 0
+                return End.GROWTH, now, 0
             area = height * width
-            fits = min(height, width) <= min(rows, cols) and max(height, width) <= max(rows, cols)
+            fits = min(height, width) <= min(box) and max(height, width) <= max(box)
             at_limit = End.LINGERS if fits else End.LIMIT
 
         if now == PLANE_GENERATIONS:
@@ -198,7 +198,47 @@ def _follow(
             if lag:
                 began, window = now, min(max(2 * window, lag + -lag % _STRIDE), LONGEST_PART)
                 watch(plane)
-    return End.UNDECIDED, 0
+    return End.UNDECIDED, plane.now, 0
+
+
+@inlined
+def _advance(plane: Plane, known: Known, memory: Memory) -> int:
+    """Run one stride, unless it meets a board that is remembered: its slot, or else -1.
+
+    The end must come before the first look for growth, which depends on the generation.
+    """
+    if plane.now >= YOUNG:
+        tidy(plane)
+        call_at(known.stepper, plane, _STRIDE)
+        return -1
+    for _ in range(_STRIDE):
+        call_at(known.stepper, plane, 1)
+        slot = recall(memory, plane)
+        if slot >= 0 and plane.now + memory.boards[slot].time < GROWTH_CHECKS:
+            return slot
+    return -1
+
+
+@inlined
+def _merged(memory: Memory, slot: int, now: int, clusters: Numbers) -> Outcome:
+    board = memory.boards[slot]
+    for n in range(board.size):
+        clusters[n] = cluster_of(memory, board, n)
+    end = End.SETTLED if board.end == End.SETTLED else End.EXPLODED
+    return end, now + board.time, i64(board.size)
+
+
+@inlined
+def _settled(work: Work, began: int, clusters: Numbers) -> Outcome:
+    plane, spare, look, known, _ = work
+    transient = generation_of(plane, began, look, known, spare)
+    if transient < 0:
+        return End.UNDECIDED, plane.now, i64(0)
+    returns = look.count > 0 and transient == 0
+    for n in range(look.count):
+        clusters[n] = known.shapes[look.placed[n].shape].first
+        returns &= fly_together(known.shapes[clusters[n]], known.shapes[clusters[0]])
+    return End.RETURNS if returns else End.SETTLED, transient, look.count
 
 
 @inlined

@@ -10,16 +10,22 @@ from .tiles import ROW, ROWS, Plane, corner_of, row_in
 @nonallocating
 def list_alive(plane: Plane, cells: Cells) -> int:
     """Write the present generation in reading order: how many cells it has."""
+    count = list_unsorted(plane, cells)
+    _sort(cells[:count])
+    return count
+
+
+@nonallocating
+def list_unsorted(plane: Plane, cells: Cells) -> int:
     count = 0
     for n in range(1, plane.count):
         tile = plane.tiles[n]
-        for row in range(ROWS):
+        for row in range(ROWS if tile.populations[plane.now & 1] else 0):
             bits = row_in(plane, tile, row)
             while bits:
                 cells[count] = corner_of(tile) + row * ROW + i64(trailing_zeros(bits))
                 count += 1
                 bits &= bits - u64(1)
-    _sort(cells[:count])
     return count
 
 
