@@ -12,6 +12,7 @@ from lifecat.patterns.pattern import Kind
 from lifecat.search.fates import following
 from lifecat.search.full import plan as full
 from lifecat.search.period import plan as by_period
+from lifecat.search.plane.following import Follower
 from lifecat.search.running.tasks import forget_plan
 from lifecat.search.symmetric import plan as by_symmetry
 from lifecat.search.units import Cycles, Progress
@@ -53,6 +54,16 @@ def test_a_wrong_transient_is_caught(unchecked, db, monkeypatch):
     monkeypatch.setattr("lifecat.search.fates.trials.tuned_follow", late)
     with Catalogue(db) as catalogue, pytest.raises(LifecatError, match="wrong answers as compiled"):
         catalogue.fates(6, 6, sample=10)
+
+
+def test_a_wrong_generation_of_ash_is_caught(unchecked, db, monkeypatch):
+    def late(follower, *arguments, follow=Follower.follow):
+        followed = follow(follower, *arguments)
+        return followed._replace(transients=followed.transients + 1)
+
+    monkeypatch.setattr(Follower, "follow", late)
+    with Catalogue(db) as catalogue, pytest.raises(LifecatError, match="wrong answers as compiled"):
+        catalogue.fates(2, 2, topology="plane")
 
 
 def test_a_wrong_description_is_caught(unchecked, db, monkeypatch):

@@ -121,6 +121,13 @@ def test_a_task_that_kills_its_workers_is_not_tried_for_ever(cluster, db):
     assert "running out of memory" in refused(result)
 
 
+def test_fates_on_the_plane_are_the_same_on_a_cluster(cluster, db, tmp_path):
+    command = "fates", "--rows", 3, "--cols", 4, "--topology", "plane", "--format", "json"
+    cluster.worker()
+    shared = lifecat(*command, "--scheduler", cluster.address, "--db", db)
+    assert json.loads(shared.stdout) == json.loads(lifecat(*command, "--db", tmp_path / "a").stdout)
+
+
 def test_fates_count_a_task_once_though_dask_runs_it_again(cluster, db, long_fates):
     command, whole = long_fates
     lifecat("populate", *command[1:5], "--db", db)

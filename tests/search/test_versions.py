@@ -4,6 +4,7 @@ import pytest
 
 from lifecat import Grid
 from lifecat.census.fates import FatesQuestion
+from lifecat.census.plane import PlaneQuestion
 from lifecat.census.scope import Question, Scope
 from lifecat.search.running.tasks import plan_for
 from support import CHAOTIC
@@ -25,6 +26,7 @@ VERSIONS = {
     Question(Grid(5, 7), Scope(9, symmetry="D2_+", spaceships=True)): "1-a6568b769d95",
     FatesQuestion(Grid(4, 5)): "1-5dea016a349c",
     FatesQuestion(Grid(4, 5), sample=1000): "1-c4e6809e3084",
+    PlaneQuestion(Grid(4, 5)): "1-7cf088df444e",
 }
 
 

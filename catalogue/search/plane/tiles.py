@@ -168,20 +168,20 @@ def _enter(plane: Plane, slot: int) -> None:
 
 @inlined
 def _beside(plane: Plane, n: int, way: int) -> int:
-    tile = plane.tiles[n]
+    tile = plane.tiles[u64(n)]
     if not tile.beside[way]:
         tile.beside[way] = tile_at(plane, tile.place + _WAYS[way])
     return i64(tile.beside[way])
 
 
 @inlined
-def _wake(plane: Plane, n: int, now: int, waking: int) -> int:
-    """List a tile for the step after `now`, unless it is listed: how many are."""
+def _wake(plane: Plane, n: int, wanted: int, now: int, waking: int) -> int:
+    """If it is `wanted`, list a tile for the step after `now`, unless it is listed: how many are."""
     tile = plane.tiles[u64(n)]
     plane.awake[now & 1, u64(waking)] = n
-    waking += i64(tile.woken <= now)
-    tile.woken = now + 1
-    return waking
+    before = tile.woken
+    tile.woken = max(before, wanted * (now + 1))
+    return waking + i64(tile.woken != before)
 
 
 @inlined
@@ -198,19 +198,24 @@ def _change(plane: Plane, n: int, change: Lanes, now: int, waking: int) -> int:
 
 @inlined
 def _flip(plane: Plane, n: int, change: Lanes, now: int, waking: int) -> int:
-    """Flip bits in a tile's rows, and copy the top and the bottom row to its neighbours."""
-    rows, first = plane.tiles[n].rows, _first_row(now)
-    store(rows, first, load(rows, first) ^ change)
-    changed = movemask(change != u64(0))
-    if changed & u64(1):
-        north = _beside(plane, n, _NORTH)
-        plane.tiles[north].rows[first + ROWS] = rows[first]
-        waking = _wake(plane, north, now, waking)
-    if changed >> u64(ROWS - 1):
-        south = _beside(plane, n, _SOUTH)
-        plane.tiles[south].rows[first - 1] = rows[first + ROWS - 1]
-        waking = _wake(plane, south, now, waking)
-    return _wake(plane, n, now, waking)
+    """Flip bits in a tile's rows, and copy the top and the bottom row to its neighbours.
+
+    A branch on whether they have changed could not be predicted, so they are always copied.
+    """
+    tile, first = plane.tiles[u64(n)], _first_row(now)
+    store(tile.rows, first, load(tile.rows, first) ^ change)
+    changed = i64(movemask(change != u64(0)))
+    top, bottom = changed & 1, changed >> (ROWS - 1)
+    if top > tile.beside[_NORTH]:  # It has changed, and there is no neighbour yet.
+        _beside(plane, n, _NORTH)
+    if bottom > tile.beside[_SOUTH]:
+        _beside(plane, n, _SOUTH)
+    north, south = tile.beside[_NORTH], tile.beside[_SOUTH]
+    plane.tiles[north].rows[first + ROWS] = tile.rows[first]
+    plane.tiles[south].rows[first - 1] = tile.rows[first + ROWS - 1]
+    waking = _wake(plane, north, top, now, waking)
+    waking = _wake(plane, n, 1, now, waking)
+    return _wake(plane, south, bottom, now, waking)
 
 
 @nonallocating
@@ -257,28 +262,28 @@ def _next_rows(world: World, above: Word, below: Word, rows: Word) -> Word:
 
 @inlined
 def _step(world: World, plane: Plane) -> None:
-    now, waking, watching = plane.now + 1, 0, plane.watching
+    now, waking, watching = plane.now + 1, i64(0), plane.watching
     before, first, logged = _first_row(now - 1), _first_row(now), plane.logged[now - 1]
     population = plane.populations[now - 2] if now > 1 else 0
-    for i in range(plane.waking):
-        n = i64(plane.awake[1 - (now & 1), i])
+    for n in plane.awake[1 - (now & 1), : plane.waking]:
         tile = plane.tiles[n]
         above, below = load(tile.rows, before - 1), load(tile.rows, before + 1)
         rows = _next_rows(world, above, below, load(tile.rows, before)) & _OWN
         change = (rows ^ load(tile.rows, first)) & _OWN
-        if movemask(change != u64(0)):
-            alive = popcount(rows)
-            population += alive - tile.populations[now & 1]
-            tile.populations[now & 1] = alive
-            plane.changed[logged % LOGGED] = tile.place
-            store(plane.changes, logged % LOGGED * ROWS, change)
-            logged += 1
-            if watching:
-                store(tile.ever, 0, load(tile.ever, 0) | rows)
-            waking = _change(plane, n, change, now, waking)
+        if not movemask(change != u64(0)):
+            continue
+        alive = popcount(rows)
+        population += alive - tile.populations[now & 1]
+        tile.populations[now & 1] = alive
+        plane.changed[logged % LOGGED] = tile.place
+        store(plane.changes, logged % LOGGED * ROWS, change)
+        logged += 1
+        if watching:
+            store(tile.ever, 0, load(tile.ever, 0) | rows)
+        waking = _change(plane, i64(n), change, now, waking)
     if now == 1:  # The empty board before the start was not its parent, so no tile may sleep yet.
         for n in range(1, plane.count):
-            waking = _wake(plane, n, now, waking)
+            waking = _wake(plane, n, 1, now, waking)
     plane.stepped += plane.waking + 1
     plane.now, plane.waking = now, waking
     plane.populations[now], plane.logged[now] = population, logged
