@@ -39,7 +39,7 @@ class Coverage:
         if not self.grid:
             others = ""
             if self.others:
-                others = f"Some patterns come from {origins_text(self.others)}. "
+                others = f"Some patterns come from {origins_text(self.others, ' or ')}. "
             if not self.censuses:
                 return f"{others}No census covers this yet. Start with: {self.command}"
             return (

@@ -222,7 +222,7 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
         if "rows" not in given:
             raise BadInputError(
                 "the plane has no census of its own; use `free` or `spaceships`, "
-                "or query the objects that a box of `rows` and `cols` leaves there"
+                "or give fates and query a box of `rows` and `cols`"
             )
         box = Grid(given.pop("rows"), given["cols"], rule=values.get("rule", LIFE))
         values |= {"box": box, "rule": box.rule, "topology": None}

@@ -61,9 +61,9 @@ def type_of(p: Pattern) -> str:
     return f"{where} {'still life' if p.period == 1 else 'oscillator'}"
 
 
-def origins_text(origins: Iterable[Origin]) -> str:
+def origins_text(origins: Iterable[Origin], between: str = ", ") -> str:
     """Such as "a census, a sample"."""
-    return ", ".join(_ORIGINS[origin] for origin in origins)
+    return between.join(_ORIGINS[origin] for origin in origins)
 
 
 def remarks_on(p: Pattern) -> list[str]:

@@ -62,7 +62,7 @@ def test_every_listing_says_where_its_patterns_came_from(db):
     assert ["census"] in _origins(db, "--height", 2, "--width", 4, "--walled").values()
     table = lifecat("query", "--period", 3, "--db", db)
     assert "from" in table.stdout and "add" in table.stdout
-    assert "Some patterns come from a sample, lifecat add." in table.stderr
+    assert "Some patterns come from a sample or lifecat add." in table.stderr
     assert "a census, a sample, lifecat add" in lifecat("show", "block", "--db", db).stdout
     assert "#C From lifecat add" in lifecat("export", "--period", 3, "--db", db).stdout
 

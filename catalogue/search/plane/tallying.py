@@ -159,10 +159,9 @@ def _notable(ashes: Ashes, populations: Numbers, box: Grid) -> Iterator[Notable]
     for chosen, most in ((settled, MOST_LONGEST), (~settled, MOST_UNSETTLED)):
         found = set[Notable]()
         for _, ties in groupby(order[chosen[order]], lambda n: (ranks[n], populations[n])):
-            for n in ties:
-                start = Packed(
-                    int(populations[n]), _least_copy(start_in(ashes.starts[n], box).board)
-                )
+            for n in {ashes.starts[n].tobytes(): n for n in ties}.values():
+                cells = _least_copy(start_in(ashes.starts[n], box).board)
+                start = Packed(int(populations[n]), cells)
                 found.add(Notable(int(ranks[n]), start, _CAUSES.get(ashes.ends[n])))
             if len(found) >= most:
                 break

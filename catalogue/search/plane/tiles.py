@@ -28,7 +28,7 @@ from ..bitboard import Word, line_of, next_state
 
 ROW = cell_at(1, 0)
 ROWS, COLS = WIDTH, 62
-MIDDLE = cell_at(ROWS << 13, (COLS << 10) + 20)
+MIDDLE = cell_at(ROWS << 16, (COLS << 13) + 20)
 """Where runs begin. Nothing gets from here to row or column 0 in the time that they have."""
 
 GENERATIONS = 1 << 15
@@ -176,7 +176,7 @@ def _beside(plane: Plane, n: int, way: int) -> int:
 
 @inlined
 def _wake(plane: Plane, n: int, wanted: int, now: int, waking: int) -> int:
-    """If it is `wanted`, list a tile for the step after `now`, unless it is listed: how many are."""
+    """List a tile for the step after `now`, if it is `wanted` and not listed: how many are."""
     tile = plane.tiles[u64(n)]
     plane.awake[now & 1, u64(waking)] = n
     before = tile.woken
