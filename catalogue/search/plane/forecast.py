@@ -1,7 +1,7 @@
 """How many objects the starts of a box leave, and what it costs to describe them.
 
-As for the fates of a grid, a few random starts tell: the more kinds that they meet only once, the
-more there are still to meet.
+A few random starts tell. By Heaps' law the number of kinds grows as a power of the number of starts,
+and the exponent is the share of the kinds that have been met only once.
 """
 
 from collections import Counter
@@ -11,7 +11,6 @@ from dataclasses import replace
 from ...census.plane import AshCounts, PlaneQuestion
 from ...jit import clock
 from ...jit.stopping import StoppedError
-from ..fates.forecast import kinds_expected
 from ..harvest import Harvest, Probe
 from ..units import EFFORT
 from .plan import Runs, plan
@@ -46,10 +45,11 @@ def _scaled(counts: AshCounts, seconds: float, growth: float, runs: float) -> Ha
     """
     met = Counter({row: left.times for row, left in counts.objects.items()})
     met.update(counts.wholes - met.keys())
-    patterns = kinds_expected(met.values(), max(growth, 1))
+    once = sum(times == 1 for times in met.values())
+    patterns = len(met) * max(growth, 1) ** (once / (len(met) + 1))
     each = max(seconds / max(len(met), 1), _PATTERN_SECONDS)
     # A pattern has a row of its own, one for its count and one for its origin.
     size = sum(3 * len(row.id) + len(row.cells) for row in met) / max(len(met), 1)
     return Harvest(
-        _START_SECONDS + patterns * each / runs, patterns, patterns * size, growth > 1, rows=3
+        _START_SECONDS + patterns * each / runs, patterns, patterns * size, at_least=False, rows=3
     )

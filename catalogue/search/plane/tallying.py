@@ -120,7 +120,7 @@ def _counts(ashes: Ashes, weights: Numbers, box: Grid) -> AshCounts:
     populations = np.bitwise_count(ashes.starts).sum(axis=1, dtype=np.int64)
     by_size = np.lexsort((*ashes.starts.T[::-1], populations))
     counts.objects = dict(_lefts(ashes, weights, sizes, by_size, box))
-    counts.notable = list(_notable(ashes, populations, box))
+    counts.notable = list(_notable(ashes, weights, populations, box))
     for words in ashes.starts[ashes.ends == End.RETURNS]:
         raise_if_stopped()
         whole = object_of(start_in(words, box).cells, box.rule, PLANE_GENERATIONS)
@@ -151,7 +151,7 @@ def _lefts(
         yield ashes.objects[kind], Left(sums[0][kind], sums[1][kind], sums[2][kind], smallest)
 
 
-def _notable(ashes: Ashes, populations: Numbers, box: Grid) -> Iterator[Notable]:
+def _notable(ashes: Ashes, weights: Numbers, populations: Numbers, box: Grid) -> Iterator[Notable]:
     """Enough different starts of each kind, with all that tie with the last of them."""
     settled = ashes.ends <= End.RETURNS
     ranks = np.where(settled, -ashes.transients, 0)
@@ -160,8 +160,9 @@ def _notable(ashes: Ashes, populations: Numbers, box: Grid) -> Iterator[Notable]
         found = set[Notable]()
         for _, ties in groupby(order[chosen[order]], lambda n: (ranks[n], populations[n])):
             for n in {ashes.starts[n].tobytes(): n for n in ties}.values():
-                cells = _least_copy(start_in(ashes.starts[n], box).board)
-                start = Packed(int(populations[n]), cells)
+                start = _packed(ashes.starts[n], box)
+                if weights[n] == 1:  # One that stands for its copies is the least of them already.
+                    start = start._replace(cells=_least_copy(start_in(ashes.starts[n], box).board))
                 found.add(Notable(int(ranks[n]), start, _CAUSES.get(ashes.ends[n])))
             if len(found) >= most:
                 break
