@@ -1,7 +1,7 @@
 """How many objects the starts of a box leave, and what it costs to describe them.
 
-A few random starts tell. By Heaps' law the number of kinds grows as a power of the number of starts,
-and the exponent is the share of the kinds that have been met only once.
+A few random starts tell. By Heaps' law the number of kinds grows as a power of the number of
+starts, and the exponent is the share of the kinds that have been met only once.
 """
 
 from collections import Counter
