@@ -8,11 +8,15 @@ from .api.lookup import lookup as lookup
 from .api.merge import Merged as Merged
 from .api.parents import Parents as Parents
 from .api.parents import parents as parents
+from .api.rules import Evolutions as Evolutions
+from .api.rules import rules as rules
 from .api.running import Headway as Headway
 from .api.sequence import Sequence as Sequence
 from .api.show import Description as Description
 from .census.counts import Count as Count
 from .census.coverage import Coverage as Coverage
+from .census.evolutions import Evolution as Evolution
+from .census.evolutions import Motion as Motion
 from .census.fates import Fates as Fates
 from .census.plane import PlaneFates as PlaneFates
 from .census.scope import Census as Census

@@ -177,19 +177,28 @@ def _run(database: Database, rest: _Rest, how: Running) -> None:
             if not spans:
                 return
             left, spent = rest.profile.share(spans), clock.now() - began
-            # The estimate counts as much as timing a fifth of the work, as pieces differ in cost.
-            pace = (spent + 0.2 * estimate.seconds) / (1.2 - min(left, 1))
-            outgrown = spent > _OUTGROWN[0] * estimate.seconds + _OUTGROWN[1]
-            how.watch(
-                Headway(estimate.question, progress, left * pace, how.workers.size(), outgrown)
-            )
+            how.watch(headway_of(estimate, progress, left, spent, how.workers))
+
+
+def headway_of(
+    estimate: Estimate, progress: float, left: float, spent: float, workers: Workers
+) -> Headway:
+    """After so many seconds, with a share of the estimated work `left`."""
+    # The estimate counts as much as timing a fifth of the work, as pieces differ in cost.
+    pace = (spent + 0.2 * estimate.seconds) / (1.2 - min(left, 1))
+    outgrown = spent > _OUTGROWN[0] * estimate.seconds + _OUTGROWN[1]
+    return Headway(estimate.question, progress, left * pace, workers.size(), outgrown)
+
+
+def pieces_of(profile: Profile, spans: list[Span], workers: Workers) -> list[Span]:
+    """The spans in pieces of like cost, enough to keep the workers busy."""
+    tasks = min(int(profile.seconds / workers.seconds), _MOST_PIECES)
+    return profile.cut(spans, max(4 * workers.cores(), tasks))
 
 
 def _batches(rest: _Rest, spans: list[Span], workers: Workers) -> Iterator[list[Outcome]]:
     batch, due = list[Outcome](), clock.now() + _SAVE_SECONDS
-    tasks = min(int(rest.profile.seconds / workers.seconds), _MOST_PIECES)
-    pieces = rest.profile.cut(spans, max(4 * workers.cores(), tasks))
-    for outcome in sweep(workers, rest.job, pieces):
+    for outcome in sweep(workers, rest.job, pieces_of(rest.profile, spans, workers)):
         if outcome:
             batch.append(outcome)
         if clock.now() >= due or sum(each.work for each in batch) >= _SAVE_WORK:

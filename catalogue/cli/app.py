@@ -27,6 +27,7 @@ from .parents import parents
 from .pipes import while_read
 from .populate import populate
 from .query import query
+from .rules import rules
 from .sequence import sequence
 from .show import show
 from .stats import stats
@@ -43,6 +44,7 @@ COMMANDS: tuple[Callable[..., None], ...] = (
     identify,
     parents,
     add,
+    rules,
     export,
     gallery,
     evolve,

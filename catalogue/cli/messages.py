@@ -11,7 +11,7 @@ from .pipes import while_read
 _KEYWORDS = (
     "rows cols rule topology period symmetry free walled spaceships displacement sort limit steps "
     "jobs scheduler yes search sample seed out file format sheet scale size "
-    "generations margin count timeout cnf labels grid_lines blank first"
+    "generations margin count timeout cnf between labels grid_lines blank first"
 )
 _KEYWORD = re.compile(f"`({_KEYWORDS.replace(' ', '|')})`")
 

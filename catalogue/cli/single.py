@@ -9,7 +9,9 @@ from typer import Option
 from ..api.sources import Source
 from ..errors import BadInputError
 
-ANY_PATTERN = "A file, - for standard input, an id, a name or a Catagolue address."
+ANY_PATTERN = (
+    "A file, - for standard input, an id, a name, a Catagolue address, or RLE such as '3o!'."
+)
 
 
 class TableOrJson(StrEnum):

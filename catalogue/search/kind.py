@@ -17,6 +17,9 @@ Described = TypeVar("Described")
 InReach = Callable[[Question], bool]
 """Whether any search can take a question."""
 
+UNSTORED: Any = None
+"""The `results` of a search that only lists what it finds."""
+
 
 class Results(Protocol[Asked, Described]):
     """How one kind of result is kept. A module provides it, and searches can share one."""

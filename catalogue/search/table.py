@@ -4,10 +4,11 @@ from typing import Any
 
 from ..census.scope import Question
 from ..errors import BadInputError
-from . import fates, full, period, plane, ships, symmetric
+from . import fates, full, period, plane, rules, ships, symmetric
 from .kind import Search
 
 SEARCHES: tuple[Search[Any, Any], ...] = (
+    rules.SEARCH,
     plane.SEARCH,
     fates.SEARCH,
     plane.EVERY_SPACESHIP,
@@ -18,7 +19,7 @@ SEARCHES: tuple[Search[Any, Any], ...] = (
 )
 """The first that takes a question answers it."""
 
-RESULTS = tuple(dict.fromkeys(search.results for search in reversed(SEARCHES)))
+RESULTS = tuple(dict.fromkeys(search.results for search in reversed(SEARCHES) if search.results))
 """Every kind of result, the censuses first."""
 
 

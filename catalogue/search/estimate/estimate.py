@@ -12,6 +12,7 @@ from ...figures import DAY, counted, disk_space, duration, rounded
 from ...jit import clock
 from ...jit.stopping import StoppedError, stopping_when
 from ..harvest import Harvest
+from ..kind import UNSTORED
 from ..table import how_to_ask_less, search_for
 from ..units import Plan
 from .profile import Profile
@@ -55,6 +56,8 @@ class Estimate:
             return f"{time}, {disk_space(self.memory_bytes)} of memory"
         if search_for(self.question).needs(self.question):  # Those have estimates of their own.
             return time
+        if search_for(self.question).results is UNSTORED:
+            return f"{time}, {rounded(self.patterns)} to list" if self.patterns else time
         if self.at_least_patterns and not self.patterns:
             return f"{time}, an unknown number of patterns"
         patterns = "1 pattern" if self.patterns == 1 else f"{rounded(self.patterns)} patterns"

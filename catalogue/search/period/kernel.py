@@ -2,10 +2,8 @@
 
 Each *choice* sets the first unknown variable of the puzzle (`puzzle.py`), dead before alive. All
 that the constraints and comparisons then force is set too. The *trail* lists the variables in the
-order in which they were set, so that a conflict can be undone.
-
-The *path* has a bit for each choice so far, 0 for dead and 1 for alive. A leaf's path, padded with
-zeros, is the number of its work unit. So a search can begin at any unit, by replaying its bits.
+order in which they were set, so that a conflict can be undone. The *path* of the choices numbers
+the work units (`paths.py`).
 """
 
 from typing import NamedTuple
@@ -15,11 +13,10 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, kernel, u64
 from ...life.board import Board
+from ..paths import Path, to_replay
 from .propagation import ALIVE, CONFLICT, DEAD, LATER, SLOTS, UNKNOWN
 from .puzzle import Indices, Puzzle
 from .variables import ALWAYS_ALIVE, ALWAYS_DEAD, FIRST_VARIABLE
-
-Path = NDArray[np.uint8]
 
 REASONING = 2
 """Raise this when the conclusions drawn from a choice, or their order, change: so does the tree."""
@@ -85,9 +82,7 @@ def _backtrack(
     puzzle: Puzzle, solver: _Solver, path: Path, last: Path, effort: int, found: Board
 ) -> tuple[bool, int, int]:
     states, counters, choices = solver.states, solver.counters, solver.choices
-    replayed = len(path)  # The path that was given is all zeros from here on.
-    while replayed and not path[replayed - 1]:
-        replayed -= 1
+    replayed = to_replay(path)
     pinned = 0  # So many choices agree with `last`, and to change one would overshoot it.
     variable = FIRST_VARIABLE
     depth = boards = choices_made = 0

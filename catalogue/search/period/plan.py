@@ -10,8 +10,9 @@ import numpy as np
 from ...census.scope import Question
 from ...life.grid import Grid
 from ...life.symmetry import groups_on
+from ..paths import path_of, unit_of
 from ..units import Cycles, Part, Plan, Progress
-from .kernel import REASONING, Path, search
+from .kernel import REASONING, search
 from .puzzle import Puzzle, puzzle_of
 
 _MOST_BOARDS = 20_000
@@ -41,25 +42,15 @@ def part_of(prepared: Callable[[], Puzzle], depth: int, grid: Grid, box: Grid) -
 
     def advance(first: int, end: int, effort: int) -> Progress:
         puzzle = prepared()
-        path, last = _path_of(first, depth), _path_of(end - 1, depth)
+        path, last = path_of(first, depth), path_of(end - 1, depth)
         found = np.empty((min(1 + effort // 128, _MOST_BOARDS), box.cells), bool)
         done, count, choices = search(puzzle, path, last, effort, found)
         boards = np.zeros((count, grid.rows, grid.cols), bool)
         boards[:, : box.cols, : box.rows] = found[:count].reshape(count, box.cols, box.rows)
         cycles = Cycles(boards, np.full(count, puzzle.period, np.int64))
-        return Progress(end if done else _unit_of(path), cycles, choices)
+        return Progress(end if done else unit_of(path), cycles, choices)
 
     return Part(1 << depth, advance)
-
-
-def _path_of(unit: int, depth: int) -> Path:
-    """The bits of a unit's number, the highest first."""
-    return np.unpackbits(np.frombuffer(unit.to_bytes((depth + 7) // 8), np.uint8))[-depth:]
-
-
-def _unit_of(path: Path) -> int:
-    padding = -len(path) % 8
-    return int.from_bytes(np.packbits(path).tobytes()) >> padding
 
 
 def _fingerprint(puzzle: Puzzle) -> str:

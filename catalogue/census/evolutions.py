@@ -1,0 +1,109 @@
+"""Evolutions: what a start can be, in any isotropic rule."""
+
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from ..life.board import Board, unpack
+from ..life.run_lengths import rle_of
+from ..life.transitions import RuleRange, spelled
+from ..patterns.pattern import speed_of
+from .scope import Question
+
+LONGEST_PERIOD = 10_000
+"""A start is followed for no more generations than this."""
+
+FIELDS = (
+    *("apgcode", "period", "dx", "dy", "speed", "population"),
+    *("min_rule", "max_rule", "free_transitions", "rule", "rle"),
+)
+"""The keys of an evolution's record."""
+
+
+@dataclass(frozen=True)
+class RulesQuestion(Question):
+    """Which evolutions fit this grid as a box: those of one `start`, or of every start?
+
+    The grid's rule plays no part, and the scope has no period, since a range of them is searched.
+    """
+
+    start: tuple[tuple[bool, ...], ...] | None = None
+    least_period: int = 1
+    most_period: int | None = None
+    between: RuleRange = field(default_factory=RuleRange)
+    listed: bool = True  # Each is described. Otherwise they are only counted.
+
+    def __str__(self) -> str:
+        return f"{'the' if self.start else 'every'} start in {self.grid.size}"
+
+
+class Motion(NamedTuple):
+    """A period, and how far an evolution moves in it, with dx ≥ dy ≥ 0."""
+
+    period: int
+    dx: int
+    dy: int
+
+    @property
+    def speed(self) -> str | None:
+        """As people write it, such as "c/4 diagonal"; None if it does not travel."""
+        return speed_of(self.dx, self.dy, self.period) if self.dx else None
+
+
+@dataclass(frozen=True, slots=True)
+class Evolution:
+    """A still life, oscillator or spaceship, and the rules in which it runs so.
+
+    It is drawn as the 5S project draws a ship: in the phase with the fewest cells, and then the
+    least area, turned so that it moves `dx` cells right and `dy` down in a period.
+    """
+
+    apgcode: str
+    period: int
+    dx: int
+    dy: int
+    population: int
+    rule_range: RuleRange
+    rule: str  # the least one of its range among those that were searched
+    height: int
+    width: int
+    cells: bytes = field(repr=False)
+
+    @property
+    def motion(self) -> Motion:
+        return Motion(self.period, self.dx, self.dy)
+
+    @property
+    def min_rule(self) -> str:
+        return spelled(self.rule_range.needed)
+
+    @property
+    def max_rule(self) -> str:
+        return spelled(self.rule_range.allowed)
+
+    @property
+    def board(self) -> Board:
+        return unpack(self.cells, self.height, self.width)
+
+    @property
+    def rle(self) -> str:
+        """For Golly, or for any command of lifecat."""
+        return rle_of(self.cells, self.height, self.width, self.rule)
+
+    @property
+    def runs(self) -> str:
+        """The RLE on one line, without its header."""
+        return self.rle.partition("\n")[2].replace("\n", "")
+
+    def record(self) -> dict[str, Any]:
+        """The same as plain values, fit for JSON."""
+        return {
+            "apgcode": self.apgcode,
+            "period": self.period,
+            "dx": self.dx,
+            "dy": self.dy,
+            "speed": self.motion.speed,
+            "population": self.population,
+            **self.rule_range.record(),
+            "rule": self.rule,
+            "rle": self.rle,
+        }

@@ -1,0 +1,143 @@
+"""From a start that comes back to its evolution, by running it again on a canvas."""
+
+from collections.abc import Iterator
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ...census.evolutions import Evolution, RulesQuestion
+from ...jit.compiling import i64, kernel, nonallocating, u64
+from ...life.grid import Grid, Topology
+from ...life.symmetry import FLIP, MIRROR, TRANSPOSE
+from ...life.transitions import TRANSITION_OF, RuleRange, spelled
+from ...patterns.batch.canvas import (
+    Bytes,
+    Canvas,
+    Neighbourhoods,
+    advance,
+    at,
+    canvas_for,
+    live_view,
+    look_around,
+    read,
+    turned,
+)
+from ...patterns.batch.codes import improve, longest_code
+from ...patterns.ids import pattern_id
+from .finds import Records
+from .tree import ALIVE
+
+_AT_ONCE = 500  # So few are described in a moment, whatever their periods.
+
+
+class _Scratch(NamedTuple):
+    cells: Bytes
+    around: Neighbourhoods
+    board: Bytes  # a phase, cropped
+    digits: Bytes
+    code: Bytes
+
+
+class _Described(NamedTuple):
+    """A row for each evolution."""
+
+    used: Bytes  # for each transition, whether it is met
+    codes: Bytes
+    boards: Bytes  # the phase that it is drawn in
+    sizes: NDArray[np.int64]  # the length of the code, and the height and width of the board
+
+
+def evolutions_in(records: Records, question: RulesQuestion) -> Iterator[Evolution]:
+    side = question.grid.lying().cols
+    canvas, longest = canvas_for(Grid(side + 2, side + 2)), longest_code(side, side)
+    scratch = _Scratch(
+        np.zeros(canvas.size, np.uint8),
+        np.zeros(canvas.size, np.uint16),
+        *(np.zeros(length, np.uint8) for length in (side * side, longest, longest)),
+    )
+    for first in range(0, len(records), _AT_ONCE):
+        some = records[first : first + _AT_ONCE]
+        out = _Described(
+            np.zeros(some["states"].shape, np.uint8),
+            np.zeros((len(some), longest), np.uint8),
+            np.zeros((len(some), side * side), np.uint8),
+            np.zeros((len(some), 3), np.int64),
+        )
+        describe(canvas, scratch, some, out)
+        rows = zip(
+            some[["period", "down", "across", "population"]].tolist(),
+            *(_packed(bits, "little") for bits in (some["states"] == ALIVE, out.used)),
+            map(bytes, out.codes),
+            _packed(out.boards, "big"),
+            out.sizes.tolist(),
+            strict=True,
+        )
+        for (period, *move, population), alive, used, code, cells, (length, height, width) in rows:
+            dy, dx = sorted(map(abs, move))
+            rules = RuleRange.agreeing(*(int.from_bytes(bits, "little") for bits in (alive, used)))
+            where = Topology.PLANE if dx else Topology.BOUNDED
+            apgcode = pattern_id(where, False, period, population, (0, 0), code[:length].decode())
+            rule = spelled(rules.needed | question.between.needed)
+            cells = cells[: (height * width + 7) // 8]
+            yield Evolution(apgcode, period, dx, dy, population, rules, rule, height, width, cells)
+
+
+def _packed(bits: NDArray[Any], order: Any) -> Iterator[bytes]:
+    return map(bytes, np.packbits(bits, axis=1, bitorder=order))
+
+
+@kernel("the code that describes evolutions")
+def describe(canvas: Canvas, scratch: _Scratch, records: Records, out: _Described) -> None:
+    for n in range(len(records)):
+        _describe(canvas, scratch, records[n], out, n)
+
+
+@nonallocating
+def _describe(canvas: Canvas, scratch: _Scratch, found: Any, out: _Described, n: int) -> None:
+    cells, board = scratch.cells, scratch.board
+    for square in range(512):
+        canvas.table[square] = found.states[TRANSITION_OF[square]] == ALIVE
+    height, width = found.height, canvas.cols - 2
+    for row in range(height):
+        for col in range(width):
+            board[row * width + col] = (found.start[row] >> u64(3 * col)) & u64(1)
+    length, least_area = i64(len(scratch.code) + 1), canvas.size
+    for _ in range(found.period):
+        population = _place(canvas, board, height, width, cells)
+        view = live_view(canvas, cells)
+        length = improve(cells, view, out.codes[n], length, scratch.digits, scratch.code)
+        if population == found.population and view.height * view.width < least_area:
+            least_area, drawn = view.height * view.width, turned(view, _heading(found))
+            read(cells, drawn, out.boards[n])
+            out.sizes[n, 1], out.sizes[n, 2] = drawn.height, drawn.width
+        look_around(canvas, cells, scratch.around)
+        for place in range(at(canvas, 0, 0), at(canvas, height + 2, 0)):
+            out.used[n, TRANSITION_OF[scratch.around[u64(place)]]] = 1
+        advance(canvas, cells, scratch.around)
+        view = live_view(canvas, cells)
+        read(cells, view, board)
+        height, width = view.height, view.width
+    out.sizes[n, 0] = length
+
+
+@nonallocating
+def _place(canvas: Canvas, board: Bytes, height: int, width: int, cells: Bytes) -> int:
+    """Put a board alone on the canvas, one cell from the top and left: its population."""
+    for place in range(canvas.size):
+        cells[place] = 0
+    population = 0
+    for row in range(height):
+        for col in range(width):
+            cells[u64(at(canvas, row + 1, col + 1))] = cell = board[u64(row * width + col)]
+            population += cell
+    return population
+
+
+@nonallocating
+def _heading(found: Any) -> int:
+    """The orientation in which it moves to the right, and at most as far down."""
+    orientation, down, across = 0, found.down, found.across
+    if abs(down) > abs(across):
+        orientation, down, across = TRANSPOSE, across, down
+    return orientation | (FLIP if down < 0 else 0) | (MIRROR if across < 0 else 0)
