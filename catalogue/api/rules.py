@@ -3,11 +3,11 @@
 import math
 from collections import Counter
 from collections.abc import Callable, Generator, Iterator
-from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
+from more_itertools import consume
 
 from ..census.evolutions import LONGEST_PERIOD, Evolution, Motion, RulesQuestion
 from ..census.filter import parse_filter
@@ -24,13 +24,14 @@ from ..search.estimate.estimate import Consent, estimate_from, profile_of, requi
 from ..search.rules.finds import Records, summary_of
 from ..search.running.sweeping import sweep
 from ..search.running.tasks import Job, Outcome, plan_for, run_task
-from ..search.running.workers import interruptibly
+from ..search.running.workers import Workers, interruptibly
 from ..search.table import check_reach
 from .running import Event, headway_of, pieces_of, workers_for
 from .sources import Source, drawing_in
 
-_HEAD_START = 1.5  # Most searches end within so many seconds, and need no estimate.
+_BRIEF_SECONDS, _BRIEF_WORK = 1.5, 60_000
 _HEADWAY_SECONDS = 0.5
+_SINGLE_PERIODS = 8
 
 
 def rules(
@@ -75,7 +76,7 @@ def rules(
     check_reach(question)
     limit = None if limit is None else whole_number("limit", limit, 0)
     jobs = None if jobs is None else positive("jobs", jobs)
-    return Evolutions(question, bool(smallest), limit, jobs, yes, watch)
+    return Evolutions(question, _How(bool(smallest), limit, jobs, yes, watch))
 
 
 def _start_in(source: Source, box: Grid) -> tuple[tuple[bool, ...], ...]:
@@ -90,119 +91,140 @@ def _start_in(source: Source, box: Grid) -> tuple[tuple[bool, ...], ...]:
     return tuple(map(tuple, board.tolist()))
 
 
-class Evolutions:
-    """A search across rules. It runs whenever it is iterated over or counted.
+@dataclass(frozen=True)
+class _How:
+    smallest: bool
+    limit: int | None
+    jobs: int | None
+    yes: Consent
+    watch: Callable[[Event], None]
 
-    After a run, `complete` tells whether nothing was left out, and `verdict` says so in words.
-    `found` has the number of evolutions of each `Motion` that the run met, given out or not.
+    @property
+    def stops_early(self) -> bool:
+        """The smallest are only known at the end, whatever the limit."""
+        return self.limit is not None and not self.smallest
+
+
+class Evolutions(Iterator[Evolution]):
+    """A stream of evolutions, which searches as it is read.
+
+    At its end, `complete` tells whether nothing was left out, and `verdict` says so in words.
+    `found` has the number of each `Motion` that the search has met, given out or not.
     """
 
-    def __init__(
-        self,
-        question: RulesQuestion,
-        smallest: bool,
-        limit: int | None,
-        jobs: int | None,
-        yes: Consent,
-        watch: Callable[[Event], None],
-    ):
-        self._question, self._smallest, self._limit = question, smallest, limit
-        self._jobs, self._yes, self._watch = jobs, yes, watch
-        self._begin()
-
-    def _begin(self) -> None:
+    def __init__(self, question: RulesQuestion, how: _How):
+        self._question, self._how = question, how
         self.found = Counter[Motion]()
-        self._searched = self._cut_short = self._given_all = False
+        self._ended = self._cut_short = False
+        self._stream = self._listed()
 
-    def __iter__(self) -> Iterator[Evolution]:
-        from ..search.rules.describing import evolutions_in
-
-        self._begin()
-        room = math.inf if self._limit is None else self._limit
-        with closing(self._the_smallest() if self._smallest else self._all()) as batches:
-            for records in batches:
-                yield from evolutions_in(records[: int(min(room, len(records)))], self._question)
-                room -= len(records)
-                if room < 0 or (room == 0 and not self._searched):
-                    return
-        self._given_all = True
+    def __next__(self) -> Evolution:
+        return next(self._stream)
 
     def count(self) -> dict[Motion, int]:
-        """How many of each period and displacement it would give. That is quicker than listing."""
-        if self._smallest or self._limit is not None:
-            return dict(sorted(Counter(evolution.motion for evolution in self).items()))
-        self._begin()
-        for _ in self._outcomes(listed=False):
-            pass
-        self._given_all = True
+        """How many of each period and displacement it gives in all, in place of reading it."""
+        self._stream.close()
+        self.found, self._ended = Counter(), False
+        if self._how.smallest or self._how.stops_early:
+            return dict(sorted(Counter(each.motion for each in self._listed()).items()))
+        consume(self._tallied(replace(self._question, listed=False)))
+        self._ended = True
         return dict(sorted(self.found.items()))
 
     @property
     def complete(self) -> bool:
-        return self._given_all and not self._cut_short
+        return self._ended and not self._cut_short
 
     @property
     def verdict(self) -> str:
+        if not self._ended:
+            where = "" if self._how.limit is None else f" at a `limit` of {self._how.limit:,}"
+            return f"Incomplete: it stopped{where}, and there may be more."
         total = counted(self.found.total(), "evolution")
-        if not self._given_all:
-            why = "it was stopped" if self._limit is None else f"`limit` is {self._limit:,}"
-            return f"Incomplete: {why}, and there may be more."
-        if self._smallest and self.found:
+        if self._how.smallest and self.found:
             total = f"the {len(self.found):,} smallest of {total}"
         if self._cut_short:
             return (
                 f"Incomplete: {total} to period {LONGEST_PERIOD:,}. "
-                "Some starts were still running then, and may have a longer period."
+                "A start was still running then, and may have a longer period."
             )
         return f"Complete for {self._question}: {total}."
 
-    def _all(self) -> Generator[Records, None, None]:
-        with closing(self._outcomes(listed=True)) as outcomes:
-            yield from (outcome.described.records for outcome in outcomes)
+    def _listed(self) -> Generator[Evolution, None, None]:
+        from ..search.rules.describing import evolutions_in
 
-    def _the_smallest(self) -> Generator[Records, None, None]:
+        room = math.inf if self._how.limit is None else self._how.limit
+        for records in [self._smallest()] if self._how.smallest else self._all():
+            yield from evolutions_in(records[: int(min(room, len(records)))], self._question)
+            room -= len(records)
+            if room < 0 or (room == 0 and self._how.stops_early):
+                return
+        self._ended = True
+
+    def _all(self) -> Iterator[Records]:
+        stages = _stages(self._question) if self._how.stops_early else [self._question]
+        return (each.described.records for stage in stages for each in self._tallied(stage))
+
+    def _smallest(self) -> Records:
         """A tie goes to the lowest unit, so the order of the tasks makes no difference."""
         best: dict[Motion, tuple[Any, ...]] = {}
-        for outcome in self._outcomes(listed=False):
+        for outcome in self._tallied(replace(self._question, listed=False)):
             counts, records, _ = outcome.described
             for motion, record in zip(counts, records, strict=True):
                 rival = record["population"], outcome.done, record.copy()
                 best[motion] = min(best.get(motion, rival), rival, key=lambda each: each[:2])
-        yield np.array([best[motion][2] for motion in sorted(best)])
+        return np.array([best[motion][2] for motion in sorted(best)])
 
-    def _outcomes(self, listed: bool) -> Generator[Outcome, None, None]:
-        """The outcome of each task, after it has been counted."""
-        question = replace(self._question, listed=listed)
-        stops_early = self._limit is not None and not self._smallest
-        with workers_for(self._jobs, None) as workers:
-            plan = interruptibly(plan_for, question)
-            job, units = Job(question, plan.version, summary_of), plan.units
+    def _tallied(self, question: RulesQuestion) -> Iterator[Outcome]:
+        for outcome in _outcomes(question, self._how):
+            self.found += outcome.described.counts
+            self._cut_short |= outcome.described.cut_short
+            yield outcome
 
-            def taken(outcome: Outcome) -> Outcome:
-                nonlocal units
-                units -= outcome.done[1] - outcome.done[0]
-                self.found += outcome.described.counts
-                self._cut_short |= outcome.described.cut_short
-                self._searched = not units
-                return outcome
 
-            seconds = workers.seconds if stops_early else _HEAD_START
-            first = taken(interruptibly(run_task, job, (0, plan.units), seconds))
-            if stops_early or self._searched:
-                yield first
-            if self._searched:
-                return
-            spans = gaps((0, plan.units), [first.done])
-            profile = interruptibly(profile_of, question, plan, spans, workers.cores())
-            self._watch(estimate := estimate_from(question, profile, workers.cores()))
-            if not stops_early:  # Nothing is given out before a refusal.
-                require_consent(estimate, self._yes)
-                yield first
-            left, began, due = 1.0, clock.now(), clock.now() + _HEADWAY_SECONDS
-            for outcome in sweep(workers, job, pieces_of(profile, spans, workers)):
-                if outcome:
-                    left = max(left - profile.share([outcome.done]), 0)
-                    yield taken(outcome)
-                if (now := clock.now()) >= due:
-                    self._watch(headway_of(estimate, 1 - left, left, now - began, workers))
-                    due = now + _HEADWAY_SECONDS
+def _stages(question: RulesQuestion) -> Iterator[RulesQuestion]:
+    """The shortest periods one by one, and then the rest.
+
+    In a large box, a search for any period at once is lost among branches that never return.
+    """
+    least, most = question.least_period, question.most_period or LONGEST_PERIOD
+    rest = min(least + _SINGLE_PERIODS, most)
+    yield from (replace(question, least_period=p, most_period=p) for p in range(least, rest))
+    yield replace(question, least_period=rest)
+
+
+def _head_start(job: Job, units: int, workers: Workers) -> list[Outcome]:
+    """The first tasks. Most searches end within them, in less time than an estimate takes."""
+    outcomes, reached, deadline = list[Outcome](), 0, clock.worked() + _BRIEF_SECONDS
+    while reached < units and clock.worked() < deadline:
+        outcomes.append(interruptibly(run_task, job, (reached, units), workers.seconds))
+        reached = outcomes[-1].done[1]
+        if sum(outcome.work for outcome in outcomes) >= _BRIEF_WORK:
+            break
+    return outcomes
+
+
+def _outcomes(question: RulesQuestion, how: _How) -> Iterator[Outcome]:
+    """Run all the units. Nothing is given out before a refusal, and a limit needs no consent."""
+    with workers_for(how.jobs, None) as workers:
+        plan = interruptibly(plan_for, question)
+        job = Job(question, plan.version, summary_of)
+        firsts = _head_start(job, plan.units, workers)
+        spans = gaps((0, plan.units), [outcome.done for outcome in firsts])
+        if how.stops_early or not spans:
+            yield from firsts
+        if not spans:
+            return
+        profile = interruptibly(profile_of, question, plan, spans, workers.cores())
+        how.watch(estimate := estimate_from(question, profile, workers.cores()))
+        if not how.stops_early:
+            require_consent(estimate, how.yes)
+            yield from firsts
+        left, began, due = 1.0, clock.now(), clock.now() + _HEADWAY_SECONDS
+        for outcome in sweep(workers, job, pieces_of(profile, spans, workers)):
+            if outcome:
+                left = max(left - profile.share([outcome.done]), 0)
+                yield outcome
+            if (now := clock.now()) >= due:
+                how.watch(headway_of(estimate, 1 - left, left, now - began, workers))
+                due = now + _HEADWAY_SECONDS

@@ -1,11 +1,12 @@
 """Evolutions: what a start can be, in any isotropic rule."""
 
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..life.board import Board, unpack
 from ..life.run_lengths import rle_of
-from ..life.transitions import RuleRange, spelled
+from ..life.transitions import RuleRange, Transitions, spelled
 from ..patterns.pattern import speed_of
 from .scope import Question
 
@@ -63,7 +64,7 @@ class Evolution:
     dy: int
     population: int
     rule_range: RuleRange
-    rule: str  # the least one of its range among those that were searched
+    transitions: Transitions = field(repr=False)  # those of `rule`
     height: int
     width: int
     cells: bytes = field(repr=False)
@@ -73,12 +74,17 @@ class Evolution:
         return Motion(self.period, self.dx, self.dy)
 
     @property
+    def rule(self) -> str:
+        """The least rule of its range among those that were searched."""
+        return spelled(self.transitions)
+
+    @property
     def min_rule(self) -> str:
-        return spelled(self.rule_range.needed)
+        return self.rule_range.min_rule
 
     @property
     def max_rule(self) -> str:
-        return spelled(self.rule_range.allowed)
+        return self.rule_range.max_rule
 
     @property
     def board(self) -> Board:
@@ -87,23 +93,35 @@ class Evolution:
     @property
     def rle(self) -> str:
         """For Golly, or for any command of lifecat."""
-        return rle_of(self.cells, self.height, self.width, self.rule)
+        return self._rle_under(self.rule)
 
     @property
     def runs(self) -> str:
         """The RLE on one line, without its header."""
-        return self.rle.partition("\n")[2].replace("\n", "")
+        return _rle_parts(self.cells, self.height, self.width)[1].replace("\n", "")
 
     def record(self) -> dict[str, Any]:
         """The same as plain values, fit for JSON."""
+        rules = self.rule_range.record()
+        rule = str(rules["min_rule"]) if self.transitions == self.rule_range.needed else self.rule
         return {
             "apgcode": self.apgcode,
             "period": self.period,
             "dx": self.dx,
             "dy": self.dy,
-            "speed": self.motion.speed,
+            "speed": self.motion.speed if self.dx else None,
             "population": self.population,
-            **self.rule_range.record(),
-            "rule": self.rule,
-            "rle": self.rle,
+            **rules,
+            "rule": rule,
+            "rle": self._rle_under(rule),
         }
+
+    def _rle_under(self, rule: str) -> str:
+        header, body = _rle_parts(self.cells, self.height, self.width)
+        return f"{header}{rule}\n{body}"
+
+
+@lru_cache(maxsize=4096)  # Evolution after evolution is drawn in the same few phases.
+def _rle_parts(cells: bytes, height: int, width: int) -> list[str]:
+    """The header, up to its rule, and the rest."""
+    return rle_of(cells, height, width, "").split("\n", 1)

@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from enum import StrEnum
 from typing import Annotated
 
@@ -81,32 +82,42 @@ def rules(
         sys.stdout.flush()  # What has been found reaches a pipe without waiting for more.
         meter.watch(event)
 
-    with SearchMeter(resumes=False) as meter:
-        found = lifecat.rules(
-            None if start is None else source_of(start),
-            rows=rows,
-            cols=cols,
-            period=period,
-            spaceships=spaceships,
-            displacement=displacement,
-            max_population=max_population,
-            between=between,
-            smallest=smallest,
-            limit=limit,
-            jobs=jobs,
-            yes=yes or ask,
-            watch=watch,
-        )
-        if count:
-            counts = found.count()
-            meter.clear()
-            _print_counts(counts, format)
-        elif sys.stdout.isatty():  # The bar of progress must make way for each line.
-            _print_evolutions(side_effect(lambda _: meter.clear(), found), format)
-        else:
-            _print_evolutions(found, format)
+    meter = SearchMeter()
+    found = lifecat.rules(
+        None if start is None else source_of(start),
+        rows=rows,
+        cols=cols,
+        period=period,
+        spaceships=spaceships,
+        displacement=displacement,
+        max_population=max_population,
+        between=between,
+        smallest=smallest,
+        limit=limit,
+        jobs=jobs,
+        yes=yes or ask,
+        watch=watch,
+    )
+    try:
+        with closing(meter):
+            _print(found, count, format, meter)
+    except KeyboardInterrupt:
+        note("Stopped, so the list is incomplete.")
+        raise
     sys.stdout.flush()
     note(found.verdict)
+
+
+def _print(found: "lifecat.Evolutions", count: bool, format: Listing, meter: SearchMeter) -> None:
+    """On a terminal, the bar of progress makes way for each line."""
+    if count:
+        counts = found.count()
+        meter.clear()
+        _print_counts(counts, format)
+    elif sys.stdout.isatty():
+        _print_evolutions(side_effect(lambda _: meter.clear(), found), format)
+    else:
+        _print_evolutions(found, format)
 
 
 def _print_counts(counts: dict[Motion, int], format: Listing) -> None:

@@ -20,9 +20,9 @@ Transitions = int
 
 _CLASSES = [f"{digit}{letter}" for digit, letters in enumerate(LETTERS) for letter in letters]
 _CLASS_OF = np.argmax([chosen_by(name) for name in _CLASSES], axis=0)
-_BY_COUNT = [  # For each count of neighbours, its classes as bits.
-    (1 << end) - (1 << first) for first, end in pairwise([0, *accumulate(map(len, LETTERS))])
-]
+_ENDS = [0, *accumulate(map(len, LETTERS))]
+_GROUPS = [(1 << _ENDS[end]) - (1 << _ENDS[first]) for first, end in pairwise((0, 3, 4, 5, 6, 9))]
+"""The classes, as bits, that have 0 to 2 neighbours, then 3, 4 and 5, and then 6 to 8."""
 
 NAMES = [half + name for half in "BS" for name in _CLASSES]
 TRANSITION_OF = (_CLASS_OF + len(_CLASSES) * ALIVE).astype(np.uint8)
@@ -42,12 +42,12 @@ def spelled(transitions: Transitions) -> str:
 
 
 def _terms(classes: int) -> str:
-    return "".join([_term(classes & mask) for mask in _BY_COUNT])
+    return "".join([_terms_in_group(classes & group) for group in _GROUPS])
 
 
 @cache
-def _term(classes: int) -> str:
-    """The term for some classes with one count of neighbours. There are only 10,000 or so."""
+def _terms_in_group(classes: int) -> str:
+    """All five groups together have only about 11,000 subsets."""
     return terms_for(((classes >> _CLASS_OF) & 1) > 0)
 
 

@@ -1,6 +1,7 @@
 """From a start that comes back to its evolution, by running it again on a canvas."""
 
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -10,7 +11,7 @@ from ...census.evolutions import Evolution, RulesQuestion
 from ...jit.compiling import i64, kernel, nonallocating, u64
 from ...life.grid import Grid, Topology
 from ...life.symmetry import FLIP, MIRROR, TRANSPOSE
-from ...life.transitions import TRANSITION_OF, RuleRange, spelled
+from ...life.transitions import TRANSITION_OF, RuleRange, Transitions
 from ...patterns.batch.canvas import (
     Bytes,
     Canvas,
@@ -22,10 +23,11 @@ from ...patterns.batch.canvas import (
     look_around,
     read,
     turned,
+    view_of,
 )
 from ...patterns.batch.codes import improve, longest_code
 from ...patterns.ids import pattern_id
-from .finds import Records
+from .finds import Records, distances_of
 from .tree import ALIVE
 
 _AT_ONCE = 500  # So few are described in a moment, whatever their periods.
@@ -65,26 +67,36 @@ def evolutions_in(records: Records, question: RulesQuestion) -> Iterator[Evoluti
             np.zeros((len(some), 3), np.int64),
         )
         describe(canvas, scratch, some, out)
-        rows = zip(
-            some[["period", "down", "across", "population"]].tolist(),
-            *(_packed(bits, "little") for bits in (some["states"] == ALIVE, out.used)),
-            map(bytes, out.codes),
-            _packed(out.boards, "big"),
-            out.sizes.tolist(),
-            strict=True,
+        yield from _evolutions(some, out, question.between)
+
+
+def _evolutions(records: Records, out: _Described, between: RuleRange) -> Iterator[Evolution]:
+    lengths, heights, widths = out.sizes.T.tolist()
+    near, far = distances_of(records).tolist()
+    periods, populations = records["period"].tolist(), records["population"].tolist()
+    alive, used = _transitions(records["states"] == ALIVE), _transitions(out.used)
+    codes, boards = _rows(out.codes), _rows(np.packbits(out.boards, axis=1))
+    for n, rules in enumerate(map(RuleRange.agreeing, alive, used)):
+        yield Evolution(
+            _prefix(far[n] > 0, periods[n], populations[n]) + codes[n][: lengths[n]].decode(),
+            *(periods[n], far[n], near[n], populations[n], rules, rules.needed | between.needed),
+            *(heights[n], widths[n], boards[n][: (heights[n] * widths[n] + 7) // 8]),
         )
-        for (period, *move, population), alive, used, code, cells, (length, height, width) in rows:
-            dy, dx = sorted(map(abs, move))
-            rules = RuleRange.agreeing(*(int.from_bytes(bits, "little") for bits in (alive, used)))
-            where = Topology.PLANE if dx else Topology.BOUNDED
-            apgcode = pattern_id(where, False, period, population, (0, 0), code[:length].decode())
-            rule = spelled(rules.needed | question.between.needed)
-            cells = cells[: (height * width + 7) // 8]
-            yield Evolution(apgcode, period, dx, dy, population, rules, rule, height, width, cells)
 
 
-def _packed(bits: NDArray[Any], order: Any) -> Iterator[bytes]:
-    return map(bytes, np.packbits(bits, axis=1, bitorder=order))
+@lru_cache(maxsize=4096)
+def _prefix(travels: bool, period: int, population: int) -> str:
+    where = Topology.PLANE if travels else Topology.BOUNDED
+    return pattern_id(where, False, period, population, (0, 0), code="")
+
+
+def _transitions(chosen: NDArray[Any]) -> list[Transitions]:
+    return [int.from_bytes(row, "little") for row in _rows(np.packbits(chosen, 1, "little"))]
+
+
+def _rows(table: Bytes) -> list[bytes]:
+    rows: list[bytes] = np.ascontiguousarray(table).view(f"V{table.shape[1]}").ravel().tolist()
+    return rows
 
 
 @kernel("the code that describes evolutions")
@@ -98,14 +110,14 @@ def _describe(canvas: Canvas, scratch: _Scratch, found: Any, out: _Described, n:
     cells, board = scratch.cells, scratch.board
     for square in range(512):
         canvas.table[square] = found.states[TRANSITION_OF[square]] == ALIVE
-    height, width = found.height, canvas.cols - 2
+    height, width = found.height, found.width
     for row in range(height):
         for col in range(width):
             board[row * width + col] = (found.start[row] >> u64(3 * col)) & u64(1)
     length, least_area = i64(len(scratch.code) + 1), canvas.size
     for _ in range(found.period):
         population = _place(canvas, board, height, width, cells)
-        view = live_view(canvas, cells)
+        view = view_of(canvas, i64(1), i64(1), height, width)
         length = improve(cells, view, out.codes[n], length, scratch.digits, scratch.code)
         if population == found.population and view.height * view.width < least_area:
             least_area, drawn = view.height * view.width, turned(view, _heading(found))

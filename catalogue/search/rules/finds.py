@@ -48,9 +48,15 @@ class Summary(NamedTuple):
     cut_short: bool
 
 
+def distances_of(records: Records) -> NDArray[np.int64]:
+    """Two rows: how far each moves along one axis, and at least as far along the other."""
+    down, across = np.abs(records["down"]), np.abs(records["across"])
+    return np.array([np.minimum(down, across), np.maximum(down, across)])
+
+
 def summary_of(returns: Returns, _: Grid) -> Summary:
     records = returns.records
-    near, far = np.sort(np.abs([records["down"], records["across"]]), axis=0)
+    near, far = distances_of(records)
     shape = (LONGEST_PERIOD + 1,) * 3
     keys = np.ravel_multi_index((records["period"], far, near), shape)
     order = records["population"].argsort(kind="stable")

@@ -38,7 +38,8 @@ FOUND = np.dtype(
     [
         ("start", np.uint64, ROWS),  # Only the first `height` rows are set.
         ("states", np.uint8, NO_TRANSITION),
-        *((name, np.int64) for name in ("height", "period", "down", "across", "population")),
+        *((name, np.int64) for name in ("height", "width", "population")),
+        *((name, np.int64) for name in ("period", "down", "across")),
     ],
     align=True,
 )
@@ -233,7 +234,8 @@ def _decide(tree: Tree, later: Phase, top: int, left: int, states: Any) -> bool:
 def _record(tree: Tree, last: Phase, period: int, down: int, across: int, evolution: Any) -> None:
     start = tree.phases[0]
     evolution.period, evolution.population = period, last.least_population
-    evolution.down, evolution.across, evolution.height = down, across, start.height
+    evolution.down, evolution.across = down, across
+    evolution.height, evolution.width = start.height, start.width
     for row in range(start.height):
         evolution.start[row] = start.rows[row]
     for transition in range(NO_TRANSITION):
