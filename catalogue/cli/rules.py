@@ -32,8 +32,8 @@ class Listing(StrEnum):
 
 
 def rules(
-    rows: Annotated[int, Option(metavar="N", help="Each phase must fit a box of so many rows")],
-    cols: Annotated[int, Option(metavar="N", help="and so many columns, either way round.")],
+    rows: Annotated[int, Option(metavar="N", help="With --cols: the box that each phase fits.")],
+    cols: Annotated[int, Option(metavar="N", help="With --rows: that box, either way round.")],
     start: Annotated[
         str | None, Argument(metavar="PATTERN", help=f"{ANY_PATTERN} Without it: every start.")
     ] = None,

@@ -19,7 +19,7 @@ from lifecat.life.grid import Grid
 from lifecat.life.transitions import parse_rule_range
 from lifecat.search.rules import trials
 from lifecat.search.rules.plan import plan
-from support import DATA, in_golly, lifecat, messages, refused, started
+from support import DATA, ROOT, in_golly, lifecat, messages, refused, started
 
 api = import_module("lifecat.api.rules")
 GOLDEN = [json.loads(line) for line in (DATA / "rules.jsonl").read_text().splitlines()]
@@ -253,3 +253,18 @@ def test_results_stream_and_ctrl_c_stops_them():
         errors = process.communicate(timeout=60)[1]
     assert process.returncode == 130
     assert errors.endswith("Stopped, so the list is incomplete.\n")
+
+
+@pytest.mark.parametrize("box", ["3x3", "3x4"])
+def test_the_tables_of_results_hold(box):
+    table = (ROOT / "docs" / "tables" / f"evolutions-{box}.csv").read_text().splitlines()
+    counts = {}
+    for row in csv.DictReader(table):
+        motion = tuple(int(row[key]) for key in ("period", "dx", "dy"))
+        counts[motion] = int(row["count"])
+        found = identify(row["rle"], rule=row["rule"])
+        assert (found.period, *(found.displacement or (0, 0))[1::-1]) == motion
+        assert (found.transient, found.min_rule) == (0, row["rule"])
+        assert found.pattern.population == int(row["population"])
+    short = rules(rows=3, cols=int(box[-1]), period="1-2").count()
+    assert short == {motion: count for motion, count in counts.items() if motion[0] <= 2}
