@@ -14,9 +14,9 @@ from .output import on_one_line, picture, print_table
 
 _MOST_STARTS = 5
 _CAUSES = {
-    Cause.GROWTH: "grow steadily",
-    Cause.EXPLODED: "explode",
-    Cause.LIMIT: f"are still active after {PLANE_GENERATIONS:,} generations",
+    Cause.GROWTH: "growing steadily",
+    Cause.EXPLODED: "exploded",
+    Cause.LIMIT: f"still active after {PLANE_GENERATIONS:,} generations",
 }
 
 
@@ -30,20 +30,20 @@ def print_plane_fates(catalogue: "lifecat.Catalogue", fates: PlaneFates, most: i
     ids = list(fates.objects)
     _print_objects(catalogue, fates, "commonest", ids[:most])
     _print_objects(catalogue, fates, "rarest", reversed(ids[most:]))
-    if fates.longest_starts:
+    if fates.longest_transient:
         print()
         rows = ((transient, _runs(rle)) for rle, transient in fates.longest_starts[:_MOST_STARTS])
         print_table(("settles at", "longest-lived starts"), rows)
     if fates.unsettled:
         causes = (f"{n:,} {_CAUSES[cause]}" for cause, n in fates.causes.items() if n)
-        print(f"\nUnsettled: {counted(fates.unsettled, 'start')}, of which {', '.join(causes)}.")
+        print(f"\nUnsettled: {counted(fates.unsettled, 'start')} ({', '.join(causes)}).")
         unsettled = ((cause, _runs(rle)) for rle, cause in fates.unsettled_starts[:_MOST_STARTS])
         print_table(("cause", "smallest starts"), unsettled)
     if fates.proves_spaceships:
         print(f"\nEvery spaceship that fits {fates.grid.size}, of any period, is now stored.")
     elif not fates.sample:
         print("\nA start still fitted the box at the limit, so a slow spaceship may be missing.")
-    if fates.longest_starts:
+    if fates.longest_transient:
         start = on_one_line(fates.longest_rle)
         print(f"\nTo see what the longest-lived start leaves:\necho '{start}' | lifecat identify -")
     print(flush=True)

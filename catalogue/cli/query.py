@@ -86,6 +86,8 @@ def _none(where: Filter, proved: bool) -> str:
 def _elsewhere(catalogue: "lifecat.Catalogue", criteria: Criteria) -> Iterator[str]:
     """Where else a name has matches."""
     here = parse_filter(**criteria).in_one_world().topology
+    if not here:  # The objects of a box are of several kinds already.
+        return
     places: dict[Topology, tuple[str, Criteria]] = {
         Topology.BOUNDED: ("on bounded grids", {}),
         Topology.TORUS: ("on tori (`topology` torus)", {"topology": "torus"}),

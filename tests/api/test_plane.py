@@ -232,6 +232,11 @@ def test_wrong_values_are_found(filled, damage, words):
     assert words in fault
 
 
+def test_fates_whose_starts_all_stay_as_they_are_pass_their_check(db):
+    assert _fates(db, 1, 1, sample=1, seed=2).longest_transient == 0
+    assert _faults(db) == []
+
+
 def test_a_merge_brings_the_fates_the_proof_and_the_origins(made, empty):
     with Catalogue(empty) as catalogue:
         assert catalogue.merge(made) == Merged(len(contents(made)[0]), 1, plane_fates=1)

@@ -86,12 +86,11 @@ def faults(db: Connection, question: PlaneQuestion, soups: int, seed: int) -> It
     if not RUNS.begun(db, question).complete:
         return
     stored = plane.get(db, replace(question, commonest=1))
-    if bool(stored.unsettled) != bool(stored.unsettled_starts) or bool(stored.transients) != bool(
-        stored.longest_starts
-    ):
+    kinds = (stored.unsettled, stored.unsettled_starts), (stored.transients, stored.longest_starts)
+    if any(counted and not listed for counted, listed in kinds):
         yield "its notable starts are missing"
         return
-    if stored.transients:
+    if stored.longest_transient:
         ash = run_out(start_of(read(stored.longest_rle.encode())))[1]
         if not ash or ash.generation != stored.longest_transient:
             yield f"its longest-lived start does not settle at {stored.longest_transient}"
