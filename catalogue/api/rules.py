@@ -12,7 +12,6 @@ from more_itertools import consume
 from ..census.evolutions import LONGEST_PERIOD, Evolution, Motion, RulesQuestion
 from ..census.filter import parse_filter
 from ..census.ranges import Range, RangeLike
-from ..census.scope import Scope
 from ..census.spans import gaps
 from ..errors import BadInputError
 from ..figures import counted
@@ -29,9 +28,9 @@ from ..search.table import check_reach
 from .running import Event, headway_of, pieces_of, workers_for
 from .sources import Source, drawing_in
 
-_BRIEF_SECONDS, _BRIEF_WORK = 1.5, 60_000
+_BRIEF_SECONDS, _BRIEF_WORK = 1.5, 60_000  # before an estimate, at the most
 _HEADWAY_SECONDS = 0.5
-_SINGLE_PERIODS = 8
+_SINGLE_PERIODS = 8  # See `_stages`.
 
 
 def rules(
@@ -67,7 +66,7 @@ def rules(
         raise BadInputError(f"that period is too long; choose one up to {LONGEST_PERIOD}")
     question = RulesQuestion(
         box,
-        Scope(None, False, where.max_population, None, spaceships, where.displacement),
+        where.scope(),
         start=None if source is None else _start_in(source, box),
         least_period=int(least),
         most_period=None if most == math.inf else int(most),

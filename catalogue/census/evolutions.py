@@ -74,6 +74,10 @@ class Evolution:
         return Motion(self.period, self.dx, self.dy)
 
     @property
+    def speed(self) -> str | None:
+        return self.motion.speed
+
+    @property
     def rule(self) -> str:
         """The least rule of its range among those that were searched."""
         return spelled(self.transitions)
@@ -85,6 +89,10 @@ class Evolution:
     @property
     def max_rule(self) -> str:
         return self.rule_range.max_rule
+
+    @property
+    def free_transitions(self) -> int:
+        return self.rule_range.free_transitions
 
     @property
     def board(self) -> Board:
@@ -109,7 +117,7 @@ class Evolution:
             "period": self.period,
             "dx": self.dx,
             "dy": self.dy,
-            "speed": self.motion.speed if self.dx else None,
+            "speed": self.speed,
             "population": self.population,
             **rules,
             "rule": rule,

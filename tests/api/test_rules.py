@@ -13,6 +13,7 @@ import pytest
 
 import naive
 from lifecat import Catalogue, LifecatError, TooLargeError, identify, rules
+from lifecat.api.sources import drawing_in
 from lifecat.census.evolutions import FIELDS, RulesQuestion
 from lifecat.life.board import cropped
 from lifecat.life.grid import Grid
@@ -61,7 +62,8 @@ def test_each_evolution_is_listed_once_and_is_what_identify_says(name):
         assert (found.displacement or (0, 0))[:2] == (e.dy, e.dx)
         assert found.population == found.pattern.population == e.population
         assert (found.pattern.rule_range, found.rule) == (e.rule_range, e.min_rule)
-        assert found.pattern.speed == e.motion.speed
+        assert e.record() == {key: getattr(e, key) for key in FIELDS}
+        assert found.pattern.speed == e.speed
 
 
 @pytest.mark.parametrize("name", SEARCHES)
@@ -119,6 +121,16 @@ def test_the_largest_box_holds_a_ship_as_wide_as_itself():
         assert (found.motion, found.apgcode) == ((5, 1, 0), identify(ships, rule="tlife").apgcode)
     [found] = rules("pulsar", rows=16, cols=16, between="Life")
     assert found.apgcode == identify("pulsar").apgcode
+
+
+def test_a_start_that_fills_the_largest_box_has_the_same_evolutions_either_way_round():
+    def found(board):
+        listed = rules(board, rows=19, cols=6, period="1-4", between="B/S..B3/S01234")
+        return Counter((e.apgcode, e.rule_range) for e in listed)
+
+    wide = drawing_in("3o13b3o$bo15bo!").board
+    assert found(wide) == found(wide.T)
+    assert len(found(wide)) > 1
 
 
 @pytest.mark.parametrize("start", [None, ((True, False, True),)])

@@ -57,7 +57,8 @@ class Estimate:
         if search_for(self.question).needs(self.question):  # Those have estimates of their own.
             return time
         if search_for(self.question).results is UNSTORED:
-            return f"{time}, {rounded(self.patterns)} to list" if self.patterns else time
+            known = self.patterns and not self.open_ended
+            return f"{time}, about {rounded(self.patterns)} to list" if known else time
         if self.at_least_patterns and not self.patterns:
             return f"{time}, an unknown number of patterns"
         patterns = "1 pattern" if self.patterns == 1 else f"{rounded(self.patterns)} patterns"

@@ -30,7 +30,7 @@ from ...patterns.ids import pattern_id
 from .finds import Records, distances_of
 from .tree import ALIVE
 
-_AT_ONCE = 500  # So few are described in a moment, whatever their periods.
+_AT_ONCE = 500  # The kernel cannot be interrupted, so it is given only so many.
 
 
 class _Scratch(NamedTuple):
@@ -77,10 +77,18 @@ def _evolutions(records: Records, out: _Described, between: RuleRange) -> Iterat
     alive, used = _transitions(records["states"] == ALIVE), _transitions(out.used)
     codes, boards = _rows(out.codes), _rows(np.packbits(out.boards, axis=1))
     for n, rules in enumerate(map(RuleRange.agreeing, alive, used)):
+        prefix = _prefix(far[n] > 0, periods[n], populations[n])
         yield Evolution(
-            _prefix(far[n] > 0, periods[n], populations[n]) + codes[n][: lengths[n]].decode(),
-            *(periods[n], far[n], near[n], populations[n], rules, rules.needed | between.needed),
-            *(heights[n], widths[n], boards[n][: (heights[n] * widths[n] + 7) // 8]),
+            apgcode=prefix + codes[n][: lengths[n]].decode(),
+            period=periods[n],
+            dx=far[n],
+            dy=near[n],
+            population=populations[n],
+            rule_range=rules,
+            transitions=rules.needed | between.needed,
+            height=heights[n],
+            width=widths[n],
+            cells=boards[n][: (heights[n] * widths[n] + 7) // 8],
         )
 
 

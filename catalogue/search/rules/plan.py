@@ -20,10 +20,17 @@ _MOST_FOUND = 5_000
 
 def plan(question: RulesQuestion) -> Plan:
     box, scope = question.grid.lying(), question.scope
+    far, near = scope.displacement or (0, 0)
     limits = Limits(
-        not question.start,
-        *(box.rows, box.cols, question.least_period, question.most_period or LARGEST),
-        *(scope.max_population or box.cells, scope.spaceships, *(scope.displacement or (0, 0))),
+        every_start=not question.start,
+        short=box.rows,
+        long=box.cols,
+        least_period=question.least_period,
+        most_period=question.most_period or LARGEST,
+        max_population=scope.max_population or box.cells,
+        spaceships=scope.spaceships,
+        far=far,
+        near=near,
     )
     states, (first, choices) = _first_states(question), _first_draft(question, limits)
     depth = len(choices)

@@ -42,9 +42,8 @@ def _plainly(trial: RulesQuestion) -> Iterator[tuple[str, RuleRange]]:
     if trial.start:
         boards = np.array([trial.start])
     else:
-        boards = np.reshape([*product((False, True), repeat=box.cells)], (-1, box.rows, box.cols))[
-            1:
-        ]
+        not_empty = [cells for cells in product((False, True), repeat=box.cells) if any(cells)]
+        boards = np.reshape(not_empty, (-1, box.rows, box.cols))
     options = ({between.needed & (1 << n), between.allowed & (1 << n)} for n in range(len(NAMES)))
     for rule in (Rule(spelled(sum(chosen))) for chosen in product(*options)):
         for board in boards:
