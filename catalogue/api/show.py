@@ -6,7 +6,7 @@ from typing import Any
 from ..census.scope import Census
 from ..life.grid import Grid
 from ..patterns.details import Details, details_of, on_the_plane
-from ..patterns.pattern import Basin, Frequency, Origin, Pattern
+from ..patterns.pattern import Basin, Frequency, Origin, Pattern, with_smallest_start
 from ..patterns.ships import least_box
 from ..patterns.wording import occurrence
 
@@ -29,9 +29,7 @@ class Description:
     @property
     def smallest_start(self) -> str | None:
         """The RLE of the start with the fewest cells, of those that are known to leave it."""
-        least = min(
-            self.frequencies, key=lambda f: (f.smallest_population, f.box.cells), default=None
-        )
+        least = with_smallest_start(self.frequencies)
         return least.smallest_start if least else None
 
     @property

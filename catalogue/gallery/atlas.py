@@ -113,7 +113,8 @@ class Atlas(World):
     @property
     def complete(self) -> int:
         """How many of its grids have had a full census."""
-        return sum(place.state == "complete" for place in self.grids.values())
+        states = [] if self.spaceships else [place.state for place in self.grids.values()]
+        return states.count("complete")
 
     @cached_property
     def key(self) -> str:

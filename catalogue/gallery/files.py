@@ -9,11 +9,14 @@ from typing import TextIO
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..census.fates import Fates, FatesQuestion
+from ..census.plane import PlaneFates, PlaneQuestion
+from ..census.scope import Census
 from ..figures import counted, percent
+from ..patterns.wording import origins_text
 from .addresses import pattern_address, plane_address, playground_address
+from .cards import caption, tag
 from .glosses import glosses_for
-from .pictures import longest_lived, seed_of
-from .portraits import caption, tag
+from .pictures import longest_lived, running, seed_of, standing
 
 
 class Site:
@@ -41,8 +44,11 @@ class Site:
             "glosses": glosses_for,
             "log": math.log,
             "longest_lived": longest_lived,
+            "origin": lambda origin: origins_text([origin]),
             "percent": percent,
             "picture": lambda pattern: seed_of(pattern).picture(),
+            "running": running,
+            "standing": standing,
             "tag": tag,
             "thousands": "{:,}".format,
         }
@@ -69,5 +75,9 @@ class Site:
                     file.write(source.read_text("utf-8"))
 
 
-def _command_for(fates: Fates) -> str:
-    return FatesQuestion(fates.grid, sample=fates.sample, seed=fates.seed or 0).command()
+def _command_for(search: Census | Fates) -> str:
+    if isinstance(search, Census):
+        question = search.question
+        return (PlaneQuestion(search.grid) if question.is_by_starts else question).command()
+    kind = PlaneQuestion if isinstance(search, PlaneFates) else FatesQuestion
+    return kind(search.grid, sample=search.sample, seed=search.seed or 0).command()

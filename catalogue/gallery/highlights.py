@@ -11,7 +11,6 @@ from sqlalchemy import Connection
 from ..census.ranges import Range
 from ..patterns.pattern import Pattern
 from ..store import summaries
-from ..store.patterns import find
 from .atlas import Atlas
 
 _ROW = 6
@@ -83,7 +82,7 @@ def _candidates(
         "The largest",
         "The most live cells, counted in the smallest phase.",
         f"{search}sort=-population",
-        find(copy, where, (("population", True), ("kind", True)), _ROW),
+        summaries.found(copy, where, (("population", True), ("kind", True)), _ROW),
     )
 
 

@@ -9,6 +9,8 @@ from ..census.scope import Census
 from ..errors import BadInputError
 from ..life.symmetry import CLASSES, FAMILIES, FAMILY, Group, centred_axes, groups_on
 from ..patterns.names import entries
+from ..patterns.pattern import Origin
+from ..patterns.wording import origins_text
 from .atlas import Atlas
 
 _SHAPES = [(2, 4), (2, 3), (1, 2), (1, 3), (2, 2), (1, 1)]  # of every kind of centre
@@ -25,6 +27,7 @@ def index_of(worlds: Sequence[Atlas]) -> dict[str, object]:
     return {
         **{name: {world.key: of(world) for world in worlds} for name, of in by_world.items()},
         "names": {entry.id: [entry.name, *entry.aliases] for entry in entries().values()},
+        "origins": {origin: origins_text([origin]) for origin in Origin},
         "centres": {f"{r % 2}{c % 2}{r == c:d}": _symmetries_on(r, c) for r, c in _SHAPES},
         "centredAxes": {group: centred_axes(group) for group in FAMILY},
     }

@@ -9,7 +9,8 @@ import numpy as np
 from markupsafe import Markup
 
 from ..census.fates import Fates
-from ..formats.reading import read
+from ..census.plane import LongLived
+from ..formats.rle import read_rle
 from ..life.board import Board, first_generations, generations, pack, unpack
 from ..life.grid import Topology
 from ..life.rule import Rule
@@ -49,6 +50,10 @@ class Seed(NamedTuple):
     def still(self) -> bool:
         return self.period == 1 and not self.move
 
+    @property
+    def population(self) -> int:
+        return int.from_bytes(self.cells).bit_count()
+
     def picture(self) -> Markup:
         """The first phase, ready to be animated."""
         return self._drawn(self.cells, "" if self.still else f' data-seed="{self}"')
@@ -74,7 +79,7 @@ def seed_of(p: Pattern) -> Seed:
 
 
 def longest_lived(fates: Fates) -> Seed:
-    grid, board = fates.grid, read(fates.longest_rle.encode()).board
+    grid, board = fates.grid, _board_in(fates.longest_rle)
     length = fates.longest_transient + _LINGERING
     return Seed(grid.rule, grid.topology, grid.rows, grid.cols, length, 0, pack(board))
 
@@ -84,6 +89,21 @@ def run_on_plane(start: Board, rule: Rule, generations: int) -> Seed:
     board = np.pad(start, min(math.isqrt(generations) + 4, _WIDEST_MARGIN))
     length = generations + _LINGERING
     return Seed(rule, Topology.PLANE, len(board), len(board[0]), length, 0, pack(board))
+
+
+def running(start: LongLived, rule: Rule) -> Seed:
+    return run_on_plane(_board_in(start.rle), rule, start.transient)
+
+
+def standing(rle: str, rule: Rule) -> Seed:
+    """A start on the plane, which is only to be looked at."""
+    board = _board_in(rle)
+    return Seed(rule, Topology.PLANE, len(board), len(board[0]), 1, 0, pack(board))
+
+
+def _board_in(rle: str) -> Board:
+    """An empty start has no runs, which the reader would take for a file that was cut short."""
+    return read_rle(rle.replace("\n!", "\nb!").splitlines()).board
 
 
 def _stator(p: Pattern, board: Board) -> Board:

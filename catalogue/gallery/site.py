@@ -20,18 +20,20 @@ from ..patterns.starts import starts
 from ..patterns.wording import measured_facts
 from ..search.advice import advised
 from ..store import censuses, counts, summaries
-from ..store.patterns import count, find
+from ..store.patterns import count
 from .addresses import has_page, key_of
 from .atlas import Atlas, atlases_of
+from .boxes import Box, boxes_in
+from .cards import basins_in, card_of
 from .examples import examples, sketch
 from .files import Site
 from .folder import replacing
 from .glosses import SYMMETRIES
 from .highlights import highlights_of, mosaic_of
 from .index import index_of
-from .lists import write_lists
+from .lists import write_box, write_lists
 from .pictures import Seed, seed_of
-from .portraits import Portrait, basins_in, card_of, portraits_in
+from .portraits import Portrait, portraits_in
 from .sequences import tables_of
 
 TITLE = "The atlas of small Life"
@@ -62,11 +64,14 @@ def build(
         cut = limit if total == limit and count(db, where) > total else None
         thinned = cut is not None or replace(where, rule=None, topology=None) != Filter()
         counted = [each for each in counts.listed(db) if where.admits(each.grid.world)]
+        boxes = boxes_in(copy)
         site = Site(
             folder,
             title=(title or "").strip() or TITLE,
             worlds=worlds,
+            boxes=boxes,
             total=total,
+            origins=summaries.by_origin(copy),
             selection=_selection(where, order, cut),
             caveat=where.caveat,
             cut=cut is not None,
@@ -77,7 +82,9 @@ def build(
         )
         site.copy_static()
         _write_overviews(site, copy, worlds)
-        _write_index(site, copy, worlds, thinned)
+        for box in boxes:
+            write_box(site, copy, box)
+        _write_index(site, copy, worlds, boxes, thinned)
         site.page("search.html", "search.html", families=SYMMETRIES, classes=CLASSES)
         site.page("view.html", "view.html", portrait=None)
         site.page(
@@ -86,7 +93,7 @@ def build(
         site.page("about.html", "about.html", examples=examples(), sketch=sketch)
         site.page("counts.html", "counts.html", tables=tables_of(counted))
         downloads = _write_downloads(site, copy)
-        site.page("data.html", "data.html", fields=FIELDS, counts=len(counted), **downloads)
+        site.page("data.html", "data.html", counts=len(counted), **downloads)
     return total
 
 
@@ -99,6 +106,7 @@ def _selection(where: Filter, order: Order, cut: int | None) -> str:
         where.rule and where.rule.label,
         None if where.spaceships else where.topology,
         f"on {where.grid.size}" if where.grid else None,
+        f"left by the starts of {where.box.size} on the plane" if where.box else None,
         *where.terms(),
     ]
     terms += [f"the first {cut or 0:,}{f' by {keys}' if keys else ''}"] if cut is not None else []
@@ -114,19 +122,21 @@ def _write_overviews(site: Site, copy: Connection, worlds: Sequence[Atlas]) -> N
     site.page("index.html", "home.html", highlights=highlights, mosaic=mosaic)
 
 
-def _write_index(site: Site, copy: Connection, worlds: Sequence[Atlas], thinned: bool) -> None:
+def _write_index(
+    site: Site, copy: Connection, worlds: Sequence[Atlas], boxes: Sequence[Box], thinned: bool
+) -> None:
     """The lists and the patterns, and then what tells the scripts where their data is."""
     cards: list[tuple[str, int]] = []  # each file's world, and its number of cards
     for world in worlds:
         for some in chunked(write_lists(site, copy, world), _CARDS):
             site.data(f"cards-{len(cards)}", some)
             cards.append((world.key, len(some)))
-    portraits = {world.key: _write_portraits(site, copy, world) for world in worlds}
+    portraits = {world.key: _write_portraits(site, copy, world, boxes) for world in worlds}
     places = {"cards": cards, "portraits": portraits, "thinned": thinned}
     site.data("index", index_of(worlds) | places)
 
 
-def _write_portraits(site: Site, copy: Connection, world: Atlas) -> list[str]:
+def _write_portraits(site: Site, copy: Connection, world: Atlas, boxes: Sequence[Box]) -> list[str]:
     """The patterns' own pages, and the viewer's data in order of id.
 
     Returns where each file starts: as little of its first id as comes after the id before.
@@ -134,7 +144,7 @@ def _write_portraits(site: Site, copy: Connection, world: Atlas) -> list[str]:
     starts: list[str] = []
     last = ""
     kin_card = lru_cache(maxsize=1 << 14)(lambda other: card_of(other, seed_of(other), {}))
-    for some in chunked(portraits_in(copy, world), _PORTRAITS):
+    for some in chunked(portraits_in(copy, world, boxes), _PORTRAITS):
         portraits = {}
         for pattern, portrait in some:
             seed = seed_of(pattern)
@@ -172,9 +182,10 @@ def _write_downloads(site: Site, copy: Connection) -> dict[str, object]:
     sizes, pieces = {}, 0
     for name, write in (("catalogue.csv", write_csv), ("catalogue.json", write_json)):
         with site.open(name) as file:
-            write(map(Pattern.record, find(copy, Filter())), file)
+            write(map(Pattern.record, summaries.found(copy, Filter())), file)
         sizes[name] = (site.folder / name).stat().st_size
     with (site.folder / "catalogue.json").open(encoding="utf-8", newline="") as file:
         for pieces, text in enumerate(iter(partial(file.read, _PIECE), ""), 1):
             site.data(f"json-{pieces}", text)
-    return {"sizes": sizes, "json_pieces": pieces}
+    fields = next((list(p.record()) for p in summaries.found(copy, Filter(), limit=1)), FIELDS)
+    return {"sizes": sizes, "json_pieces": pieces, "fields": fields}

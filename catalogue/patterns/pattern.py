@@ -1,6 +1,6 @@
 """The pattern: a cycle up to position, rotation, reflection and phase."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from math import gcd
@@ -80,6 +80,11 @@ class Frequency(NamedTuple):
     def record(self) -> dict[str, Any]:
         keys = "times", "share", "sample", "smallest_start"
         return {key: getattr(self, key) for key in keys}
+
+
+def with_smallest_start(frequencies: Iterable[Frequency]) -> Frequency | None:
+    """The one whose start has the fewest cells; of two alike, that of the smaller box."""
+    return min(frequencies, key=lambda f: (f.smallest_population, f.box.cells), default=None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,18 +6,18 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from more_itertools import chunked
-from sqlalchemy import Connection, func, or_, select
+from sqlalchemy import Connection, case, func, or_, select
 
 from ..census.filter import Filter, Order
 from ..life.grid import Grid, Topology, World
 from ..life.rule import Rule
 from ..patterns.columns import Columns, Row
-from ..patterns.pattern import Pattern
-from . import fates, plane
+from ..patterns.pattern import Origin, Pattern
+from . import fates, origins, plane
 from .conditions import COLUMNS, condition
 from .engines import file_engine, transaction
-from .patterns import find, pattern_in, save, streamed
-from .schema import METADATA
+from .patterns import count, find, pattern_in, save, streamed
+from .schema import METADATA, ORIGINS
 
 _BATCH = 2000
 _INTEREST = (
@@ -40,8 +40,9 @@ def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> I
                 METADATA.create_all(copy)
                 copy.info[fates.EXCERPT] = True
                 chosen = find(db, where, () if limit is None else order, limit)
-                for batch in chunked(chosen, _BATCH):
+                for batch in chunked(_credited(db, chosen), _BATCH):
                     save(copy, Columns.of(batch))
+                    _keep_origins(copy, batch)
                 for question in fates.finished(db):
                     if where.admits(question.world):
                         fates.copy(db, copy, question)
@@ -51,6 +52,35 @@ def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> I
                 yield copy
         finally:
             engine.dispose()
+
+
+def _credited(db: Connection, stored: Iterator[Pattern]) -> Iterator[Pattern]:
+    """Each with its origins, unless censuses found all that is stored."""
+    return origins.marked(db, stored) if origins.recorded(db) else stored
+
+
+def _keep_origins(copy: Connection, patterns: list[Pattern]) -> None:
+    """An excerpt has no censuses to go by, so a census is recorded too, where it is not alone."""
+    mixed = [p for p in patterns if p.origins != (Origin.CENSUS,)]
+    for origin in Origin:
+        if some := [p for p in mixed if origin in (p.origins or ())]:
+            origins.save(copy, Columns.of(some), origin)
+
+
+def found(
+    copy: Connection, where: Filter, order: Order = (), limit: int | None = None
+) -> Iterator[Pattern]:
+    """As `find`, with their origins."""
+    return _credited(copy, find(copy, where, order, limit))
+
+
+def by_origin(copy: Connection) -> dict[Origin, int]:
+    """How many of an excerpt's patterns have each origin as the first of theirs."""
+    rank = case({origin.value: n for n, origin in enumerate(Origin)}, value=ORIGINS.c.origin)
+    firsts = select(func.min(rank).label("rank")).group_by(ORIGINS.c.rule, ORIGINS.c.id).subquery()
+    counts = dict(copy.execute(select(firsts.c.rank, func.count()).group_by("rank")).all())
+    counts[0] = counts.get(0, 0) + count(copy, Filter()) - sum(counts.values())  # the unrecorded
+    return {origin: counts[n] for n, origin in enumerate(Origin) if counts.get(n)}
 
 
 def holds(copy: Connection, p: Pattern) -> bool:
@@ -79,10 +109,10 @@ def ranked(
     query = select(*COLUMNS).where(or_(*map(condition, filters))).order_by(*_INTEREST).limit(limit)
     if travelling:
         query = query.where(COLUMNS.moves_generations.is_not(None))
-    return map(pattern_in, map(Row._make, streamed(db, query)))
+    return _credited(db, map(pattern_in, map(Row._make, streamed(db, query))))
 
 
 def by_basin(db: Connection, grid: Grid, rarest_first: bool = False) -> Iterator[Pattern]:
     """The patterns that some boards of a grid with fates end as."""
-    patterns = find(db, Filter().on(grid), (("basin", not rarest_first),))
+    patterns = found(db, Filter().on(grid), (("basin", not rarest_first),))
     return (pattern for pattern in patterns if pattern.basin and pattern.basin.boards)

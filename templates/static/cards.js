@@ -69,9 +69,9 @@ function groupedBy(items, keyOf) {
   return [...groups.values()];
 }
 
-/** A pattern from its values in `gallery/portraits.py`. A world is such as `b3s23-torus`. */
-function cardFrom([id, name, seed, population, heat, symmetry, kind, tag, ownPage, room, basins = {}], world) {
-  const card = { id, name, population, heat, symmetry, kind, tag, ownPage, room, basins, world };
+/** A pattern from its values in `gallery/cards.py`. A world is such as `b3s23-torus`. */
+function cardFrom([id, name, seed, population, heat, symmetry, kind, tag, ownPage, origin, room, basins = {}], world) {
+  const card = { id, name, population, heat, symmetry, kind, tag, ownPage, origin, room, basins, world };
   return Object.assign(card, parseSeed(seed));
 }
 
@@ -86,14 +86,14 @@ function movingPicture(pattern) {
   return svg;
 }
 
-function cardElement(card, { linked = true, note = card.tag, home = "" } = {}) {
+function cardElement(card, { linked = true, note = card.tag, remarks = [] } = {}) {
   const what = card.still ? "still" : `p${card.period}`;
   const size = card.move ? "" : `${card.rows}×${card.cols} · `;
   const body = [
     movingPicture(card),
     element(card.name ? "b" : "code", {}, card.name || card.id),
     element("span", {}, `${what} · ${size}${counted(card.population, "cell")}`),
-    home && element("span", {}, home),
+    ...remarks.map((remark) => remark && element("span", {}, remark)),
     note && element("em", {}, note),
     !linked && element("span", {}, "not in this gallery"),
   ];

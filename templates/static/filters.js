@@ -54,7 +54,7 @@ function fitting(text) {
   return ({ rows, cols }) => Math.min(rows, cols) <= size.rows && Math.max(rows, cols) <= size.cols;
 }
 
-/** On a bounded grid a symmetry is about the grid's centre. `room_of` in `gallery/portraits.py` explains `room`. */
+/** On a bounded grid a symmetry is about the grid's centre. `room_of` in `gallery/cards.py` explains `room`. */
 function occurring(text, index, query) {
   const [{ rows, cols }, symmetry] = [sizeIn(text), query.get("symmetry")];
   const kindOf = (spare) => (spare ? 2 - (spare % 2) : 0);
@@ -84,6 +84,7 @@ const TESTS = {
   size: fitting,
   grid: occurring,
   symmetry: symmetric,
+  from: (origin) => (card) => card.origin === origin,
   walls: (which) => (card) => (which === "walled") === card.walls > 0,
   kind: (kind) => (card) =>
     kind === "named" ? card.name : [card.kind, card.move ? "travels" : card.tag].includes(kind),

@@ -62,14 +62,14 @@ function drawNotices(notices, index, query) {
   byId("notices").replaceChildren(...lines);
 }
 
-/** What a card adds to its caption: its world if there are several, and its share if that sorts. */
+/** What a card adds to its caption: its origin, its world if there are several, and its share if that sorts. */
 function captionsFor(query, index) {
   const mixed = Object.keys(index.worlds).length > 1 && !query.has("world");
   const shareOf = query.get("sort")?.endsWith("share") ? sharesFor(query, index) : () => null;
   return (card) => {
     const { size, sample, share } = shareOf(card) ?? {};
     const note = size && `${percent(share)} of ${sample ? "a sample of " : ""}${size.replace("x", "×")}`;
-    return { home: mixed && index.worlds[card.world], note };
+    return { remarks: [card.origin && `from ${index.origins[card.origin]}`, mixed && index.worlds[card.world]], note };
   };
 }
 

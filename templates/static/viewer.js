@@ -81,8 +81,8 @@ function fill(portrait, world, worldName) {
     if (row.dataset.fact in facts) row.querySelector("dd").append(facts[row.dataset.fact]);
     else row.remove();
   }
-  for (const [list, size, note] of portrait.grids) {
-    byId("grids").append(element("a", { href: `${lists}-${list}.html` }, `${size} `, element("small", {}, note)));
+  for (const [href, size, note] of portrait.grids) {
+    byId("grids").append(element("a", { href }, `${size} `, element("small", {}, note)));
   }
   for (const [kind, kin] of Object.entries(portrait.kin)) {
     for (const [values, note, linked] of kin) {

@@ -5,10 +5,12 @@ import threading
 from contextlib import ExitStack
 from functools import partial
 from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import patch
 from urllib.parse import quote
 
 import numpy as np
 import pytest
+from jinja2 import Environment, FileSystemBytecodeCache
 from playwright.sync_api import sync_playwright
 
 import naive
@@ -20,11 +22,13 @@ from lifecat.life.grid import Grid
 from lifecat.life.rule import Rule
 from lifecat.patterns.canonical import pattern_of
 from lifecat.patterns.columns import Columns
+from lifecat.patterns.pattern import Origin
 from lifecat.search.censuses import results
-from lifecat.store import censuses, patterns
+from lifecat.store import censuses, origins, patterns
 from lifecat.store.database import Database
 from support import made_once, program
 
+OFFLINE = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
 EXTRAS = [
     ("B3/S23", "oo.....oo / oo.....oo / ......... / ......... / ...ooo... / ........."),
     ("B1/S1", "o..........."),  # period 126
@@ -54,11 +58,13 @@ def _fill(folder):
         catalogue.fates(4, 4, topology="torus")
         catalogue.fates(3, 6, sample=500)
         catalogue.fates(5, 6, sample=300)
+        catalogue.fates(3, 4, topology="plane")
+        catalogue.fates(5, 5, topology="plane", sample=20)
         for side in (3, 4):
             catalogue.count_cycles(side, side, period=1, free=True)
     database, begun = Database(path), Question(Grid(3, 9))
     with database.writing() as connection:
-        patterns.save(connection, Columns.of([reached(*extra) for extra in EXTRAS]))
+        origins.save(connection, Columns.of([reached(*extra) for extra in EXTRAS]), Origin.ADD)
         censuses.RUNS.begin(connection, begun, "v", **results.clear(connection, begun, False))
         censuses.RUNS.record(connection, begun, [(0, 1)], 0.25)
     database.close()
@@ -74,14 +80,21 @@ def varied(tmp_path_factory):
 def stored(varied):
     database = Database(varied)
     with database.reading() as connection:
-        yield list(patterns.find(connection, Filter()))
+        yield list(origins.marked(connection, patterns.find(connection, Filter())))
     database.close()
 
 
 @pytest.fixture(scope="session")
-def publish(varied):
+def publish(varied, tmp_path_factory):
+    """The templates are compiled only once, since that is half of a small build."""
+    compiled = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
+    environment = partial(Environment, bytecode_cache=compiled)
+
     def publish(out, **options):
-        with Catalogue(varied) as catalogue:
+        with (
+            Catalogue(varied) as catalogue,
+            patch("lifecat.gallery.files.Environment", environment),
+        ):
             catalogue.gallery(out, **options)
         return out
 
@@ -91,9 +104,7 @@ def publish(varied):
 @pytest.fixture(scope="session")
 def site(tmp_path_factory, publish):
     """Its data is cut into many small files, as a large catalogue's is."""
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr("lifecat.gallery.site._CARDS", 100)
-        patch.setattr("lifecat.gallery.site._PORTRAITS", 50)
+    with patch.multiple("lifecat.gallery.site", _CARDS=100, _PORTRAITS=50):
         folder = made_once(tmp_path_factory, "published", lambda x: publish(x / "some where/site"))
     return folder / "some where/site"
 
@@ -105,12 +116,12 @@ class QuietHandler(SimpleHTTPRequestHandler):
 
 @pytest.fixture(scope="module")
 def browser():
-    """Playwright starts it without background networking, updates or telemetry."""
+    """It can reach no other host, so a request beyond the site is an error in its console."""
     chromium = shutil.which("chromium-headless-shell") or program(
         "chromium"
     )  # the first is quicker
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
+        yield playwright.chromium.launch(executable_path=chromium, args=[OFFLINE])
 
 
 @pytest.fixture(scope="module")
@@ -134,8 +145,8 @@ def tab(browser):
 
 
 @pytest.fixture
-def visit(browser, tab, served):
-    """Opens a page. Any console error, or request beyond the site, fails the test.
+def visit(browser, tab):
+    """Opens a page. Any error in its console fails the test.
 
     With a fake clock, or any other option of a context, the page gets a tab of its own.
     """
@@ -143,7 +154,6 @@ def visit(browser, tab, served):
     listeners = {
         "pageerror": lambda error: faults.append(error),
         "console": lambda m: faults.append(m.text) if m.type == "error" else None,
-        "request": lambda r: r.url.startswith(("file:", served)) or faults.append(r.url),
     }
 
     def visit(url, *, size=LAPTOP, motion="reduce", fake_clock=False, **options):

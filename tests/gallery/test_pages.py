@@ -14,7 +14,7 @@ import pytest
 from browsing import find
 from lifecat import Catalogue
 from lifecat.formats.reading import read
-from lifecat.gallery.addresses import has_page, key_of, pattern_address
+from lifecat.gallery.addresses import has_page, key_of, pattern_address, plane_address
 from lifecat.gallery.pictures import seed_of
 from lifecat.life.board import cropped, pack, step, unpack
 from lifecat.life.grid import Grid
@@ -23,7 +23,8 @@ from lifecat.patterns.columns import Columns
 from lifecat.patterns.details import on_the_plane
 from lifecat.patterns.names import pattern_through
 from lifecat.patterns.pattern import Kind, Pattern
-from lifecat.store import censuses, fates, patterns
+from lifecat.patterns.wording import origins_text
+from lifecat.store import censuses, fates, origins, patterns
 from lifecat.store.database import Database
 
 OUTWARD = ("data:text/plain,", "https://catagolue.hatsya.com/object/", "https://oeis.org/A")
@@ -80,6 +81,12 @@ def listed(site, name):
         if not (after := re.search(r'rel="next" href="([^"]+)"', html)):
             return ids
         page = page.parent / after[1]
+
+
+def forebear_in(html, title):
+    """The board that a link with this title opens in the playground."""
+    runs = re.search(f'board=([^"]+)"><svg(?:(?!</a>).)*{title}', html)[1]
+    return read(f"{runs}!".encode()).board
 
 
 def contents(folder):
@@ -188,7 +195,7 @@ def test_the_data_page_gives_each_digest_and_what_is_unfinished(site, varied):
     with database.reading() as connection:
         digests = [census.digest for census in censuses.listed(connection) if census.complete]
     database.close()
-    assert len(digests) == 14 and all(digest in text for digest in digests)
+    assert len(digests) == 15 and all(digest in text for digest in digests)
     assert "complete for period 2" in text and "lifecat populate --rows 3 --cols 9" in text
 
 
@@ -268,6 +275,7 @@ def test_the_same_catalogue_gives_the_same_bytes_on_any_database(
                 censuses.RUNS.update(copy, census.question, imported=False)
         for question in fates.finished(connection):
             fates.copy(connection, copy, question)
+        origins.copy(connection, copy)
     source.close()
     other.close()
     choice = {"topology": "torus", "sort": "name,-heat", "limit": 40}
@@ -403,8 +411,65 @@ def test_a_pattern_gives_its_rule_range(site, stored):
 @pytest.mark.parametrize(("id", "cells"), [("xs4_33", 3), ("xs7_2596", 6), ("xq4_6frc", 8)])
 def test_a_small_pattern_links_to_its_smallest_parent(site, stored, id, cells):
     html = (site / f"b3s23/{id}.html").read_text("utf-8")
-    link = re.search(r'board=([^"]+)"><svg((?!</a>).)*Smallest parent: (\d+) cells', html)
-    parent = np.pad(read(f"{link[1]}!".encode()).board, 1)
-    assert parent.sum() == int(link[3]) == cells
+    parent = np.pad(forebear_in(html, f"Smallest parent: {cells} cells"), 1)
+    assert parent.sum() == cells
     child = find(stored, id=id, rule="B3/S23").board
     assert np.array_equal(cropped(step(parent, LIFE)), cropped(child))
+
+
+def test_a_box_shows_what_its_starts_leave_on_the_plane(site, varied):
+    with Catalogue(varied) as catalogue:
+        (exact,) = catalogue.fates(3, 4, topology="plane")
+        ranked = list(catalogue.query(rows=3, cols=4, topology="plane", sort="-times"))
+    path = site / "b3s23/plane-fates-3x4.html"
+    page, sections = Page(path), path.read_text("utf-8").split("<h2>")[1:]
+    rows = {text.partition("<")[0]: ids_in(text) for text in sections}
+    assert rows["The objects"] == [p.id for p in ranked] and len(ranked) == exact.patterns
+    assert rows["The commonest"] == rows["The objects"][:6]
+    assert [exact.objects[id] for id in rows["The rarest"]] == sorted(exact.objects.values())[:6]
+    assert "Complete. Every start was run." in page.text
+    for rle, transient in exact.longest_starts:
+        assert f"../{plane_address(LIFE, rle)}" in page.links and f"{transient:,}" in page.text
+    assert "Only a sample." in Page(site / "b3s23/plane-fates-5x5.html").text
+    assert "lifecat fates --rows 3 --cols 4 --topology plane" in Page(site / "data.html").text
+    ships = Page(site / "b3s23/plane-grid-3x4.html").text
+    assert "Complete. No other spaceship of any period fits 3×4." in ships
+
+
+def test_a_box_owns_up_to_unsettled_starts_and_to_a_selection(publish, db, tmp_path):
+    with Catalogue(db) as catalogue:
+        (fates,) = catalogue.fates(2, 2, topology="plane", rule="B2/S")
+        catalogue.gallery(tmp_path / "wild")
+    crawl(tmp_path / "wild")
+    text = Page(tmp_path / "wild/b2s/plane-fates-2x2.html").text
+    assert f"Nothing is listed for the {fates.unsettled} starts that did not settle." in text
+    assert "4 cells explosion" in text
+    crawl(site := publish(tmp_path / "site", rows=3, cols=4, topology="plane", period="2-"))
+    text = Page(site / "b3s23/plane-fates-3x4.html").text
+    assert "left by the starts of 3×4 on the plane, period 2 or more" in text
+    assert "Only the selection is listed" in text and "Complete." not in text
+
+
+def test_a_pattern_gives_its_smallest_start_as_show_does(site, varied):
+    with Catalogue(varied) as catalogue:
+        shown = catalogue.show("glider")
+    path = site / "b3s23/xq4_153.html"
+    start = forebear_in(path.read_text("utf-8"), "Smallest start: 5 cells")
+    assert np.array_equal(start, read(shown.smallest_start.encode()).board)
+    assert f"3×4 on the plane left {shown.frequencies[0].times:,} times" in Page(path).text
+
+
+def test_each_pattern_is_credited_to_its_origins(site, stored):
+    firsts = Counter(p.origins[0] for p in stored)
+    credits = f"{firsts['census']:,} from a census, {firsts['sample']} more from a sample, "
+    for name in ("index", "data"):
+        assert credits in Page(site / f"{name}.html").text
+        assert f"{firsts['add']} more from lifecat add." in Page(site / f"{name}.html").text
+    for p in {p.origins: p for p in stored if has_page(p)}.values():
+        assert f"Came from{origins_text(p.origins)}How" in Page(site / pattern_address(p)).text
+    life = {p.id: p for p in stored if (p.rule, p.topology) == ("B3/S23", "bounded")}
+    for name in ("period-2", "grid-3x6-commonest"):
+        html = (site / f"b3s23/bounded-{name}.html").read_text("utf-8")
+        said = re.findall("<span>from ([^<]+)", html)
+        assert said == [origins_text(life[id].origins[:1]) for id in ids_in(html)]
+        assert len(set(said)) > 1

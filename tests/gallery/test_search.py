@@ -118,6 +118,7 @@ def test_names_and_what_only_the_search_can_ask(visit, disk, stored, varied):
         "population=-5": [p for p in stored if p.population <= 5],
         "period=2,3": [p for p in stored if p.period in (2, 3)],
         "period=1, 4-": [p for p in stored if p.period not in (2, 3)],
+        "from=sample": [p for p in stored if p.origins[0] == "sample"],
         "kind=travels": [p for p in stored if p.displacement],
         "grid=5&world=b3s23-bounded": [p for p in life if p.cycles_on(Grid(5, 5))],
         "q=https://catagolue.hatsya.com/object/xp2_7/b3s23": blinkers[:1],
@@ -142,6 +143,7 @@ def test_search_finds_by_name_and_by_id_and_leads_to_the_pattern_and_back(visit,
     wanted = find(stored, period=1022)
     page.get_by_role("searchbox").fill(wanted.id)
     assert found(page, 1) == [wanted.id]
+    expect(page.locator("#results a")).to_contain_text("from lifecat add")
     page.locator("#results a").press("Enter")
     expect(page.locator("#name")).to_have_text(wanted.id)
     page.go_back()

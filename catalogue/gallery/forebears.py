@@ -1,0 +1,77 @@
+"""The boards that lead to a pattern: its smallest start, and its smallest parent."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import lru_cache
+from itertools import islice
+from typing import NamedTuple
+
+from sqlalchemy import Connection
+
+from ..census.filter import Filter
+from ..figures import counted
+from ..life.board import Board, cropped, pack
+from ..life.grid import World
+from ..life.rule import Rule
+from ..life.run_lengths import rle_of
+from ..life.start import Start
+from ..patterns.pattern import Frequency, Kind, Pattern, with_smallest_start
+from ..search.parents.formula import ancestors_of
+from ..search.parents.solving import Findings
+from ..search.running.workers import interruptibly
+from ..store.patterns import find
+from .addresses import plane_address
+from .pictures import Seed, standing
+
+_MARGIN = 2
+_MOST_PATTERNS, _MOST_CELLS, _MOST_AREA = 16, 9, 25
+_MOST_TIES = 500
+
+
+class Forebear(NamedTuple):
+    """A board that leads to a pattern, and its address in the playground."""
+
+    title: str
+    note: str
+    seed: Seed
+    address: str
+
+
+def forebears_of(
+    p: Pattern, parent: Board | None, frequencies: list[Frequency]
+) -> Iterator[Forebear]:
+    if left := with_smallest_start(frequencies):
+        starts = f"a sample of {counted(left.sample, 'start')}" if left.sample else "all the starts"
+        note = f"Of {starts} of {left.box.size}, none with fewer leaves it on the plane."
+        yield _forebear("Smallest start", left.smallest_start, p.rule, note)
+    if parent is not None:
+        phase = "this pattern" if p.period == 1 else "phase 0"
+        note = f"One generation before {phase}. No parent within {_MARGIN} cells of that has fewer."
+        rle = rle_of(pack(parent), len(parent), len(parent[0]), p.rule)
+        yield _forebear("Smallest parent", rle, p.rule, note)
+
+
+def _forebear(title: str, rle: str, rule: Rule, note: str) -> Forebear:
+    seed = standing(rle, rule)
+    title = f"{title}: {counted(seed.population, 'cell')}"
+    return Forebear(title, note, seed, plane_address(rule, rle))
+
+
+def smallest_parents(copy: Connection, world: World) -> dict[str, Board]:
+    """By id, for a few small, free and single patterns. Those of larger ones take seconds each."""
+    small = Filter(world.rule, world.topology, free=True, max_population=_MOST_CELLS)
+    patterns = find(copy, replace(small, kind=Kind.SINGLE), (("population", False),))
+    quick = islice((p for p in patterns if cropped(p.board).size <= _MOST_AREA), _MOST_PATTERNS)
+    parents = {p.id: _smallest_parent(p) for p in quick}
+    return {id: parent for id, parent in parents.items() if parent is not None}
+
+
+@lru_cache
+def _smallest_parent(p: Pattern) -> Board | None:
+    """Of its first phase. All that tie are found, since which comes first can depend on timing."""
+    found = Findings(tick=lambda: None)
+    formula = ancestors_of(Start(cropped(p.board), rule=p.rule), 1, _MARGIN)
+    interruptibly(found.search, [formula], _MOST_TIES, True)
+    if not (found.boards and found.exhausted):
+        return None
+    return cropped(min(found.boards, key=pack))
