@@ -12,7 +12,7 @@ from ..census.filter import Filter
 from ..figures import counted
 from ..life.board import Board, cropped, pack
 from ..life.grid import World
-from ..life.rule import Rule
+from ..life.rule import LIFE, Rule
 from ..life.run_lengths import rle_of
 from ..life.start import Start
 from ..patterns.pattern import Frequency, Kind, Pattern, with_smallest_start
@@ -24,7 +24,8 @@ from .addresses import plane_address
 from .pictures import Seed, standing
 
 _MARGIN = 2
-_MOST_PATTERNS, _MOST_CELLS, _MOST_AREA = 16, 9, 25
+_MOST_CELLS, _MOST_AREA = 9, 25
+_PATTERNS_LIFE, _PATTERNS_OTHER = 16, 4  # A gallery may have very many other rules.
 _MOST_TIES = 500
 
 
@@ -61,7 +62,8 @@ def smallest_parents(copy: Connection, world: World) -> dict[str, Board]:
     """By id, for a few small, free and single patterns. Those of larger ones take seconds each."""
     small = Filter(world.rule, world.topology, free=True, max_population=_MOST_CELLS)
     patterns = find(copy, replace(small, kind=Kind.SINGLE), (("population", False),))
-    quick = islice((p for p in patterns if cropped(p.board).size <= _MOST_AREA), _MOST_PATTERNS)
+    most = _PATTERNS_LIFE if world.rule == LIFE else _PATTERNS_OTHER
+    quick = islice((p for p in patterns if cropped(p.board).size <= _MOST_AREA), most)
     parents = {p.id: _smallest_parent(p) for p in quick}
     return {id: parent for id, parent in parents.items() if parent is not None}
 

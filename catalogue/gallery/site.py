@@ -1,12 +1,13 @@
 """Writing the site. Every file is made from a stream, so memory does not grow with it."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import accumulate
 from pathlib import Path
 
-from more_itertools import chunked
+from more_itertools import chunked, spy
 from sqlalchemy import Connection
 
 from ..census.coverage import coverage_of
@@ -179,13 +180,15 @@ def _write_pattern(site: Site, world: Atlas, p: Pattern, seed: Seed, portrait: P
 
 def _write_downloads(site: Site, copy: Connection) -> dict[str, object]:
     """A browser shows JSON from disk and does not save it, so a script gets it in pieces too."""
-    sizes, pieces = {}, 0
-    for name, write in (("catalogue.csv", write_csv), ("catalogue.json", write_json)):
-        with site.open(name) as file:
-            write(map(Pattern.record, summaries.found(copy, Filter())), file)
-        sizes[name] = (site.folder / name).stat().st_size
-    with (site.folder / "catalogue.json").open(encoding="utf-8", newline="") as file:
+    table, array, pieces = "catalogue.csv", "catalogue.json", 0
+    with site.open(array) as file:
+        write_json(map(Pattern.record, summaries.found(copy, Filter())), file)
+    with (site.folder / array).open(encoding="utf-8", newline="") as file:
         for pieces, text in enumerate(iter(partial(file.read, _PIECE), ""), 1):
             site.data(f"json-{pieces}", text)
-    fields = next((list(p.record()) for p in summaries.found(copy, Filter(), limit=1)), FIELDS)
-    return {"sizes": sizes, "json_pieces": pieces, "fields": fields}
+        file.seek(0)  # Reading the records back is much quicker than making them again.
+        first, records = spy(json.loads(line.rstrip(",\n")) for line in file if line[0] == "{")
+        with site.open(table) as out:
+            write_csv(records, out)
+    sizes = {name: (site.folder / name).stat().st_size for name in (table, array)}
+    return {"sizes": sizes, "json_pieces": pieces, "fields": first[0] if first else FIELDS}

@@ -35,8 +35,12 @@ KINDS_OF_PAGE = [
     "counts.html",
     "b3s23/plane-fates-3x4.html",
 ]
+WITHOUT_REPEATS = """frameSeen => {
+    const lists = "ul:not(.key), ol, dl, .censuses tbody";
+    const alike = `:is(${lists}) > :nth-child(n + 4)${frameSeen ? ", header, footer" : ""}`;
+    document.querySelectorAll(alike).forEach(item => item.remove());
+}"""
 GRAVE_FAULTS = """async options => {
-    for (const alike of document.querySelectorAll(".cards > :nth-child(n + 7)")) alike.remove();
     const { violations } = await axe.run({ ...options, resultTypes: ["violations"] });
     const grave = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
     return grave.map(({ id, nodes }) => [id, nodes[0].html]);
@@ -117,13 +121,15 @@ def test_rle_is_copied_and_downloaded(visit, request, stored, root, address):
 def test_the_viewer_shows_just_what_a_page_does(visit, disk, stored):
     def shown():
         expect(page.locator("#portrait")).to_be_visible()
-        links = page.locator("#portrait a:visible").evaluate_all("all => all.map(a => a.href)")
-        stage = page.locator("#stage svg")
-        paths = {name: d for name, d in stage.evaluate(PATHS).items() if d}
-        paths["wall"] = sorted(paths.get("wall", "").split("M"))
-        text = page.locator("#portrait").inner_text().split()
-        links = [link for link in links if not link.startswith("data:")]
-        return page.title(), text, links, paths, stage.get_attribute("viewBox")
+        *rest, paths = page.evaluate(f"""() => {{
+            const [article, svg] = ["#portrait", "#stage svg"].map(x => document.querySelector(x));
+            const links = [...article.querySelectorAll("a")].filter(a => a.checkVisibility());
+            const pages = links.map(a => a.href).filter(href => !href.startsWith("data:"));
+            const words = article.innerText.split(/\\s+/).join(" ");
+            return [document.title, words, pages, svg.getAttribute("viewBox"), ({PATHS})(svg)];
+        }}""")
+        walls = sorted(paths.pop("wall", "").split("M"))
+        return rest, walls, {name: d for name, d in paths.items() if d}
 
     own = [p for p in stored if has_page(p)]
     sample = [
@@ -304,15 +310,18 @@ def test_a_long_lived_start_plays_as_it_does_on_the_plane(visit, disk):
 def test_every_kind_of_page_fits_the_screen_and_passes_axe(visit, served):
     """All of axe's rules on a phone, and those that go by colour or size on a laptop too."""
     page, grave = visit(served + "data.html"), []
-    looks = ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]
+    looks = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
     for address in KINDS_OF_PAGE:
         page.goto(served + address)
         ready(page)
+        for size in (LAPTOP, PHONE):
+            page.set_viewport_size(size)
+            assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], address
+        page.evaluate(WITHOUT_REPEATS, address != KINDS_OF_PAGE[0])
         page.evaluate(AXE_SCRIPT)
-        for size, scheme, options in [(PHONE, "light", {}), (LAPTOP, "dark", {"runOnly": looks})]:
+        for size, scheme, options in [(PHONE, "light", {}), (LAPTOP, "dark", looks)]:
             page.set_viewport_size(size)
             page.emulate_media(color_scheme=scheme)
-            assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], address
             grave += [(address, scheme, *fault) for fault in page.evaluate(GRAVE_FAULTS, options)]
     assert not grave
 
