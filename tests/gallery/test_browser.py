@@ -27,21 +27,15 @@ KINDS_OF_PAGE = [
     "view.html#b3s23/xs8_rr",
     "search.html?grid=4x5&period=3-",
     "data.html",
-    "play.html",
     "b3s23/bounded-grid-4x5.html",
     "b3s23/plane.html",
     "b3s23/xq4_6frc.html",
-    "about.html",
     "counts.html",
     "b3s23/plane-fates-3x4.html",
 ]
-WITHOUT_REPEATS = """frameSeen => {
-    const lists = "ul:not(.key), ol, dl, .censuses tbody";
-    const alike = `:is(${lists}) > :nth-child(n + 4)${frameSeen ? ", header, footer" : ""}`;
-    document.querySelectorAll(alike).forEach(item => item.remove());
-}"""
-GRAVE_FAULTS = """async options => {
-    const { violations } = await axe.run({ ...options, resultTypes: ["violations"] });
+REPEATS = ":is(ul:not(.key), ol, dl, .censuses tbody) > :nth-child(n + 4)"
+GRAVE_FAULTS = """async () => {
+    const { violations } = await axe.run({ resultTypes: ["violations"] });
     const grave = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
     return grave.map(({ id, nodes }) => [id, nodes[0].html]);
 }"""
@@ -308,21 +302,22 @@ def test_a_long_lived_start_plays_as_it_does_on_the_plane(visit, disk):
 
 
 def test_every_kind_of_page_fits_the_screen_and_passes_axe(visit, served):
-    """All of axe's rules on a phone, and those that go by colour or size on a laptop too."""
-    page, grave = visit(served + "data.html"), []
-    looks = {"runOnly": ["color-contrast", "link-in-text-block", "scrollable-region-focusable"]}
+    """Axe is slow to start, so it sees the contents of all the pages in one frame."""
+    contents, grave = "", []
     for address in KINDS_OF_PAGE:
-        page.goto(served + address)
-        ready(page)
-        for size in (LAPTOP, PHONE):
-            page.set_viewport_size(size)
-            assert page.evaluate("document.documentElement.scrollWidth") <= size["width"], address
-        page.evaluate(WITHOUT_REPEATS, address != KINDS_OF_PAGE[0])
+        ready(page := visit(served + address, size=PHONE))
+        assert page.evaluate("document.documentElement.scrollWidth") <= PHONE["width"], address
+        contents += page.locator("main").inner_html()
+    for address, more in {"about.html": contents, "play.html": ""}.items():
+        page = visit(served + address)
+        page.evaluate("html => byId('main').insertAdjacentHTML('beforeend', html)", more)
+        page.evaluate(f"document.querySelectorAll('{REPEATS}').forEach(item => item.remove())")
         page.evaluate(AXE_SCRIPT)
-        for size, scheme, options in [(PHONE, "light", {}), (LAPTOP, "dark", looks)]:
+        for size, scheme in [(LAPTOP, "dark"), (PHONE, "light")]:
             page.set_viewport_size(size)
             page.emulate_media(color_scheme=scheme)
-            grave += [(address, scheme, *fault) for fault in page.evaluate(GRAVE_FAULTS, options)]
+            assert page.evaluate("document.documentElement.scrollWidth") <= size["width"]
+            grave += [(scheme, *fault) for fault in page.evaluate(GRAVE_FAULTS)]
     assert not grave
 
 
