@@ -6,6 +6,7 @@ Each figure is the processor time of a whole command, run in this process so tha
 out. B is the baseline's census of 5×6. EnumPattEvo was measured apart from this, in the same unit.
 """
 
+import gc
 import io
 import time
 from contextlib import redirect_stderr, redirect_stdout
@@ -20,7 +21,7 @@ SEARCHES = {
 }
 """Each with its number of evolutions, and EnumPattEvo's time in B."""
 
-RUNS = 5
+RUNS = 3
 
 
 def timed(options: str) -> tuple[float, str]:
@@ -35,6 +36,7 @@ def timed(options: str) -> tuple[float, str]:
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # as the command does
     timed("o! --rows 1 --cols 1")  # compile
     baseline, checks = baseline_seconds(5, 6), {}
     print(f"B is {baseline:.1f} s")

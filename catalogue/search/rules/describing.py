@@ -126,7 +126,9 @@ def _describe(canvas: Canvas, scratch: _Scratch, found: Any, out: _Described, n:
     for _ in range(found.period):
         population = _place(canvas, board, height, width, cells)
         view = view_of(canvas, i64(1), i64(1), height, width)
-        length = improve(cells, view, out.codes[n], length, scratch.digits, scratch.code)
+        # A code needs a character for its first column, its last, and whatever lies between.
+        if min(height, width, 3) <= length:
+            length = improve(cells, view, out.codes[n], length, scratch.digits, scratch.code)
         if population == found.population and view.height * view.width < least_area:
             least_area, drawn = view.height * view.width, turned(view, _heading(found))
             read(cells, drawn, out.boards[n])
