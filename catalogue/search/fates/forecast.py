@@ -68,9 +68,9 @@ def _scaled(
     if not (question.sample and basins):  # The census finds the patterns of exact fates.
         return Harvest(seconds, 0.0, 0.0, at_least=False)
     patterns = kinds_expected(basins.values(), question.boards / tried)
-    # A pattern has a row of its own and one for its basin, and each holds its id.
-    size = sum(2 * len(p.id) + len(p.cells) for p in basins) / len(basins)
-    return Harvest(seconds, patterns, patterns * size, at_least=False, rows=2)
+    # A pattern has three rows, for itself, its basin and its origin, and each holds its id.
+    size = sum(3 * len(p.id) + len(p.cells) for p in basins) / len(basins)
+    return Harvest(seconds, patterns, patterns * size, at_least=False, rows=3)
 
 
 def kinds_expected(counts: Iterable[int], growth: float) -> float:

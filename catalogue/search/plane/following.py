@@ -121,11 +121,8 @@ def _follow_all(
         stepped, memory.count = plane.stepped, 0
         begin(plane, look.cluster[: _list_start(starts[done], box, look.cluster)], MIDDLE)
         end, time, size = _follow(work, box, clusters[listed:], stop)
-        if (
-            end in (End.SETTLED, End.EXPLODED)
-            and plane.stepped > stepped + _COSTLY
-            and time < GROWTH_CHECKS
-        ):
+        costly = plane.stepped > stepped + _COSTLY
+        if costly and end in (End.SETTLED, End.EXPLODED) and time < GROWTH_CHECKS:
             remember(memory, end.value, time, clusters[listed : listed + size])
         out[0, done], out[1, done], out[2, done] = end.value, time, size
         done, listed = done + 1, listed + size

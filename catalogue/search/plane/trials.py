@@ -22,14 +22,14 @@ _SIDE, _GENERATIONS = 96, 24
 def check(rule: Rule) -> None:
     """Only the step depends on the rule. Under another rule, a plain run can take minutes."""
     what = "the search for fates on the plane"
-    self_check(what, check, [PlaneQuestion(Grid(2, 5))], _ends_alike)
+    self_check(what, check, [PlaneQuestion(Grid(3, 3))], _ends_alike)
     self_check(what, check, [rule], _steps_alike)
 
 
 def _ends_alike(trial: PlaneQuestion) -> bool:
     box, (starts, weights, _) = trial.grid, chosen(trial, 0, trial.boards, trial.boards)
     ashes = ashes_of(Follower(box.rule).follow(box, starts, 10 * EFFORT), box)
-    for n in range(0, len(starts), 4):
+    for n in range(len(starts)):
         end, transient, objects = identified(start_in(starts[n], box))
         ours = Counter(ashes.objects[kind] for kind in ashes.kinds[ashes.owners == n])
         if (ashes.ends[n], ashes.transients[n], ours) != (end, transient, Counter(objects)):
