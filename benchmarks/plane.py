@@ -13,7 +13,7 @@ import tempfile
 from pathlib import Path
 
 from lifecat import Catalogue, PlaneFates, identify
-from measuring import ROOT, baseline_seconds, conclude, lifecat
+from measuring import baseline_seconds, conclude, lifecat
 
 JOBS = {
     "soups": [("Life", 16, 16, 100_000)],
@@ -26,6 +26,7 @@ CATAGOLUE = {
     **{"xs4_33": 30.89, "xp2_7": 28.69, "xs6_696": 16.37, "xq4_153": 8.78, "xs7_2596": 4.83},
     **{"xs5_253": 4.47, "xs6_356": 3.08, "xs4_252": 0.97, "xs8_6996": 0.95},
 }
+SHIPS = Path(__file__).parents[1] / "tests" / "data" / "ships.jsonl"
 CALLAHAN = "3obo$o$3b2o$b2obo$obobo!"
 
 
@@ -75,7 +76,7 @@ def main(jobs: list[str]) -> None:
         db = Path(folder, "plane.db")
         for job in jobs or list(JOBS)[:4]:
             if job == "ships":
-                for line in (ROOT / "tests" / "data" / "ships.jsonl").read_text().splitlines():
+                for line in SHIPS.read_text().splitlines():
                     checks[line] = has_golden_ships(db, json.loads(line))
                 continue
             fates, *_ = [timed(db, yardstick, *each) for each in JOBS[job]]
