@@ -74,7 +74,7 @@ def _candidates(
         )
     yield (
         "Known by name",
-        "The classics, met again by search.",
+        "The classics.",
         f"{search}kind=named",
         each_name_once(summaries.ranked(copy, [replace(where, named=True)])),
     )

@@ -43,7 +43,9 @@ async function tellEnd(end, grid) {
   const told = (news, ...notes) => [element("p", {}, ...news), element("p", { className: "note" }, ...notes)];
   const [after, cells] = [`After ${counted(end.generation, "generation")}`, counted(end.population, "cell")];
   if (end.unsettled) {
-    return told([`${after} it has ${cells}, and has not settled.`], "The playground stops here; lifecat identify tells more.");
+    const gain = end.growth && `${counted(end.growth.cells, "cell")} every ${counted(end.growth.period, "generation")}`;
+    const why = gain ? `Like a gun or a puffer, it gains ${gain}.` : "The playground stops here; lifecat identify tells more.";
+    return told([`${after} it has ${cells}, and has not settled.`], why);
   }
   const index = await load("index");
   if (!end.population) {
@@ -57,8 +59,8 @@ async function tellEnd(end, grid) {
   if (objects.length > 1 || objects[0]?.count > 1) {
     const list = objects.flatMap(({ count, label }, n) => [n ? ", " : "", count > 1 ? `${thousands(count)}\u00a0×\u00a0` : "", label]);
     const rest = end.objects.length - objects.length;
-    const together = whole.card || whole.name ? ["Together they are ", whole.label] : ["Together they are a pattern"];
-    const notes = end.period ? [...together, `, ${kindOf(whole)}. `, common] : ["They never meet again."];
+    const together = whole.card || whole.name ? ["Together they are ", whole.label, ", "] : ["The whole is "];
+    const notes = end.period ? [...together, `${kindOf(whole)}. `, common] : ["They never meet again."];
     return told([`${opening} ${cells}: `, ...list, rest ? ` and ${counted(rest, "other kind")}.` : "."], ...notes);
   }
   const one = whole.card ? whole : (objects[0] ?? whole);

@@ -4,7 +4,7 @@
 
 const SLICE = 12; // milliseconds of work between two breaths of the page
 const [setting, paste, rleBox] = ["setting", "paste", "rle"].map(byId);
-const [undone, done] = [[], []]; // boards, each with the time that was showing
+const [undone, done] = [[], []]; // boards, each with its run and the time that was showing
 let [board, run, told, hurrying, typedIn] = [null, null, false, undefined, false];
 
 // Running
@@ -58,8 +58,8 @@ function warn(text = "") {
   Object.assign(byId("fault"), { textContent: text, hidden: !text });
 }
 
-function begin(next, time = 0) {
-  [board, run, told, typedIn] = [next, runOf(next.cells, next.grid), false, false];
+function begin(next, itsRun = runOf(next.cells, next.grid), time = 0) {
+  [board, run, told, typedIn] = [next, itsRun, false, false];
   for (const [name, value] of Object.entries(next.grid)) setting.elements[name].value = value;
   byId("named").value = next.grid.rule;
   byId("named").value ||= "";
@@ -74,7 +74,7 @@ function begin(next, time = 0) {
 const writeAddress = () => history.replaceState(history.state, "", hashOf(board));
 
 function remember() {
-  done.push([board, controls.now()]);
+  done.push([board, run, controls.now()]);
   undone.length = 0;
 }
 
@@ -87,7 +87,7 @@ function change(next) {
 /** Go back to the latest board of one list, and put the present one on the other. */
 function retrace(from, to) {
   if (!from.length) return;
-  to.push([board, controls.now()]);
+  to.push([board, run, controls.now()]);
   begin(...from.pop());
   writeAddress();
 }
@@ -165,7 +165,7 @@ addEventListener("keydown", (event) => {
 });
 addEventListener("hashchange", () => {
   followAddress(change);
-  byId("playground").scrollIntoView({ block: "nearest" });
+  byId("screen").scrollIntoView({ block: "nearest" });
 });
 startPen({
   isAlive: (cell) => run.at(controls.now()).includes(cell + stage.view().corner),

@@ -3,6 +3,7 @@
 
 const MOST_GENERATIONS = { plane: 30000, bounded: 100000, torus: 100000 };
 const MOST_CELLS_NAMED = 3e6; // dead ones included, over the phases of a cycle
+const GROWTH_CHECKS = 2500; // generations between looks for a gun or a puffer
 const LONGEST_OBJECT = 256; // the longest period that is sought in the objects on a grid
 
 /** A number of 53 bits that all but surely tells boards apart. */
@@ -52,21 +53,27 @@ function cutOpen(cells, grid) {
   return moved(wrappedOn(grid, moved(cells, -cellAt(row, col))), cellAt(row, col));
 }
 
-/** The end of a run on a grid. Its `objects` are known if the cycle runs just as they do on the plane. */
-function* cycleReached(at, grid, generation, period) {
-  const end = { generation, period, population: at(generation).length, whole: null, objects: [] };
-  if (!end.population || period * grid.rows * grid.cols > MOST_CELLS_NAMED) return end;
-  const [phases, torus] = [[], grid.topology === "torus"];
-  for (const time of upTo(period)) {
-    phases.push(at(generation + time));
+/** The objects that run on the plane just as a grid's cycle does; none if it needs its walls or its seam. */
+function* freeObjectsIn(phaseAt, period, grid) {
+  const [step, torus] = [stepper({ ...grid, topology: "plane" }), grid.topology === "torus"];
+  const objects = yield* objectsIn(torus ? cutOpen(phaseAt(0), grid) : phaseAt(0), step, Math.min(period, LONGEST_OBJECT));
+  if (!objects) return [];
+  for (let time = 1; time <= period; time++) {
+    const alone = boardOf(objects, time);
+    if (!same(torus ? wrappedOn(grid, alone) : alone, phaseAt(time))) return [];
     yield;
   }
-  const step = stepper({ ...grid, topology: "plane" });
-  const objects = yield* objectsIn(torus ? cutOpen(phases[0], grid) : phases[0], step, Math.min(period, LONGEST_OBJECT));
-  const expected = (time) => (torus ? wrappedOn(grid, boardOf(objects, time)) : boardOf(objects, time));
-  if (objects && upTo(period + 1).every((time) => same(expected(time), phases[time % period]))) {
-    end.objects = yield* tallyOf(objects, step);
-  }
+  return yield* tallyOf(objects, step);
+}
+
+/** The end of a run on a grid. */
+function* cycleReached(at, grid, generation, period) {
+  const phaseAt = (time) => at(generation + time);
+  const end = { generation, period, population: phaseAt(0).length, whole: null, objects: [] };
+  if (!end.population) return end;
+  end.objects = yield* freeObjectsIn(phaseAt, period, grid);
+  if (period * grid.rows * grid.cols > MOST_CELLS_NAMED) return end;
+  const phases = upTo(period).map(phaseAt);
   const id = yield* idOf(phases, grid);
   return { ...end, whole: id[0] === "x" ? yield* described({ phases, move: 0 }) : { id, period } };
 }
@@ -91,27 +98,40 @@ function* ashReached(objects, step, prints) {
   };
 }
 
+/** The cells gained and the generations that it took, if the later half of a run has gained just so. */
+function steadyGrowth(populations) {
+  const recent = populations.slice(populations.length >> 1);
+  const gain = (period, time = 0) => recent[time + period] - recent[time];
+  const steady = (period) => gain(period) > 0 && recent.slice(period).every((_, time) => gain(period, time) === gain(period));
+  const period = upTo(recent.length >> 2).find(steady);
+  return period && { cells: gain(period), period };
+}
+
 /** Yields each generation that it has reached, and returns the end. One that was given up is `unsettled`. */
 function* endOf(at, grid) {
   const [plane, step] = [grid.topology === "plane", stepper(grid)];
   const shapeOf = (cells) => (plane ? moved(cells, -cells[0]) : cells);
-  const [seen, prints] = [new Map(), []];
+  const areaAt = (time) => boundsOf(at(time)).rows * boundsOf(at(time)).cols;
+  const [seen, prints, populations] = [new Map(), [], []];
   for (let now = 0, due = 16; ; now++) {
     const cells = at(now);
     const shape = fingerprint(shapeOf(cells));
     const period = seen.has(shape) && same(shapeOf(at(seen.get(shape))), shapeOf(cells)) ? now - seen.get(shape) : 0;
     seen.set(shape, now);
     prints.push(fingerprint(cells));
+    populations.push(cells.length);
     if (period && !plane) return yield* cycleReached(at, grid, now - period, period);
-    if (cells.length > MOST_CELLS) return { generation: now, population: cells.length, unsettled: true };
-    const last = now === MOST_GENERATIONS[grid.topology];
+    const last = now === MOST_GENERATIONS[grid.topology] || cells.length > MOST_CELLS;
     if (plane && (period || last || now === due)) {
       due = now + 16 + (now >> 2);
       const longest = 16 << (32 - Math.clz32(now >> 8)); // it grows with the run
       const objects = yield* objectsIn(cells, step, period || longest);
       if (objects) return yield* ashReached(objects, step, prints);
     }
-    if (last) return { generation: now, population: cells.length, unsettled: true };
+    // A stream that has yet to pass all the rest may still be eaten.
+    const spreads = plane && now > GROWTH_CHECKS && now % GROWTH_CHECKS === 0 && areaAt(now - GROWTH_CHECKS) < areaAt(now);
+    const growth = spreads && steadyGrowth(populations);
+    if (last || growth) return { generation: now, population: cells.length, unsettled: true, growth };
     yield now;
   }
 }

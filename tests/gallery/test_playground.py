@@ -19,6 +19,7 @@ from lifecat.gallery.addresses import pattern_address
 from lifecat.life.board import pack
 from lifecat.life.rule import Rule
 from lifecat.life.run_lengths import rle_of, setting_on
+from lifecat.patterns.starts import starts as known_starts
 from support import DATA, seeded_rule
 
 END_OF = """text => {
@@ -40,6 +41,7 @@ READ = """text => {
         return null;
     }
 }"""
+GUN = known_starts()["gospergun"][1]
 BLINKER = naive.cells_of([[0, 0, 0], [1, 1, 1]])
 
 
@@ -196,13 +198,14 @@ def test_endings_are_told_in_the_words_of_identify_with_links(play):
             "After 2 generations it has died"
         ],
         "x = 3, y = 3 bo$2bo$3o!": [f"From the start it is {glider}", "xq4_153"],
-        "x = 3, y = 3, rule = Life:T16,16\nbo$2bo$3o!": [f"{glider}It goes round", "xq4_153"],
+        "x = 3, y = 3, rule = Life:T30,31\nbo$2bo$3o!": [f"{glider}It goes round", "xq4_153"],
         "x = 7, y = 7, rule = Life:T7,7\n2o4bo!": ["it is blinker, of period 2.", "xp2_7"],
         "x = 3, y = 1, rule = B38/S23\n3o!": [
             "blinker, of period 2.This gallery does not list it."
         ],
         "x = 3, y = 1, rule = B3/S12\n2o!": ["it is xs2_3, a still life."],
         "x = 2, y = 2, rule = B2/S\n2o$2o!": ["cells, and has not settled."],
+        f"x = 36, y = 9\n{GUN}": ["it gains 5 cells every 30 gen"],
         "x = 4, y = 3\nob2o$3o$bo!": [
             "After 148 generations it is 28 cells: 3 × block, 2 × glider, ship.They never meet",
             *("xs4_33", "xq4_153", "xs6_356"),
