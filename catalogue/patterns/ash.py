@@ -76,7 +76,7 @@ class AshFinder:
                 return  # too large to describe
             for part in parts_of(each.pattern):
                 counts[part] += number
-        since, at = now, predictor(placed)
+        since, at = now, _predictor(placed)
         while since and digest_of(at(since - 1 - now)) == self._digests[since - 1]:
             since -= 1
         ranked = sorted(counts.items(), key=lambda x: (-x[1], not x[0].name, x[0].name or x[0].id))
@@ -184,7 +184,7 @@ def _may_meet(
     return False
 
 
-def predictor(placed: list[Placed]) -> Callable[[int], Cells]:
+def _predictor(placed: list[Placed]) -> Callable[[int], Cells]:
     """The cells so many generations later, or earlier, had the objects always been there."""
     origins = defaultdict[Recurring, list[int]](list)
     for each, cell in placed:

@@ -16,7 +16,7 @@ from ...life.start import Cells
 from ...patterns.ash import GROWTH_CHECKS, LONGEST_PART, PLANE_GENERATIONS
 from ..boards import Words
 from .listing import extent_of, list_alive
-from .looking import LOOK, Look, fly_together, generation_of, is_certain
+from .looking import LOOK, Look, fly_together, generation_of, is_certain, is_of_islands
 from .merging import MEMORY, YOUNG, Memory, cluster_of, recall, remember
 from .shapes import KNOWN, MOST_CELLS, Known, is_crowded, period_of
 from .starts import Numbers
@@ -235,7 +235,12 @@ def _settled(work: Work, began: int, clusters: Numbers) -> Outcome:
     for n in range(look.count):
         clusters[n] = known.shapes[look.placed[n].shape].first
         returns &= fly_together(known.shapes[clusters[n]], known.shapes[clusters[0]])
-    return End.RETURNS if returns else End.SETTLED, transient, look.count
+    size = look.count
+    if is_of_islands(plane, began, look, known, spare):
+        size = look.count
+        for n in range(size):
+            clusters[n] = known.shapes[look.placed[n].shape].first
+    return End.RETURNS if returns else End.SETTLED, transient, size
 
 
 @inlined

@@ -26,6 +26,7 @@ LOOK = np.dtype(
         ("count", "i8"),
         ("placed", _PLACED, MOST_CELLS),  # the clusters, as they were when the watch began
         ("cluster", "i8", MOST_CELLS),
+        ("seen", "i8"),
         ("marks", "i8", _MOST_SEEN),
         ("leaders", "u4", _MOST_SEEN),
         ("following", "u4", _MOST_SEEN),
@@ -39,11 +40,42 @@ Look = Any
 @nonallocating
 def is_certain(plane: Plane, window: int, look: Look, known: Known, spare: Plane) -> bool:
     """End a watch of so many generations. If the ash is certain, `look` has its clusters."""
-    plane.watching, look.count = False, 0
-    marks = look.marks[: list_watched(plane, look.marks)]
-    if len(marks) == _MOST_SEEN:
+    plane.watching, look.seen = False, list_watched(plane, look.marks)
+    if look.seen == _MOST_SEEN or not _all_recur(i64(_APART), window, look, known, spare):
         return False
-    _chain_clusters(marks, look)
+    for i in range(look.count):
+        move = known.shapes[look.placed[i].shape].move
+        for j in range(look.count if move[0] or move[1] else 0):
+            if _may_meet(known, look.placed[i], look.placed[j], window):
+                return False
+    return True
+
+
+@nonallocating
+def is_of_islands(plane: Plane, began: int, look: Look, known: Known, spare: Plane) -> bool:
+    """Whether each island of a certain ash evolves alone as it does there. If so, `look` has them.
+
+    Most clusters are common objects side by side, and this spares describing them as one. An island
+    that is left alone can first differ only by more births, and those would show in the population.
+    """
+    if not _all_recur(i64(1), plane.now - began, look, known, spare):
+        return False
+    for time in range(began, plane.now + 1):
+        population = 0
+        for placed in look.placed[: look.count]:
+            shape = known.shapes[placed.shape]
+            n = shape.first + (placed.shape - shape.first + time - began) % shape.period
+            population += known.shapes[n].end - known.shapes[n].begin
+        if population != plane.populations[time]:
+            return False
+    return True
+
+
+@nonallocating
+def _all_recur(reach: int, window: int, look: Look, known: Known, spare: Plane) -> bool:
+    """Cut the watched cells into clusters, and place each: whether they all come back alone."""
+    marks, look.count = look.marks[: look.seen], 0
+    _chain_clusters(marks, reach, look)
     for leader in range(len(marks)):
         if look.leaders[leader] != leader:
             continue
@@ -62,27 +94,23 @@ def is_certain(plane: Plane, window: int, look: Look, known: Known, spare: Plane
         placed = look.placed[look.count]
         placed.shape, placed.origin = shape, look.cluster[0] - known.shapes[shape].offset
         look.count += 1
-    for i in range(look.count):
-        move = known.shapes[look.placed[i].shape].move
-        for j in range(look.count if move[0] or move[1] else 0):
-            if _may_meet(known, look.placed[i], look.placed[j], window):
-                return False
     return True
 
 
 @nonallocating
-def _chain_clusters(marks: Cells, look: Look) -> None:
+def _chain_clusters(marks: Cells, reach: int, look: Look) -> None:
     """Give each cell the first of its cluster as its leader, and the next as its follower.
 
-    It is a union-find in reading order. Three cursors trail each cell, one for each row in reach.
+    It is a union-find in reading order. A cursor trails each cell in each row that is in reach.
     """
     leaders, following = look.leaders, look.following
     two_above = one_above = level = i64(0)
     for n in range(len(marks)):
         leaders[n], following[n] = n, 0
-        two_above = _join(marks, leaders, n, two_above, 2 * ROW)
-        one_above = _join(marks, leaders, n, one_above, ROW)
-        level = _join(marks, leaders, n, level, 0)
+        if reach == 2:
+            two_above = _join(marks, leaders, n, two_above, 2 * ROW, reach)
+        one_above = _join(marks, leaders, n, one_above, ROW, reach)
+        level = _join(marks, leaders, n, level, 0, reach)
     for n in range(len(marks) - 1, -1, -1):
         leader = _leader(leaders, n)
         if leader != n:
@@ -90,13 +118,13 @@ def _chain_clusters(marks: Cells, look: Look) -> None:
 
 
 @inlined
-def _join(marks: Cells, leaders: Any, n: int, cursor: int, above: int) -> int:
+def _join(marks: Cells, leaders: Any, n: int, cursor: int, above: int, reach: int) -> int:
     """Join cell n to the earlier ones near it in one row: the cursor, moved to the first."""
     middle = (marks[n] >> 1) - above
-    while (marks[cursor] >> 1) < middle - _APART:
+    while (marks[cursor] >> 1) < middle - reach:
         cursor += 1
     other = cursor
-    while other < n and (marks[other] >> 1) <= middle + _APART:
+    while other < n and (marks[other] >> 1) <= middle + reach:
         ours, theirs = _leader(leaders, n), _leader(leaders, other)
         leaders[max(ours, theirs)] = min(ours, theirs)
         other += 1

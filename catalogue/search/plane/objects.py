@@ -1,17 +1,16 @@
 """The objects that a cluster is made of. Each shape is described only when it is first met."""
 
 from functools import lru_cache
-from itertools import chain
 
 import numpy as np
 
 from ...jit.stopping import raise_if_stopped
 from ...life.rule import Rule
-from ...life.start import Cells, cell_at, clusters, grouped, places
-from ...patterns.ash import LONGEST_PART, predictor
+from ...life.start import Cells, cell_at, places
+from ...patterns.ash import LONGEST_PART
 from ...patterns.columns import Row, row_of
 from ...patterns.details import parts_of
-from ...patterns.reached import Recurring, object_of
+from ...patterns.reached import object_of
 
 _MOST_KNOWN = 50_000
 
@@ -36,34 +35,12 @@ def objects_of(shape: bytes, rule: Rule) -> Objects:
         raise_if_stopped()
         cells = np.frombuffer(shape, np.int64)
         whole = object_of(cells, rule, LONGEST_PART)
-        objects = _described(whole) if whole else ()
+        objects = tuple(map(row_of, parts_of(whole.pattern))) if whole and whole.pattern else ()
         if len(known) > _MOST_KNOWN:
             known.clear()
         for phase in whole.phases[:2] if whole else [cells]:
             known.update(dict.fromkeys(_turns_of(phase), objects))
     return objects
-
-
-def _described(whole: Recurring) -> Objects:
-    """Most clusters are a few common objects side by side, and need not be described as one."""
-    if len(islands := _islands(whole)) > 1:
-        parts = [objects_of(island.cells.tobytes(), whole.rule) for island in islands]
-        return tuple(chain(*parts)) if all(parts) else ()
-    return tuple(map(row_of, parts_of(whole.pattern))) if whole.pattern else ()
-
-
-def _islands(whole: Recurring) -> list[Recurring]:
-    """None of them unless it stands still, and each evolves alone as it does in the whole."""
-    if any(whole.move):
-        return []
-    ever, period, placed = np.unique(np.concatenate(whole.phases)), len(whole.phases), []
-    for cells in grouped(whole.cells, clusters(ever, 1)[ever.searchsorted(whole.cells)]):
-        island = object_of(cells, whole.rule, period)
-        if not island or any(island.move) or period % len(island.phases):
-            return []
-        placed.append((island, int(cells[0])))
-    alone = map(predictor(placed), range(period))
-    return [each for each, _ in placed] if all(map(np.array_equal, alone, whole.phases)) else []
 
 
 def _turns_of(cells: Cells) -> list[bytes]:

@@ -14,6 +14,7 @@ from .starts import Numbers, chosen
 
 _MOST_AT_ONCE = 1 << 12
 _LEAST_EFFORT = 1000  # of a typical start, under the quietest rules
+_SHORTEST_CALL = 300_000  # Less effort is mostly overhead, which would swell an estimate.
 _SHAPE_WORK = 50  # still lifes of a census that take as long as describing one shape
 
 
@@ -45,6 +46,7 @@ def _run(
     question: PlaneQuestion, idle: SimpleQueue[Follower], first: int, end: int, effort: int
 ) -> Progress:
     """A thread takes a follower that no other is using, and leaves it for the next."""
+    effort = max(effort, _SHORTEST_CALL)
     box, most = question.grid, min(effort // _LEAST_EFFORT + 1, _MOST_AT_ONCE)
     starts, weights, units = chosen(question, first, end, most)
     try:
