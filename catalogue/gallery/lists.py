@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterator
 from functools import partial
-from itertools import islice, product
+from itertools import islice, repeat
 from typing import Any
 
 from markupsafe import Markup
@@ -102,12 +102,12 @@ def _by_basin(
     copy: Connection, world: Atlas, place: GridList, card_for: Callable[[Pattern, str], str]
 ) -> Iterator[tuple[str, str]]:
     """The cards of a grid's lists that go by basin, each after the name of its list."""
-    for p, places in world.placed(
-        summaries.found(copy, Filter().on(place.grid), (("basin", True),))
-    ):
+    commonest = summaries.found(copy, Filter().on(place.grid), (("basin", True),))
+    for p, places in world.placed(commonest):
         names = set()
         if place in places:
             names |= {f"{place.name}-commonest", f"{place.name}-period-{p.period}-commonest"}
         if p.basin and p.basin.sample and p.basin.boards:
             names.add(place.sample_list)
-        yield from product(names, [card_for(p, "../")] if names else [])
+        if names:
+            yield from zip(names, repeat(card_for(p, "../")))

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache, lru_cache
-from itertools import starmap
 from typing import Any
 
 from more_itertools import chunked
@@ -14,7 +13,7 @@ from ..figures import counted, percent
 from ..life.transitions import RuleRange
 from ..patterns.details import on_the_plane, parts_of, ranges_of
 from ..patterns.names import entries
-from ..patterns.pattern import Basin, Frequency, Kind, Origin, Pattern
+from ..patterns.pattern import Basin, Kind, Origin, Pattern
 from ..patterns.wording import facts_of, introduction, occurrence, origins_text
 from ..store.summaries import found, holds
 from .addresses import catagolue_address, playground_with
@@ -45,19 +44,17 @@ def portraits_in(
         for p, places in world.placed(batch):
             parts = Counter(() if p.kind is Kind.SINGLE else parts_of(p)).most_common()
             ship, rle = on_the_plane(p), p.rle
-            left = [(box, box.left[p.id]) for box in boxes if p.id in box.left]
+            leaving = [box for box in boxes if p.id in box.left]
             portrait = {
                 "summary": glossed(introduction(p)),
                 "facts": _facts(p, ranges.get(p)),
                 "habitat": f"It occurs on {occurrence(p)}.",
-                "grids": [*_grids(world, p, places), *starmap(_box, left)],
+                "grids": [*_grids(world, p, places), *(_box(box, p) for box in leaving)],
                 "kin": {
                     "parts": [(part, f"× {number}", published(part)) for part, number in parts],
                     "plane": [(ship, tag(ship), published(ship))] if ship else [],
                 },
-                "past": list(
-                    forebears_of(p, parents.get(p.id), [frequency for _, frequency in left])
-                ),
+                "past": list(forebears_of(p, parents.get(p.id), [b.left[p.id] for b in leaving])),
                 "rle": rle,
                 "catagolue": catagolue_address(ship or p),
                 "playground": playground_with(p, rle),
@@ -66,10 +63,8 @@ def portraits_in(
 
 
 def _facts(p: Pattern, rules: RuleRange | None) -> dict[str, str]:
-    facts = facts_of(p) | {
-        "rule": p.rule.label,
-        "origin": origins_text(p.origins or [Origin.CENSUS]),
-    }
+    origins = origins_text(p.origins or [Origin.CENSUS])
+    facts = facts_of(p) | {"rule": p.rule.label, "origin": origins}
     for key in _OF_OSCILLATORS if p.period == 1 and not p.spaceship else ():
         del facts[key]
     if aliases := _aliases().get(p.name or ""):
@@ -80,8 +75,9 @@ def _facts(p: Pattern, rules: RuleRange | None) -> dict[str, str]:
     return facts
 
 
-def _box(box: Box, left: Frequency) -> tuple[str, str, str]:
+def _box(box: Box, p: Pattern) -> tuple[str, str, str]:
     """The same as `_grids` gives, for a box whose starts leave it."""
+    left = box.left[p.id]
     share = f"{percent(left.share)} of {'a sample' if left.sample else 'objects'}"
     return box.address(), str(box), f"left {counted(left.times, 'time')} · {share}"
 

@@ -17,7 +17,7 @@ from ..life.rule import rule_names
 from ..life.symmetry import CLASSES
 from ..patterns.details import details_of
 from ..patterns.pattern import FIELDS, Pattern
-from ..patterns.starts import starts
+from ..patterns.starts import starts as known_starts
 from ..patterns.wording import measured_facts
 from ..search.advice import advised
 from ..store import censuses, counts, summaries
@@ -88,9 +88,8 @@ def build(
         _write_index(site, copy, worlds, boxes, thinned)
         site.page("search.html", "search.html", families=SYMMETRIES, classes=CLASSES)
         site.page("view.html", "view.html", portrait=None)
-        site.page(
-            "play.html", "play.html", named_rules=rule_names(), starts=dict(starts().values())
-        )
+        famous = dict(known_starts().values())
+        site.page("play.html", "play.html", named_rules=rule_names(), starts=famous)
         site.page("about.html", "about.html", examples=examples(), sketch=sketch)
         site.page("counts.html", "counts.html", tables=tables_of(counted))
         downloads = _write_downloads(site, copy)
