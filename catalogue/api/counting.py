@@ -11,7 +11,7 @@ from ..jit import clock
 from ..search.counting.puzzle import Puzzle
 from ..search.estimate.estimate import Estimate, require_consent
 from ..search.running.workers import Workers, interruptibly
-from .running import Headway, Running
+from .running import Running, headway_of
 
 if TYPE_CHECKING:
     from ..search.counting.walk import Counted, Walk
@@ -72,9 +72,7 @@ def boards_of(question: Question, puzzle: Puzzle, how: Running) -> "Counted":
         if psutil.virtual_memory().available < _LAST_BYTES:
             raise TooLargeError(f"{question} has used up the machine's memory; {how.otherwise}")
         # If the work outruns the forecast, a tenth is always taken to be left.
-        progress, spent = walk.work / max(work, walk.work / 0.9), clock.now() - began
-        pace = (spent + 0.2 * estimate.seconds) / (progress + 0.2)
-        outgrown = walk.work > 2 * work
-        how.watch(Headway(question, progress, (1 - progress) * pace, estimate.workers, outgrown))
+        progress = walk.work / max(work, walk.work / 0.9)
+        how.watch(headway_of(estimate, progress, 1 - progress, clock.now() - began, how.workers))
 
     return interruptibly(walk.run, how.workers.map, meanwhile=report)

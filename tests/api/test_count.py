@@ -190,8 +190,7 @@ def test_the_estimate_comes_first_and_is_near_the_work(catalogue, monkeypatch):
     assert (type(estimate), last) == (Estimate, count)
     assert "of memory" in str(estimate)
     assert {type(headway) for headway in headways} == {Headway}
-    assert not any(headway.outgrown for headway in headways)
-    assert headways[-1].progress > 0.5
+    assert 0.5 < headways[-1].progress <= 0.9 + 1e-9
     assert catalogue.estimate_count(9, 9, 2, free=True) == []
 
 
