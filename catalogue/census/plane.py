@@ -70,7 +70,6 @@ class Packed(NamedTuple):
         """Its live cells, turned to fit the box the way round that it is asked."""
         board = unpack(self.cells, *sorted((box.rows, box.cols)))
         board = cropped(board if box.rows <= box.cols else board.T)
-        board = board if board.size else unpack(b"\0", 1, 1)
         return rle_of(pack(board), board.shape[0], board.shape[1], str(box.rule))
 
 

@@ -102,7 +102,7 @@ def evolve(
         sys.stdout.buffer.write(SCREENS[format](scene))
     elif format is Recording.RLE:
         for time, board in enumerate(boards, first):
-            shown = replace(start, board=board if start.grid or not board.any() else cropped(board))
+            shown = replace(start, board=board if start.grid else cropped(board))
             print(f"#C generation {time}\n{Exhibit(shown, None).rle}\n")
     else:
         for board in boards:

@@ -3,6 +3,7 @@
 from functools import lru_cache
 from urllib.parse import quote
 
+from ..formats.post import slug
 from ..life.grid import Grid, World
 from ..life.rule import LIFE, Rule
 from ..patterns.ids import is_id
@@ -13,11 +14,6 @@ _PAGE_CELLS_LIFE, _PAGE_CELLS_OTHER = 36, 16
 _LONGEST_NAME = 200  # file systems allow 255 bytes
 
 _grid = lru_cache(Grid)
-
-
-def slug(rule: Rule) -> str:
-    """The rule as Catagolue spells it: b3s23."""
-    return rule.lower().replace("/", "")
 
 
 def has_page(pattern: Pattern) -> bool:
@@ -40,12 +36,6 @@ def list_address(world: World, name: str = "", page: int = 1) -> str:
     """A page of a list such as `period-2`; without a name, the overview of all the lists."""
     words = [world.topology, name, (f"page-{page}" if page > 1 else "")]
     return f"{slug(world.rule)}/{'-'.join(filter(None, words))}.html"
-
-
-def catagolue_address(pattern: Pattern) -> str | None:
-    if not pattern.free:
-        return None
-    return f"https://catagolue.hatsya.com/object/{quote(pattern.id)}/{slug(pattern.rule)}"
 
 
 def playground_address(grid: Grid, rle: str) -> str:

@@ -17,12 +17,13 @@ from ..census.ranges import Range
 from ..census.scope import Census, Question, Scope
 from ..census.spans import merged
 from ..figures import counted
+from ..formats.post import slug
 from ..life.grid import Grid, Topology, World
 from ..life.rule import LIFE
 from ..patterns.columns import Columns
 from ..patterns.pattern import Pattern
 from ..store import fates, summaries
-from .addresses import list_address, slug
+from .addresses import list_address
 
 _USUAL_SIDE = 8  # up to here the table of grids shows the gaps between censuses too
 _BATCH = 2000

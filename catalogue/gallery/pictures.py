@@ -102,7 +102,7 @@ def standing(rle: str, rule: Rule) -> Seed:
 
 
 def _board_in(rle: str) -> Board:
-    """An empty start has no runs, which the reader would take for a file that was cut short."""
+    """An empty start is drawn as one dead cell."""
     return read_rle(rle.replace("\n!", "\nb!").splitlines()).board
 
 

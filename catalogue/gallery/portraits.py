@@ -10,13 +10,14 @@ from more_itertools import chunked
 from sqlalchemy import Connection
 
 from ..figures import counted, percent
+from ..formats.post import catagolue_address
 from ..life.transitions import RuleRange
 from ..patterns.details import on_the_plane, parts_of, ranges_of
 from ..patterns.names import entries
 from ..patterns.pattern import Basin, Kind, Origin, Pattern
 from ..patterns.wording import facts_of, introduction, occurrence, origins_text
 from ..store.summaries import found, holds
-from .addresses import catagolue_address, playground_with
+from .addresses import playground_with
 from .atlas import Atlas, GridList
 from .boxes import Box
 from .cards import tag

@@ -13,7 +13,7 @@ _STATES = str.maketrans("01", "bo")
 def rle_of(cells: bytes, rows: int, cols: int, setting: str) -> str:
     """The header and the runs of a packed board."""
     bits = f"{int.from_bytes(cells):0{8 * len(cells)}b}"
-    lines = [_row(bits[first : first + cols]) for first in range(0, rows * cols, cols)]
+    lines = [_row(bits[first : first + cols]) for first in range(0, rows * cols, cols or 1)]
     body = "$".join(lines).rstrip("$") + "!"
     if "$$" in body:
         body = _RUN.sub(_counted, body)

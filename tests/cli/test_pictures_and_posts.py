@@ -117,7 +117,7 @@ def test_evolve_writes_rle_that_golly_runs_from_any_generation(tmp_path):
     cells = np.array(sorted(in_golly(tmp_path / "nine.rle", 1)[1]))
     (tenth,) = evolve("r-pentomino", 10, first=10)
     assert np.array_equal(cells - cells.min(axis=0), np.argwhere(cropped(tenth)))
-    assert lifecat("evolve", "o!", "--format", "rle").stdout.endswith("\n!\n\n")
+    assert identify(lifecat("evolve", "o!", "--format", "rle").stdout).apgcode == "xs0_0"
     random = "evolve", "--random", "--rows", 3, "--cols", 9, "--seed", 1, "--topology", "torus"
     first = lifecat(*random, "--first", 0, "--steps", 0, "--format", "rle").stdout
     assert lifecat("evolve", first).stdout == lifecat(*random).stdout
