@@ -32,7 +32,7 @@ class Forecast(NamedTuple):
 
     def memory(self, puzzle: Puzzle, cores: int) -> int:
         """In bytes. Each core has tables of its own for a torus, and sorts them whole."""
-        return round(_STATE_BYTES * self.states * (4 * cores if puzzle.torus else 1.25))
+        return round(_STATE_BYTES * self.states * (4 * cores if puzzle.torus else 1.5))
 
 
 def forecast_of(puzzle: Puzzle, memory: int) -> Forecast:
