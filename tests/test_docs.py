@@ -25,6 +25,7 @@ import typer
 from lifecat import Catalogue
 from lifecat.census.filter import Criteria
 from lifecat.cli.app import app
+from lifecat.cli.single import ANY_PATTERN
 from lifecat.formats.census import ids_in, read_census
 from support import ROOT, copied, lifecat
 
@@ -49,16 +50,19 @@ def _reference():
     place = "rows", "cols", "rule", "topology"
     groups = {
         "Filters": [x for key, x in helps["query"].items() if key in Criteria.__annotations__],
-        "Grid options": [helps["count"][key] for key in place],
         "Place options": [helps["identify"][key] for key in place],
     }
     uses = Counter(x for own in helps.values() for key, x in own.items() if key not in place)
     common = [x for x, n in uses.items() if n > 2 and x[0][0] == "-" and x not in groups["Filters"]]
+    common += [helps["count"][key] for key in place]
     sections = [REFERENCE.read_text("utf-8").partition("\n## ")[0]]
     for title, records in (groups | {"Common options": common}).items():
         sections.append(f"## {title}\n\n```text\n{_listed(records)}```\n")
     for name, command in commands.items():
         own, also = list(helps[name].values()), []
+        if sources := [record for record in own if ANY_PATTERN in record[1]]:
+            also.append(f"`{sources[0][0].split()[0]}`")
+            own.remove(sources[0])
         for title, records in groups.items():
             if 2 * len(set(own) & set(records)) > len(records):
                 also.append(f"the [{title.lower()}](#{title.lower().replace(' ', '-')})")
@@ -157,7 +161,7 @@ def test_the_table_of_fates_says_what_the_shipped_catalogue_holds(db):
 
 def test_each_table_of_results_has_its_numbers_in_the_csv_beside_it():
     text = (DOCS / "results.md").read_text("utf-8")
-    tables = re.findall(r"\]\(tables/([\w-]+\.csv)\)[^|#]*\n\|.*\n\|.*\n((?:\|.*\n)+)", text)
+    tables = re.findall(r"\[CSV\]\(tables/([\w-]+\.csv)\)[^|#]*\n\|.*\n\|.*\n((?:\|.*\n)+)", text)
     assert len(tables) == len(re.findall(r"^\|.*-:\|", text, re.MULTILINE))
     for name, lines in tables:
         rows = [set(row.values()) for row in _table(name)]
