@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache, partial
 from itertools import product
 
 from ..census.counts import Count, CountQuestion
@@ -15,7 +16,7 @@ from ..search.estimate.estimate import Estimate
 from ..search.running.workers import Workers
 from ..store import counts
 from ..store.database import Database
-from .counting import boards_of, prepared
+from .counting import Prepared, boards_of, prepared
 from .running import Running, consented
 
 _ASK_LESS = "choose a narrower grid"
@@ -44,18 +45,20 @@ def count_questions(
 def count_estimates(
     database: Database, questions: list[CountQuestion], workers: Workers
 ) -> Iterator[Estimate]:
-    return (estimate_of(each, workers) for each in questions if not _stored(database, each))
+    missing = (question for question in questions if not _stored(database, question))
+    return (prepared_count(question, workers).estimate for question in missing)
 
 
 def count_all(database: Database, questions: list[CountQuestion], how: Running) -> list[Count]:
     """The last and largest is estimated first, so that a refusal comes before all work."""
     how, found = replace(how, otherwise=how.otherwise or _ASK_LESS), []
+    prepare = cache(partial(prepared_count, workers=how.workers, otherwise=how.otherwise))
     if len(questions) > 1 and not _stored(database, questions[-1]):
-        how = consented(estimate_of(questions[-1], how.workers, how.otherwise), how)
+        how = consented(prepare(questions[-1]).estimate, how)
     for question in questions:
         if not (count := _stored(database, question)):
             database.check_writable()
-            count = new_count(question, how)
+            count = new_count(question, prepare(question), how)
             with database.writing() as db:
                 counts.save(db, count)
         how.watch(count)
@@ -63,18 +66,18 @@ def count_all(database: Database, questions: list[CountQuestion], how: Running) 
     return found
 
 
-def new_count(question: CountQuestion, how: Running) -> Count:
-    puzzle = cycles_of(question, question.by_population)
-    boards, densest = boards_of(question, puzzle, how)
+def prepared_count(
+    question: CountQuestion, workers: Workers, otherwise: str = _ASK_LESS
+) -> Prepared:
+    return prepared(question, cycles_of(question, question.by_population), workers, otherwise)
+
+
+def new_count(question: CountQuestion, ready: Prepared, how: Running) -> Count:
+    boards, densest = boards_of(ready, how)
     if not question.by_population:
         return Count(question, boards.total())
     cells = None if densest is None else pack(densest.T)
     return Count(question, boards.total(), dict(sorted(boards.items())), cells)
-
-
-def estimate_of(question: CountQuestion, workers: Workers, otherwise: str = _ASK_LESS) -> Estimate:
-    puzzle = cycles_of(question, question.by_population)
-    return prepared(question, puzzle, workers, otherwise).estimate
 
 
 def _stored(database: Database, question: CountQuestion) -> Count | None:

@@ -62,15 +62,17 @@ def prepared(question: Question, puzzle: Puzzle, workers: Workers, otherwise: st
     return Prepared(walk, forecast.work, estimate)
 
 
-def boards_of(question: Question, puzzle: Puzzle, how: Running) -> "Counted":
-    walk, work, estimate = prepared(question, puzzle, how.workers, how.otherwise)
+def boards_of(ready: Prepared, how: Running) -> "Counted":
+    walk, work, estimate = ready
     how.watch(estimate)
     require_consent(estimate, how.yes, how.otherwise)
     began = clock.now()
 
     def report() -> None:
         if psutil.virtual_memory().available < _LAST_BYTES:
-            raise TooLargeError(f"{question} has used up the machine's memory; {how.otherwise}")
+            raise TooLargeError(
+                f"{estimate.question} has used up the machine's memory; {how.otherwise}"
+            )
         # If the work outruns the forecast, a tenth is always taken to be left.
         progress = walk.work / max(work, walk.work / 0.9)
         how.watch(headway_of(estimate, progress, 1 - progress, clock.now() - began, how.workers))

@@ -18,10 +18,10 @@ from ..census.scope import Question
 from ..errors import BadInputError, LifecatError, path_of, quoted
 from ..formats.drawing import start_of
 from ..jit.stopping import raise_if_stopped
-from ..life.board import Board, cropped, pack
+from ..life.board import Board, cropped
 from ..life.board import generations as generations_of
 from ..life.grid import Grid, Topology, whole_number
-from ..life.run_lengths import rle_of
+from ..life.run_lengths import rle_of_board
 from ..life.start import Start
 from ..search.parents.formula import Formula, ancestors_of, any_parent_of
 from ..search.running.workers import interruptibly
@@ -95,8 +95,7 @@ class Parents:
     def _rle_of(self, board: Board) -> str:
         if self.grid:
             return rle_on(self.grid, board)
-        rows, cols = (live := cropped(board)).shape
-        return rle_of(pack(live), rows, cols, self.rule)
+        return rle_of_board(cropped(board), self.rule)
 
 
 class _TimeoutError(Exception):
@@ -233,7 +232,7 @@ def _count(
     start: Start, margin: int, jobs: int | None, yes: "Consent", watch: Callable[[Any], None]
 ) -> int:
     from ..search.counting.puzzle import parents_of
-    from .counting import boards_of
+    from .counting import boards_of, prepared
     from .running import Running, workers_for
 
     board = start.board if start.grid else np.pad(start.board, margin)
@@ -242,4 +241,5 @@ def _count(
     otherwise = "drop `count`" if start.grid else "lower the `margin`, or drop `count`"
     with workers_for(jobs, None) as workers:
         how = Running(workers, yes, watch, otherwise)
-        return boards_of(_Counting(grid), puzzle, how).boards.total()
+        ready = prepared(_Counting(grid), puzzle, workers, otherwise)
+        return boards_of(ready, how).boards.total()

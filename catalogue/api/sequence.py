@@ -23,7 +23,7 @@ from ..search.table import check_reach
 from ..store import censuses, patterns
 from ..store.database import Database
 from .count import count_all
-from .counting import boards_of
+from .counting import boards_of, prepared
 from .running import Running, answer_all
 
 
@@ -162,7 +162,8 @@ def _vanishing(asked: Asked) -> list[int]:
     for grid in reversed(asked.grids):
         empty, walled = np.zeros((grid.rows, grid.cols), bool), asked.topology is Topology.BOUNDED
         puzzle = parents_of(empty, grid.rule, grid.torus, walled)
-        terms.append(boards_of(_Vanishing(grid), puzzle, asked.how).boards.total())
+        ready = prepared(_Vanishing(grid), puzzle, asked.how.workers, asked.how.otherwise)
+        terms.append(boards_of(ready, asked.how).boards.total())
     return terms[::-1]
 
 

@@ -19,7 +19,7 @@ from ..search.table import RESULTS, in_reach, search_for
 from ..store import censuses, counts, patterns
 from ..store.database import Database
 from ..store.rechecking import pattern_fault
-from .count import estimate_of, new_count
+from .count import new_count, prepared_count
 from .running import Running, answer, estimates
 
 Checked = Callable[[int, int], None]
@@ -99,15 +99,15 @@ def _faults_by_counting(db: Connection, how: Inspection) -> Iterator[str]:
             continue
         how.checking(question := claim.question, done, len(claims))
         try:
-            seconds = estimate_of(question, how.running.workers).seconds
+            ready = prepared_count(question, how.running.workers)
         except TooLargeError:
             log.info("This machine cannot check %s.", question)
             continue
-        if seconds > _BRIEF_COUNT_SECONDS and not how.search:
+        if ready.estimate.seconds > _BRIEF_COUNT_SECONDS and not how.search:
             log.info(
                 "It takes too long to check %s unasked; lifecat verify `search` does.", question
             )
-        elif not (count := new_count(question, how.running)).agrees_with(claim):
+        elif not (count := new_count(question, ready, how.running)).agrees_with(claim):
             yield f"{question}: the catalogue has {claim.cycles:,}, but {_unlike(count, claim)}"
         elif not _recurs(claim):
             yield f"{question}: its densest board is not one of those cycles"

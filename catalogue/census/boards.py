@@ -1,8 +1,8 @@
 """Whole boards of a grid, as examples in an answer."""
 
-from ..life.board import Board, pack, unpack
+from ..life.board import Board, unpack
 from ..life.grid import Grid
-from ..life.run_lengths import rle_of, setting_on
+from ..life.run_lengths import rle_of_board, setting_on
 
 
 def board_on(grid: Grid, cells: bytes) -> Board:
@@ -15,4 +15,4 @@ def board_on(grid: Grid, cells: bytes) -> Board:
 def rle_on(grid: Grid, board: Board) -> str:
     """It fills the grid, so that Golly keeps it in its place."""
     setting = setting_on(grid.rule, grid.rows, grid.cols, grid.torus)
-    return rle_of(pack(board), grid.rows, grid.cols, setting)
+    return rle_of_board(board, setting)

@@ -5,7 +5,7 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from ..life.board import Board, unpack
-from ..life.run_lengths import rle_of
+from ..life.run_lengths import rle_of, runs_in
 from ..life.transitions import RuleRange, Transitions, spelled
 from ..patterns.pattern import speed_of
 from .scope import Question
@@ -106,7 +106,7 @@ class Evolution:
     @property
     def runs(self) -> str:
         """The RLE on one line, without its header."""
-        return _rle_parts(self.cells, self.height, self.width)[1].replace("\n", "")
+        return runs_in(self._rle_under(""))
 
     def record(self) -> dict[str, Any]:
         """The same as plain values, fit for JSON."""

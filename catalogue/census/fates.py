@@ -2,8 +2,9 @@
 
 import math
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from ..figures import counted
 from ..life.board import Board
@@ -174,3 +175,11 @@ class Fates:
             "imported": self.imported,
             "smallest_garden_rle": self.smallest_garden_rle,
         }
+
+
+Asked = TypeVar("Asked", bound=FatesQuestion)
+
+
+def best_of(questions: Iterable[Asked]) -> dict[Grid, Asked]:
+    """For each of their grids: its exact fates, or else its largest sample."""
+    return {q.grid: q for q in sorted(questions, key=lambda q: (q.grid, q.sample or math.inf))}

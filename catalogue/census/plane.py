@@ -10,10 +10,11 @@ from enum import StrEnum
 from itertools import islice
 from typing import Any, NamedTuple
 
-from ..life.board import cropped, pack, unpack
+from ..life.board import cropped
 from ..life.grid import Grid, Topology, World
-from ..life.run_lengths import rle_of
+from ..life.run_lengths import rle_of_board
 from ..patterns.columns import Row
+from .boards import board_on
 from .fates import Fates, FatesQuestion
 from .scope import Question, Scope
 
@@ -68,9 +69,7 @@ class Packed(NamedTuple):
 
     def rle(self, box: Grid) -> str:
         """Its live cells, turned to fit the box the way round that it is asked."""
-        board = unpack(self.cells, *sorted((box.rows, box.cols)))
-        board = cropped(board if box.rows <= box.cols else board.T)
-        return rle_of(pack(board), board.shape[0], board.shape[1], str(box.rule))
+        return rle_of_board(cropped(board_on(box, self.cells)), box.rule)
 
 
 class Notable(NamedTuple):

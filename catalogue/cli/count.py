@@ -1,6 +1,5 @@
 """`lifecat count`."""
 
-import json
 import sys
 from functools import partial
 from typing import Annotated, Any
@@ -9,12 +8,12 @@ from typer import Option
 
 from ..census.counts import Count
 from ..figures import counted
-from ..formats.records import write_json
+from ..formats.records import write_one_or_many
 from .opening import opened
 from .options import Db, Jobs, Rule, Sides, Topology, Yes
 from .output import picture, print_table
 from .pipes import while_read
-from .searching import SearchMeter, ask, print_estimates
+from .searching import NOT_KEPT, SearchMeter, ask, print_estimates
 from .single import Shown, TableOrJson
 
 
@@ -48,7 +47,7 @@ def count(
     """
     request: dict[str, Any] = {"rule": rule, "topology": topology, "free": free, "by": by}
     request |= {"rows": rows, "cols": cols, "period": period, "jobs": jobs}
-    with opened(db) as catalogue, SearchMeter(resumes=False) as meter:
+    with opened(db) as catalogue, SearchMeter(NOT_KEPT) as meter:
 
         def watch(event: object) -> None:
             meter.watch(event)
@@ -61,10 +60,8 @@ def count(
             print_estimates(meter, partial(catalogue.estimate_count, **request))
             return
         found = catalogue.count_cycles(yes=yes or ask, watch=watch, **request)
-    if format is TableOrJson.JSON and len(found) == 1:
-        print(json.dumps(found[0].record()))
-    elif format is TableOrJson.JSON:
-        write_json((each.record() for each in found), sys.stdout)
+    if format is TableOrJson.JSON:
+        write_one_or_many([each.record() for each in found], sys.stdout)
 
 
 def _print_count(count: Count) -> None:

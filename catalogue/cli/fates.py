@@ -1,6 +1,5 @@
 """`lifecat fates`."""
 
-import json
 import sys
 from collections.abc import Iterator
 from functools import partial
@@ -14,12 +13,13 @@ import lifecat
 from ..census.fates import Fates
 from ..census.plane import PlaneFates
 from ..figures import counted, percent
-from ..formats.records import write_json
+from ..formats.records import write_one_or_many
+from ..life.run_lengths import on_one_line
 from ..patterns.seam import off_the_seam
 from .facts import print_side_by_side
 from .opening import opened
 from .options import Db, Jobs, OrPlane, Rule, Scheduler, Sides, Yes
-from .output import console, on_one_line, picture, print_table
+from .output import console, picture, print_table
 from .pipes import while_read
 from .plane import print_plane_fates
 from .searching import SearchMeter, ask, print_estimates
@@ -80,11 +80,8 @@ def fates(
         if format is TableOrJson.TABLE:
             request["commonest"] = _COMMONEST
         found = catalogue.fates(rows, cols, yes=yes or ask, watch=watch, **request)
-    if format is TableOrJson.JSON and len(found) == 1:
-        json.dump(found[0].record(), sys.stdout)  # This writes it piece by piece.
-        print()
-    elif format is TableOrJson.JSON:
-        write_json((each.record() for each in found), sys.stdout)
+    if format is TableOrJson.JSON:
+        write_one_or_many([each.record() for each in found], sys.stdout)
 
 
 def _print_fates(catalogue: "lifecat.Catalogue", fates: Fates) -> None:
@@ -121,7 +118,7 @@ def _print_fates(catalogue: "lifecat.Catalogue", fates: Fates) -> None:
     print_table(("transient", "share", ""), _histogram(fates))
     least = "at least " if fates.sample else ""
     print(f"\nThe longest transient is {least}{fates.longest_transient:,}. To watch such a board:")
-    board = fates.longest_rle.replace("\n", " ")
+    board = on_one_line(fates.longest_rle)
     print(
         f"echo '{board}' | lifecat evolve - --watch --steps {fates.longest_transient + 20}\n",
         flush=True,

@@ -32,11 +32,6 @@ def picture(board: Board) -> str:
     return "\n".join("".join(" ▀▄█"[top + 2 * bottom] for top, bottom in line) for line in lines)
 
 
-def on_one_line(rle: str) -> str:
-    header, *runs = rle.splitlines()
-    return f"{header} {''.join(runs)}"
-
-
 def print_table(
     headings: Sequence[str], rows: Iterable[Sequence[object]], spaced: bool = False
 ) -> None:

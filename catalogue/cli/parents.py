@@ -21,7 +21,7 @@ from .facts import print_side_by_side
 from .messages import note
 from .options import Jobs, UnusedDb, Yes
 from .pipes import while_read
-from .searching import SearchMeter, ask
+from .searching import NOT_KEPT, SearchMeter, ask
 from .single import ANY_PATTERN, Cols, OwnRule, OwnTopology, Rows, Shown, TableOrJson, source_of
 
 
@@ -64,7 +64,7 @@ def parents(
     """
     if file and format_of(file) not in (None, "rle"):
         raise BadInputError("parents are saved as RLE; give a `file` that ends in .rle")
-    with SearchMeter(resumes=False) as meter:
+    with SearchMeter(NOT_KEPT) as meter:
         found = lifecat.parents(
             source_of(source),
             rows=rows,

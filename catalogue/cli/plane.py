@@ -9,8 +9,9 @@ import lifecat
 from ..census.plane import Cause, PlaneFates, box_of
 from ..figures import counted, percent
 from ..life.board import cropped
+from ..life.run_lengths import on_one_line, runs_in
 from ..patterns.ash import PLANE_GENERATIONS
-from .output import on_one_line, picture, print_table
+from .output import picture, print_table
 
 _MOST_STARTS = 5
 _CAUSES = {
@@ -32,12 +33,12 @@ def print_plane_fates(catalogue: "lifecat.Catalogue", fates: PlaneFates, most: i
     _print_objects(catalogue, fates, "rarest", reversed(ids[most:]))
     if fates.longest_transient:
         print()
-        rows = ((transient, _runs(rle)) for rle, transient in fates.longest_starts[:_MOST_STARTS])
+        rows = ((transient, runs_in(rle)) for rle, transient in fates.longest_starts[:_MOST_STARTS])
         print_table(("settles at", "longest-lived starts"), rows)
     if fates.unsettled:
         causes = (f"{n:,} {_CAUSES[cause]}" for cause, n in fates.causes.items() if n)
         print(f"\nUnsettled: {counted(fates.unsettled, 'start')} ({', '.join(causes)}).")
-        unsettled = ((cause, _runs(rle)) for rle, cause in fates.unsettled_starts[:_MOST_STARTS])
+        unsettled = ((cause, runs_in(rle)) for rle, cause in fates.unsettled_starts[:_MOST_STARTS])
         print_table(("cause", "smallest starts"), unsettled)
     if fates.proves_spaceships:
         print(f"\nEvery spaceship that fits {fates.grid.size}, of any period, is now stored.")
@@ -54,7 +55,7 @@ def _print_objects(
 ) -> None:
     rows = []
     for p in filter(None, (catalogue.get(id, rule=fates.grid.rule) for id in ids)):
-        times, start = fates.objects[p.id], _runs(fates.smallest_starts[p.id])
+        times, start = fates.objects[p.id], runs_in(fates.smallest_starts[p.id])
         share = percent(times / fates.all_objects)
         if fates.errors:
             share += f" ± {percent(float(f'{fates.errors[p.id]:.2g}'))}"
@@ -63,8 +64,3 @@ def _print_objects(
     if rows:
         print()
         print_table((heading, "id", "name", "times", "share", "smallest start"), rows, spaced=True)
-
-
-def _runs(rle: str) -> str:
-    """RLE on one line, without its header."""
-    return "".join(rle.splitlines()[1:])

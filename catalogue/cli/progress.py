@@ -41,8 +41,6 @@ class Meter:
         self._bar, self._began = None, time.monotonic()
         self._due = self._began + _FIRST_LINE
 
-    close = clear
-
 
 def _started_bar(measured: bool) -> "Progress":
     from rich.progress import BarColumn, Progress, SpinnerColumn, TextColumn

@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from contextlib import closing
 from enum import StrEnum
 from typing import Annotated
 
@@ -82,7 +81,7 @@ def rules(
         sys.stdout.flush()  # What has been found reaches a pipe without waiting for more.
         meter.watch(event)
 
-    meter = SearchMeter()
+    meter = SearchMeter("Stopped, so the list is incomplete.")
     found = lifecat.rules(
         None if start is None else source_of(start),
         rows=rows,
@@ -98,12 +97,8 @@ def rules(
         yes=yes or ask,
         watch=watch,
     )
-    try:
-        with closing(meter):
-            _print(found, count, format, meter)
-    except KeyboardInterrupt:
-        note("Stopped, so the list is incomplete.")
-        raise
+    with meter:
+        _print(found, count, format, meter)
     sys.stdout.flush()
     note(found.verdict)
 

@@ -13,6 +13,8 @@ from .messages import note
 from .progress import Meter
 
 _BRIEF = 3.0  # A search of fewer seconds is not worth announcing.
+_RESUMES = "Stopped. What was saved is safe, and the same command resumes."
+NOT_KEPT = "Stopped. Its unfinished work is not kept."
 
 
 def ask(estimate: "lifecat.Estimate") -> bool:
@@ -25,17 +27,15 @@ def ask(estimate: "lifecat.Estimate") -> bool:
 class SearchMeter(Meter):
     """Tells the user of estimates, of progress, and of a search that outgrows its estimate."""
 
-    def __init__(self, resumes: bool = True) -> None:
+    def __init__(self, stopped: str = _RESUMES) -> None:
         super().__init__()
-        self._resumes = resumes
+        self._stopped = stopped  # It is said after Ctrl-C.
         self._estimates: dict[Question, lifecat.Estimate] = {}  # Those that have not been outgrown.
 
     def __exit__(self, kind: object = None, *_: object) -> None:
         self.clear()
-        if kind is KeyboardInterrupt and self._resumes:
-            note("Stopped. What was saved is safe, and the same command resumes.")
-        elif kind is KeyboardInterrupt:
-            note("Stopped. Its unfinished work is not kept.")
+        if kind is KeyboardInterrupt:
+            note(self._stopped)
 
     def watch(self, event: object) -> None:
         if isinstance(event, lifecat.Headway):

@@ -6,11 +6,11 @@ from typing import Annotated
 from typer import Argument, Option
 
 from ..api.show import Description
+from ..life.run_lengths import on_one_line
 from ..patterns.wording import measured_facts, movement, origins_text, type_of
 from .facts import Fact, presence, print_facts, print_phases, properties
 from .opening import opened
 from .options import Db, Rule, Topology
-from .output import on_one_line
 from .single import ANY_PATTERN, Shown, TableOrJson, source_of
 
 _MOST_POPULATIONS = 32

@@ -1,7 +1,6 @@
 """`lifecat verify`."""
 
 import sys
-from contextlib import closing
 from functools import partial
 from typing import Annotated
 
@@ -33,7 +32,7 @@ def verify(
 
     Each fault is printed on a line of its own, and then the exit status is 1.
     """
-    with opened(db) as catalogue, closing(SearchMeter()) as meter:
+    with opened(db) as catalogue, SearchMeter("Stopped, so not everything was checked.") as meter:
         faults = catalogue.verify(
             boards=boards,
             seed=seed,

@@ -5,9 +5,9 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ..life.board import Board, first_generations, pack
+from ..life.board import Board, first_generations
 from ..life.grid import Topology
-from ..life.run_lengths import rle_of, setting_on
+from ..life.run_lengths import rle_of_board, setting_on
 from ..life.start import Start, bounds, cell_at, history, window
 from ..life.walls import BOTTOM, LEFT, RIGHT, TOP, Walls
 from ..patterns.pattern import Pattern
@@ -57,8 +57,7 @@ class Exhibit:
 
     @property
     def rle(self) -> str:
-        rows, cols = self.start.board.shape
-        return rle_of(pack(self.start.board), rows, cols, self.setting)
+        return rle_of_board(self.start.board, self.setting)
 
     def generations(self, count: int, margin: int = 0) -> Board:
         """The first so many. On the plane, their frame holds them all, with a margin."""

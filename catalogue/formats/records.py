@@ -21,6 +21,15 @@ def write_json(records: Iterable[Record], file: TextIO) -> None:
     file.write("[]\n" if before == "[" else "\n]\n")
 
 
+def write_one_or_many(records: Sequence[Record], file: TextIO) -> None:
+    """One record is written as a JSON object, and any other number as an array."""
+    if len(records) == 1:
+        json.dump(records[0], file)  # This writes it piece by piece.
+        file.write("\n")
+    else:
+        write_json(records, file)
+
+
 def write_csv(records: Iterable[Record], file: TextIO, fields: Sequence[str] = FIELDS) -> None:
     """The columns are the first record's keys, or `fields` if there is none."""
     table, (first, records) = csv.writer(file, lineterminator="\n"), spy(records)

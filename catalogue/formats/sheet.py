@@ -8,9 +8,9 @@ import numpy as np
 
 from ..errors import BadInputError
 from ..figures import counted
-from ..life.board import Board, pack
+from ..life.board import Board
 from ..life.grid import MAX_SIDE
-from ..life.run_lengths import rle_of
+from ..life.run_lengths import rle_of_board
 from ..life.symmetry import FLIP, MIRROR, TRANSPOSE, oriented
 from ..patterns.pattern import Pattern
 from .exhibit import Exhibit
@@ -54,10 +54,10 @@ def sheet_rle(exhibits: Sequence[Exhibit]) -> str:
         corners.append((top, 0))
         top += sum(board.shape) + 2 * GAP
     far_corners = np.add(corners, [board.shape for board in boards])
-    sheet = np.zeros(shape := checked_size(*far_corners.max(axis=0).tolist()), bool)
+    sheet = np.zeros(checked_size(*far_corners.max(axis=0).tolist()), bool)
     for board, (top, left) in zip(boards, corners, strict=True):
         sheet[top : top + len(board), left : left + board.shape[1]] = board
-    return f"#C {counted(len(exhibits), 'pattern')}\n{rle_of(pack(sheet), *shape, rules.pop())}\n"
+    return f"#C {counted(len(exhibits), 'pattern')}\n{rle_of_board(sheet, rules.pop())}\n"
 
 
 def _in_rows(patterns: Sequence[Pattern]) -> Corners:

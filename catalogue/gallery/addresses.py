@@ -6,6 +6,7 @@ from urllib.parse import quote
 from ..formats.post import slug
 from ..life.grid import Grid, World
 from ..life.rule import LIFE, Rule
+from ..life.run_lengths import runs_in
 from ..patterns.ids import is_id
 from ..patterns.pattern import Pattern
 
@@ -56,4 +57,4 @@ def playground_with(p: Pattern, rle: str) -> str:
 
 
 def _runs(rle: str) -> str:
-    return "".join(line for line in rle.splitlines() if "=" not in line).rstrip("!")
+    return runs_in(rle).rstrip("!")

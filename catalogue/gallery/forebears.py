@@ -13,7 +13,7 @@ from ..figures import counted
 from ..life.board import Board, cropped, pack
 from ..life.grid import World
 from ..life.rule import LIFE, Rule
-from ..life.run_lengths import rle_of
+from ..life.run_lengths import rle_of_board
 from ..life.start import Start
 from ..patterns.pattern import Frequency, Kind, Pattern, with_smallest_start
 from ..search.parents.formula import ancestors_of
@@ -48,8 +48,7 @@ def forebears_of(
     if parent is not None:
         phase = "this pattern" if p.period == 1 else "phase 0"
         note = f"One generation before {phase}. No parent within {_MARGIN} cells of that has fewer."
-        rle = rle_of(pack(parent), len(parent), len(parent[0]), p.rule)
-        yield _forebear("Smallest parent", rle, p.rule, note)
+        yield _forebear("Smallest parent", rle_of_board(parent, p.rule), p.rule, note)
 
 
 def _forebear(title: str, rle: str, rule: Rule, note: str) -> Forebear:

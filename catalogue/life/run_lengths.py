@@ -3,6 +3,7 @@
 import re
 from functools import lru_cache
 
+from .board import Board, pack
 from .rule import Rule
 
 _RUN = re.compile(r"bb+|oo+|\$\$+")
@@ -20,6 +21,21 @@ def rle_of(cells: bytes, rows: int, cols: int, setting: str) -> str:
     if len(body) > 70:
         body = "\n".join(_LINE.findall(body))
     return f"x = {cols}, y = {rows}, rule = {setting}\n{body}"
+
+
+def rle_of_board(board: Board, setting: str) -> str:
+    rows, cols = board.shape
+    return rle_of(pack(board), rows, cols, setting)
+
+
+def runs_in(rle: str) -> str:
+    """RLE on one line, without its header."""
+    return "".join(rle.splitlines()[1:])
+
+
+def on_one_line(rle: str) -> str:
+    """RLE on one line, with its header."""
+    return f"{rle.splitlines()[0]} {runs_in(rle)}"
 
 
 def setting_on(rule: Rule, rows: int, cols: int, torus: bool) -> str:

@@ -3,15 +3,15 @@
 Each board is counted once by its end and once by its transient, so a lost row shows.
 """
 
-import math
 from collections.abc import Iterable, Iterator
 from typing import Any
 
 from sqlalchemy import Connection, Row, Table, delete, exists, func, insert, select
 
-from ..census.fates import FateCounts, Fates, FatesQuestion, Longest
+from ..census.boards import rle_on
+from ..census.fates import FateCounts, Fates, FatesQuestion, Longest, best_of
+from ..life.board import unpack
 from ..life.grid import Grid, World, whole_number
-from ..life.run_lengths import rle_of, setting_on
 from ..patterns.columns import Columns
 from ..patterns.pattern import Basin, Pattern
 from .inserting import insert_columns
@@ -50,9 +50,7 @@ def finished(db: Connection, **key: Any) -> list[FatesQuestion]:
 
 
 def best(db: Connection, world: World, **size: int) -> dict[Grid, FatesQuestion]:
-    """For each lying grid that has fates: the exact ones, or else its largest sample."""
-    questions = finished(db, rule=str(world.rule), topology=str(world.topology), **size)
-    return {q.grid: q for q in sorted(questions, key=lambda q: (q.grid, q.sample or math.inf))}
+    return best_of(finished(db, rule=str(world.rule), topology=str(world.topology), **size))
 
 
 def damage(db: Connection, question: FatesQuestion) -> str | None:
@@ -124,9 +122,7 @@ def get(db: Connection, question: FatesQuestion) -> Fates:
         ends={period: int(boards) for period, boards, _ in periods},
         basins=dict(iter(db.execute(basins.execution_options(yield_per=10_000)))),
         transients=transients_of(db, question),
-        longest_rle=rle_of(
-            cells, grid.rows, grid.cols, setting_on(grid.rule, grid.rows, grid.cols, grid.torus)
-        ),
+        longest_rle=rle_on(grid, unpack(cells, grid.rows, grid.cols)),
         gardens_of_eden=row.gardens_of_eden,
         sample=question.sample,
         seed=question.seed if question.sample else None,

@@ -10,6 +10,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, and_, delete, exists, func, insert, select
 
+from ..census.fates import best_of
 from ..census.plane import (
     AshCounts,
     Cause,
@@ -55,13 +56,11 @@ def finished(db: Connection, **key: Any) -> list[PlaneQuestion]:
 
 
 def best(db: Connection, rule: str, **size: int) -> dict[Grid, PlaneQuestion]:
-    """For each lying box that has fates: the exact ones, or else its largest sample."""
-    questions = finished(db, rule=str(rule), **size)
-    return {q.grid: q for q in sorted(questions, key=lambda q: (q.grid, q.sample or math.inf))}
+    return best_of(finished(db, rule=str(rule), **size))
 
 
 def best_for(db: Connection, box: Grid) -> PlaneQuestion:
-    """The same for one box, the way round that it is asked."""
+    """The best fates of one box, the way round that it is asked."""
     lying = box.lying()
     if question := best(db, box.rule, rows=lying.rows, cols=lying.cols).get(lying):
         return replace(question, grid=box)
@@ -155,7 +154,9 @@ def get(db: Connection, question: PlaneQuestion) -> PlaneFates:
     objects = list(db.execute(ranked.limit(question.commonest)))
     if question.commonest:
         objects += db.execute(ranked.offset(max(kinds - question.commonest, question.commonest)))
-    errors = {each.id: _error(each, row.objects, int(squared)) for each in objects}
+    errors = None
+    if question.sample:
+        errors = {each.id: _error(each, row.objects, int(squared)) for each in objects}
     notable = _notable(db, question)
     longest = tuple(LongLived(n.start.rle(box), -n.rank) for n in notable if not n.cause)
     return PlaneFates(
@@ -173,7 +174,7 @@ def get(db: Connection, question: PlaneQuestion) -> PlaneFates:
         objects={each.id: each.times for each in objects},
         smallest_starts={each.id: _packed(each.start).rle(box) for each in objects},
         all_objects=row.objects,
-        errors=errors if question.sample else None,
+        errors=errors,
         causes={cause: getattr(row, column) for cause, column in CAUSES.items()},
         lingering=row.lingering,
         longest_starts=longest,

@@ -6,10 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, kernel, u64
+from ...jit.hashing import scrambled
 from .keys import Layout, Word, key_image, low_bits
 from .sweep import States
-
-_GOLDEN_RATIO = 0x9E3779B97F4A7C15  # as a fraction of a word, for Fibonacci hashing
 
 
 class Binned(NamedTuple):
@@ -46,7 +45,7 @@ def binned(layout: Layout, states: States, bins: int) -> Binned:
 
 @inlined
 def bin_of(row: Word, bins: int) -> Word:
-    return (((row * u64(_GOLDEN_RATIO)) >> u64(32)) * u64(bins)) >> u64(32)
+    return ((scrambled(row) >> u64(32)) * u64(bins)) >> u64(32)
 
 
 @kernel("the counter")

@@ -1,7 +1,7 @@
 """A whole count: fill in rows from the top and from the bottom, and join them in the middle."""
 
 from collections import Counter
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterator
 from functools import partial, reduce
 from typing import Any, NamedTuple
 
@@ -12,15 +12,13 @@ from ...jit.compiling import u64
 from ...jit.slices import Words
 from ...jit.stopping import raise_if_stopped
 from ...life.board import Board
+from ..running.workers import Map
 from .bins import Table, bin_of, binned, size_of, states_in
 from .joining import Joined, join, wanted_by
 from .keys import START_BITS, Layout, changes_in, key_image, low_bits
 from .puzzle import ANYTHING, Demands, Puzzle, allowed_triples
 from .sweep import States, Step, in_sweeping_order, overlaps_for, sweep
 from .torus import every_row, last_rows, starts_with
-
-Map = Callable[..., Iterable[Any]]
-"""`map`, perhaps on several threads."""
 
 _ROOM = 1 << 20  # for the states that one call of the kernel makes, unless a group needs more
 

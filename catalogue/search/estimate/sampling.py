@@ -14,24 +14,22 @@ import math
 import random
 import statistics
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from contextlib import suppress
 from contextvars import Context, copy_context
 from functools import partial
 from itertools import accumulate, pairwise
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from ...census.scope import Question
 from ...census.spans import Span
 from ...jit import clock
 from ...jit.stopping import StoppedError, stopping_when
 from ..harvest import Probe
+from ..running.workers import Map
 from ..table import search_for
 from ..units import Plan
 from .profile import Profile
-
-Map = Callable[..., Iterable[Any]]
-"""`map`, perhaps on several threads."""
 
 FOR_EVER = 1e11
 """Core-seconds, some three thousand years, at which sampling stops."""

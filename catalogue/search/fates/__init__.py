@@ -1,5 +1,6 @@
 """The fates of a grid: every board, or a sample, run until it repeats."""
 
+from dataclasses import replace
 from typing import Any
 
 from ...census.fates import FateCounts, FatesQuestion
@@ -23,10 +24,10 @@ def _past_limit(question: FatesQuestion) -> str | None:
     return None
 
 
-def _ask_less(question: FatesQuestion, in_reach: InReach) -> str:
-    if not in_reach(FatesQuestion(question.grid, sample=1)):
-        return "choose a smaller grid"
-    return f"choose a smaller grid, or {'a smaller' if question.sample else 'a'} `sample`"
+def ask_less(question: FatesQuestion, in_reach: InReach, noun: str = "grid") -> str:
+    if not in_reach(replace(question, sample=1)):
+        return f"choose a smaller {noun}"
+    return f"choose a smaller {noun}, or {'a smaller' if question.sample else 'a'} `sample`"
 
 
 def _plan(question: FatesQuestion, version: str | None) -> Plan:
@@ -56,7 +57,7 @@ def _harvest(question: FatesQuestion, probes: list[Probe]) -> Harvest:
 SEARCH = Search(
     takes=lambda question: isinstance(question, FatesQuestion),
     past_limit=_past_limit,
-    ask_less=_ask_less,
+    ask_less=ask_less,
     plan=_plan,
     self_check=_self_check,
     describe=_describe,

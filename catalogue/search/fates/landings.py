@@ -14,12 +14,11 @@ from numpy.typing import NDArray
 
 from ...census.fates import FateCounts, Longest
 from ...jit.compiling import kernel, u64
+from ...jit.hashing import scrambled
 from ..boards import Words
 from .following import LANDING, START, TRANSIENT
 
 Numbers = NDArray[np.int64]
-
-_GOLDEN_RATIO = 0x9E3779B97F4A7C15  # as a fraction of a word, for Fibonacci hashing
 
 
 class Landings(NamedTuple):
@@ -91,7 +90,7 @@ def _count(transients: Words, landings: Words, table: Words, histogram: Numbers)
     new, last_row = 0, u64(len(table) - 1)
     for n in range(u64(len(landings))):
         landing = landings[n]
-        row = (((landing ^ (landing >> u64(32))) * u64(_GOLDEN_RATIO)) >> u64(32)) & last_row
+        row = (scrambled(landing ^ (landing >> u64(32))) >> u64(32)) & last_row
         while table[row, 0] != landing and table[row, 1]:
             row = (row + u64(1)) & last_row
         if not table[row, 1]:

@@ -9,6 +9,7 @@ least `board ^ usual` of them all (`ranking.py`), so a start below the floor is 
 """
 
 from ...jit.compiling import inlined, inner, u64
+from ...jit.hashing import scrambled
 from ...jit.slices import Words
 from ...life.grid import World
 from ..bitboard import Shape, Word, step
@@ -49,4 +50,4 @@ def keep_untrapped(trap: Words, floor: Word, usual: Word, starts: Words, boards:
 @inlined
 def _slot(x: Word) -> Word:
     """Fibonacci hashing."""
-    return (x * u64(0x9E3779B97F4A7C15)) >> u64(64 - _HASH_BITS)
+    return scrambled(x) >> u64(64 - _HASH_BITS)

@@ -1,14 +1,15 @@
 """The fates of a box on the plane: every start, or a sample, run until its ash is certain."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from ...census.plane import AshCounts, PlaneQuestion
 from ...census.scope import Question
 from ...life.grid import Grid
-from .. import ships
+from .. import fates, ships
 from ..harvest import Harvest, Probe
-from ..kind import InReach, Search
+from ..kind import Search
 from ..units import Plan
 from . import results
 
@@ -26,12 +27,6 @@ def _past_limit(question: PlaneQuestion) -> str | None:
     if not question.sample and box.cells > EXACT_CELLS:
         return f"{box.size} has {box.cells} cells, and exact fates take at most {EXACT_CELLS}"
     return None
-
-
-def _ask_less(question: PlaneQuestion, in_reach: InReach) -> str:
-    if not in_reach(replace(question, sample=1)):
-        return "choose a smaller box"
-    return f"choose a smaller box, or {'a smaller' if question.sample else 'a'} `sample`"
 
 
 def _plan(question: PlaneQuestion, version: str | None) -> Plan:
@@ -61,7 +56,7 @@ def _harvest(question: PlaneQuestion, probes: list[Probe]) -> Harvest:
 SEARCH = Search(
     takes=lambda question: isinstance(question, PlaneQuestion),
     past_limit=_past_limit,
-    ask_less=_ask_less,
+    ask_less=partial(fates.ask_less, noun="box"),
     plan=_plan,
     self_check=_self_check,
     describe=_describe,

@@ -19,6 +19,7 @@ import numpy as np
 
 from ...jit.circuits import Constant, circuit
 from ...jit.compiling import i64, inlined, kernel, nonallocating, u64
+from ...jit.hashing import scrambled
 from ...jit.lanes import WIDTH, counting, load, movemask, popcount, splat, store
 from ...jit.slices import Lanes
 from ...life.grid import Topology, World
@@ -127,8 +128,8 @@ def _first_row(generation: int) -> int:
 
 @inlined
 def mixed(number: int) -> int:
-    """A hash of 32 bits, by Fibonacci's multiplier."""
-    return i64((u64(number) * u64(0x9E3779B97F4A7C15)) >> u64(32))
+    """A hash of 32 bits."""
+    return i64(scrambled(number) >> u64(32))
 
 
 @inlined

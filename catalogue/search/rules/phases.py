@@ -14,6 +14,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from ...jit.compiling import i64, inlined, u64
+from ...jit.hashing import scrambled
 from ...life.symmetry import FLIP, MIRROR, TRANSPOSE
 
 COLUMNS = np.uint64(int("001" * 21, 2))
@@ -67,7 +68,7 @@ def crop(phase: Phase) -> None:
     fingerprint = u64(0)
     for row in range(phase.height):
         phase.rows[u64(row)] = cells = phase.draft[u64(top + row)] >> u64(3 * left)
-        fingerprint = (fingerprint + cells) * u64(0x9E3779B97F4A7C15)
+        fingerprint = scrambled(fingerprint + cells)
     phase.rows[u64(phase.height)] = phase.rows[u64(phase.height + 1)] = 0
     phase.fingerprint = fingerprint
 

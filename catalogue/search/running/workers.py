@@ -13,6 +13,9 @@ from ...life.grid import positive
 
 Value = TypeVar("Value")
 
+Map = Callable[..., Iterable[Any]]
+"""`map`, perhaps on several threads."""
+
 TICK = 0.2
 _MOST_THREADS = 1024
 
