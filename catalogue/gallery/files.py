@@ -2,6 +2,7 @@
 
 import json
 import math
+from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from typing import TextIO
@@ -18,12 +19,15 @@ from .cards import caption, tag
 from .glosses import glosses_for
 from .pictures import longest_lived, running, seed_of, standing
 
+_COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+
 
 class Site:
     """`shared` is what every template may use."""
 
     def __init__(self, folder: Path, **shared: object):
         self.folder = folder
+        self._make_folder = cache(lambda name: (folder / name).mkdir(exist_ok=True))
         self.templates = Environment(
             loader=PackageLoader("lifecat.templates", ""),
             autoescape=True,
@@ -54,9 +58,8 @@ class Site:
         }
 
     def open(self, address: str) -> TextIO:
-        path = self.folder / address
-        path.parent.mkdir(exist_ok=True)
-        return path.open("w", encoding="utf-8", errors="replace", newline="")
+        self._make_folder(address.rpartition("/")[0])
+        return (self.folder / address).open("w", encoding="utf-8", errors="replace", newline="")
 
     def page(self, address: str, template: str, **values: object) -> None:
         root = "../" * address.count("/")
@@ -66,7 +69,7 @@ class Site:
     def data(self, name: str, value: object) -> None:
         """JSON in a script, which unlike plain JSON can be loaded by a page opened from disk."""
         with self.open(f"data/{name}.js") as file:
-            file.write(f'deliver("{name}",{json.dumps(value, separators=(",", ":"))});\n')
+            file.write(f'deliver("{name}",{_COMPACT.encode(value)});\n')
 
     def copy_static(self) -> None:
         for source in files("lifecat.templates").joinpath("static").iterdir():

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from ..figures import counted, percent
 from ..formats.post import catagolue_address
 from ..life.transitions import RuleRange
-from ..patterns.details import on_the_plane, parts_of, ranges_of
+from ..patterns.details import on_the_plane, parts_of_each, ranges_of
 from ..patterns.names import entries
 from ..patterns.pattern import Basin, Kind, Origin, Pattern
 from ..patterns.wording import facts_of, introduction, occurrence, origins_text
@@ -42,8 +42,10 @@ def portraits_in(
     boxes = [box for box in boxes if box.grid.rule == world.rule]
     for batch in chunked(found(copy, world.filter, (("id", False),)), _BATCH):
         ranges = ranges_of([p for p in batch if p.period <= _LONGEST_RANGED])
+        several = [p for p in batch if p.kind is not Kind.SINGLE]
+        split = dict(zip((p.id for p in several), parts_of_each(several), strict=True))
         for p, places in world.placed(batch):
-            parts = Counter(() if p.kind is Kind.SINGLE else parts_of(p)).most_common()
+            parts = Counter(split.get(p.id, ())).most_common()
             ship, rle = on_the_plane(p), p.rle
             leaving = [box for box in boxes if p.id in box.left]
             portrait = {
@@ -71,9 +73,14 @@ def _facts(p: Pattern, rules: RuleRange | None) -> dict[str, str]:
     if aliases := _aliases().get(p.name or ""):
         facts["aliases"] = aliases
     if rules:
-        size = re.sub(r"\^(\d+)", lambda power: power[1].translate(_RAISED), rules.size)
+        size = _with_superscripts(rules.size)
         facts |= {"rules": size, "min rule": rules.min_rule, "max rule": rules.max_rule}
     return facts
+
+
+@cache
+def _with_superscripts(text: str) -> str:
+    return re.sub(r"\^(\d+)", lambda power: power[1].translate(_RAISED), text)
 
 
 def _box(box: Box, p: Pattern) -> tuple[str, str, str]:

@@ -33,7 +33,8 @@ ALL_BUT_B0: Transitions = (1 << len(NAMES)) - 2
 
 def transitions_of(neighbourhoods: NDArray[np.bool_]) -> Transitions:
     """Those of the chosen neighbourhoods. A rule's table gives those that lead to a live cell."""
-    return sum(1 << n for n in set(TRANSITION_OF[neighbourhoods].tolist()))
+    met = np.bincount(TRANSITION_OF[neighbourhoods]) > 0
+    return int.from_bytes(np.packbits(met, bitorder="little").tobytes(), "little")
 
 
 def spelled(transitions: Transitions) -> str:

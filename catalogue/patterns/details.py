@@ -11,19 +11,20 @@ import numpy as np
 from more_itertools import chunked, map_reduce
 from numpy.typing import NDArray
 
-from ..life.board import Board, first_generations, step
+from ..life.board import Board, cropped, first_generations, step
 from ..life.rule import Rule
 from ..life.start import Start, grouped, places
 from ..life.transitions import RuleRange, transitions_of
 from .canonical import pattern_of
 from .names import named
-from .parts import part_cells
+from .parts import part_cells, still_islands
 from .pattern import Kind, Pattern
 from .reached import object_of
 from .rule_ranges import neighbourhoods_met
 from .ships import ship_parts
 
 _BATCH = 5000
+_SMALL_CELLS = 400
 
 
 @dataclass(frozen=True)
@@ -86,6 +87,27 @@ def parts_of(p: Pattern) -> tuple[Pattern, ...]:
     return tuple(parts)
 
 
+def parts_of_each(patterns: Sequence[Pattern]) -> list[tuple[Pattern, ...]]:
+    """As `parts_of`, but far sooner for small still lifes, whose parts are mostly their islands."""
+    parts: dict[int, tuple[Pattern, ...]] = {}
+    for first, alike, boards in _by_shape(patterns):
+        if first.period == 1 and not first.spaceship and boards[0].size <= _SMALL_CELLS:
+            each = still_islands(boards, first.rule, first.walls, first.torus)
+            for n, islands in zip(alike, each, strict=True):
+                parts[n] = tuple(
+                    _island(x.tobytes(), x.shape, first.rule, first.torus) for x in islands
+                )
+    return [parts.get(n) or parts_of(p) for n, p in enumerate(patterns)]
+
+
+@lru_cache(maxsize=1 << 15)
+def _island(cells: bytes, shape: tuple[int, ...], rule: Rule, torus: bool) -> Pattern:
+    """Its place is cut away, so that it is described once wherever it stands."""
+    board = np.frombuffer(cells, bool).reshape(shape)
+    board = board if torus else cropped(board)
+    return _part(board.tobytes(), (1, *board.shape), rule, torus)
+
+
 @lru_cache(maxsize=1 << 15)  # the same few shapes recur in pattern after pattern
 def _part(cells: bytes, shape: tuple[int, ...], rule: Rule, torus: bool) -> Pattern:
     phases = np.frombuffer(cells, bool).reshape(shape)
@@ -116,11 +138,16 @@ def _neighbourhoods_by_shape(
     patterns: Sequence[Pattern],
 ) -> Iterator[tuple[Rule, list[int], NDArray[np.bool_]]]:
     """Patterns of one shape run together: their rule, their places, and what they meet."""
-    shape_of = attrgetter("rule", "period", "walls", "torus", "height", "width")
+    for p, alike, boards in _by_shape(patterns):
+        yield p.rule, alike, neighbourhoods_met(boards, p.rule, p.period, p.walls, p.torus)
+
+
+def _by_shape(patterns: Sequence[Pattern]) -> Iterator[tuple[Pattern, list[int], Board]]:
+    """Those that can run as one stack: the first of them, their places, and their first phases."""
+    shape_of = attrgetter("rule", "period", "walls", "topology", "height", "width")
     groups = map_reduce(enumerate(patterns), lambda pair: shape_of(pair[1]), lambda pair: pair[0])
-    for (rule, period, walls, torus, *_), alike in groups.items():
-        boards = np.array([patterns[n].board for n in alike])
-        yield rule, alike, neighbourhoods_met(boards, rule, period, walls, torus)
+    for alike in groups.values():
+        yield patterns[alike[0]], alike, np.array([patterns[n].board for n in alike])
 
 
 def on_the_plane(p: Pattern) -> Pattern | None:

@@ -12,7 +12,7 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from ..life.board import Board, framed, neighbourhoods
+from ..life.board import Board, framed, neighbourhoods, step
 from ..life.rule import Rule
 from ..life.walls import Walls, beyond_walls
 from .pattern import Kind
@@ -48,6 +48,27 @@ def part_cells(phases: Board, rule: Rule, walls: Walls, torus: bool) -> Iterator
             yield np.array([cell for island in islands for cell in cells[island]]).T
         else:
             waiting += reversed(groups)
+
+
+def still_islands(boards: Board, rule: Rule, walls: Walls, torus: bool) -> list[list[Board]]:
+    """The islands of each of a stack of still lifes; none for one whose islands need each other."""
+    islands: list[list[Board]] = [[] for _ in boards]
+    apart, left = np.ones(len(boards), bool), boards.copy()
+    existing = ~beyond_walls(walls, boards.shape[1:])
+    while left.any():
+        # Each board's next island grows from the first cell that it has left.
+        island = left & (left.reshape(len(left), -1).cumsum(axis=1) == 1).reshape(left.shape)
+        while ((wider := left & (neighbourhoods(island, torus) > 0)) != island).any():
+            island = wider
+        if torus:
+            changes = step(island, rule, torus) != island
+        else:
+            changes = (step(framed(island), rule) != framed(island)) & existing
+        apart &= ~changes.any(axis=(1, 2))
+        left &= ~island
+        for n in np.flatnonzero(island.any(axis=(1, 2))).tolist():
+            islands[n].append(island[n])
+    return [own if alone else [] for own, alone in zip(islands, apart, strict=True)]
 
 
 def _islands_and_junctions(

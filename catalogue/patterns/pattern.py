@@ -123,6 +123,9 @@ class Pattern:
         if type(self.rule) is not Rule:
             object.__setattr__(self, "rule", Rule(self.rule))
 
+    def __hash__(self) -> int:
+        return hash(self.id)  # This is much quicker than hashing every field.
+
     @property
     def torus(self) -> bool:
         return self.topology is Topology.TORUS

@@ -1,10 +1,13 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
+from lifecat import Catalogue, Grid
 from lifecat.life.grid import Topology
 from lifecat.life.rule import Rule
 from lifecat.life.start import Start
-from lifecat.patterns.details import details_of
+from lifecat.patterns.details import details_of, parts_of, parts_of_each
 from lifecat.patterns.ids import decode
 from lifecat.patterns.wording import parts_text
 from support import settled
@@ -69,3 +72,22 @@ def test_a_long_cycle_is_measured_in_full():
     details = details_of(pattern)
     assert len(details.populations) == pattern.period > 1000
     assert min(details.populations) == pattern.population
+
+
+@pytest.mark.parametrize(
+    "grid",
+    [
+        Grid(5, 6),
+        Grid(5, 6, "torus"),
+        Grid(4, 5, rule="B2ce3/S012"),
+        Grid(3, 5, "torus", "B4/S01"),
+    ],
+    ids=str,
+)
+def test_the_parts_of_many_patterns_are_those_of_each(db, grid):
+    with Catalogue(db) as catalogue:
+        catalogue.populate(**grid.record(), period="1-2")
+        patterns = list(catalogue.query(rule=grid.rule, topology=grid.topology))
+    expected = [Counter(parts_of(p)) for p in patterns]
+    assert list(map(Counter, parts_of_each(patterns))) == expected
+    assert max(parts.total() for parts in expected) > 1
