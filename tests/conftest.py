@@ -8,10 +8,12 @@ import uuid
 from functools import cache
 from importlib import import_module
 from pathlib import Path
+from unittest import mock
 
 import psycopg
 import pytest
 import typer.main
+from sqlalchemy import create_engine, inspect
 
 from lifecat.api import running
 from lifecat.search.estimate.estimate import profile_of
@@ -19,6 +21,8 @@ from lifecat.search.estimate.profile import Profile
 from lifecat.search.harvest import Harvest
 from lifecat.search.running.tasks import plan_for
 from lifecat.search.units import Part, Plan
+from lifecat.store import upgrade
+from lifecat.store.schema import REVISIONS
 from support import catalogue_of, contents, free_port, lifecat, made_once, program
 
 PASSWORD = "s3cret-word"
@@ -39,6 +43,27 @@ def pytest_runtest_makereport():
     if report.skipped and os.environ.get("CI"):
         report.outcome = "failed"
     return report
+
+
+@pytest.fixture(autouse=True, scope="session")
+def _migrate_an_empty_file_only_once():
+    """Each later one gets a copy of the schema that this made, which is many times quicker."""
+    real = upgrade.upgrade
+    with create_engine("sqlite://").begin() as db:
+        real(db)
+        schema = (
+            db.exec_driver_sql("SELECT sql FROM sqlite_master WHERE sql NOTNULL").scalars().all()
+        )
+
+    def quickly(db, revision="head"):
+        if db.dialect.name != "sqlite" or revision != "head" or inspect(db).get_table_names():
+            return real(db, revision)
+        for statement in schema:
+            db.exec_driver_sql(statement)
+        return db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (REVISIONS[-1],))
+
+    with mock.patch.object(upgrade, "upgrade", quickly):
+        yield
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,7 @@
 """A slow, obvious Life on sets of cells. It imports nothing from the product."""
 
 import re
-from functools import cache
+from functools import cache, lru_cache
 from itertools import product
 from pathlib import Path
 
@@ -32,6 +32,11 @@ def classes_in(terms):
 
 
 def step(cells, rows, cols, rule="B3/S23", torus=False):
+    return _step(frozenset(cells), rows, cols, rule, torus)
+
+
+@lru_cache(maxsize=4096)
+def _step(cells, rows, cols, rule, torus):
     birth, survival = map(classes_in, rule.split("/"))
 
     def alive(r, c):

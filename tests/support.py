@@ -12,6 +12,7 @@ import sys
 import time
 from contextlib import chdir, closing
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 from unittest import mock
 
@@ -25,6 +26,7 @@ from lifecat.census.filter import Filter
 from lifecat.cli import app
 from lifecat.life.rule import Rule
 from lifecat.life.settle import settle
+from lifecat.patterns.canonical import pattern_of
 from lifecat.patterns.reached import pattern_reached
 from lifecat.store import patterns
 from lifecat.store.database import Database
@@ -102,6 +104,17 @@ def copied(source, target):
             if values := rows.execute(table.select()).mappings().all():
                 copy.execute(table.insert(), values)
     return target
+
+
+def described(phases, rule, torus=False):
+    """The pattern of a cycle. Tests meet the same ones again and again, so they are remembered."""
+    phases = np.asarray(phases, bool)
+    return _described(phases.tobytes(), phases.shape, rule, bool(torus))
+
+
+@cache
+def _described(cells, shape, rule, torus):
+    return pattern_of(np.frombuffer(cells, bool).reshape(shape), rule, torus)
 
 
 def settled(start, generations):

@@ -67,7 +67,8 @@ def _reference():
             if 2 * len(set(own) & set(records)) > len(records):
                 also.append(f"the [{title.lower()}](#{title.lower().replace(' ', '-')})")
                 own = [record for record in own if record not in records]
-        also += [f"`{re.search('--[a-z]+', record[0])[0]}`" for record in own if record in common]
+        if shared := [f"`{re.search('--[a-z]+', x[0])[0]}`" for x in own if x in common]:
+            also.append(f"[{', '.join(shared)}](#common-options)")
         words, _, examples = inspect.cleandoc(command.help).partition("\b\n")
         parts = examples.partition("\n")[2], _listed(x for x in own if x not in common)
         block = "\n\n".join(textwrap.dedent(part).strip() for part in parts if part)
@@ -82,7 +83,7 @@ def _help_of(command):
 
 
 def _listed(records):
-    lines = (f"{names:30} {help}" for names, help in records)
+    lines = (f"{re.sub(r' <(str|int|list.*)>', '', names):30} {help}" for names, help in records)
     return "".join(textwrap.fill(x, 100, subsequent_indent=" " * 31) + "\n" for x in lines)
 
 

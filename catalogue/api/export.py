@@ -81,6 +81,8 @@ def exhibit_of(source: Source, format: str, **where: Unpack[Place]) -> Exhibit |
         return Exhibit.as_drawn(start, drawing.title, pattern, _fate_of(found))
     ending = settle(start, _LONGEST_PERIOD, lambda now, cells: now * len(cells) > _GLANCE)
     pattern = pattern_reached(start, ending) if ending.transient == 0 else None
+    if format == "gif" and not pattern:
+        log.info("A start that is no cycle is drawn still; lifecat evolve `format` gif runs it.")
     return Exhibit.as_drawn(start, drawing.title, pattern)
 
 

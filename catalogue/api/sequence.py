@@ -167,7 +167,7 @@ def _vanishing(asked: Asked) -> list[int]:
     return terms[::-1]
 
 
-_APART = "each position and orientation apart"
+_APART = "each position and orientation counted separately"
 
 DEFINITIONS = {
     "still-lifes": Definition(

@@ -41,7 +41,7 @@ class Coverage:
             if self.others:
                 others = f"Some patterns come from {origins_text(self.others, ' or ')}. "
             if not self.censuses:
-                return f"{others}No census covers this yet. Start with: {self.command}"
+                return f"{others}No census says whether there are more. Start with: {self.command}"
             return (
                 f"Drawn from {_summary(self.censuses)}. {others}"
                 "Other grids may hold more; give `rows` and `cols` for a proved answer."

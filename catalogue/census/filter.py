@@ -222,7 +222,7 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
         if "rows" not in given:
             raise BadInputError(
                 "the plane has no census of its own; use `free` or `spaceships`, "
-                "or give fates and query a box of `rows` and `cols`"
+                "or run lifecat fates for a box of `rows` and `cols`, and query that"
             )
         box = Grid(given.pop("rows"), given["cols"], rule=values.get("rule", LIFE))
         values |= {"box": box, "rule": box.rule, "topology": None}
@@ -270,6 +270,7 @@ def parse_order(text: str | None) -> Order:
     order = []
     for term in str(text).split(",") if text else []:
         key = term.strip().lower().removeprefix("-").replace("-", "_")
+        key = "basin" if key == "share" else key  # A share grows with its basin, or its times.
         if key not in SORT_KEYS:
             known = ", ".join(SORT_KEYS).replace("_", "-")
             raise BadInputError(f"cannot sort by {quoted(term)}; use {known}, or -KEY to descend")

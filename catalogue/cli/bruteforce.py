@@ -20,7 +20,7 @@ def bruteforce(
     jobs: Jobs = None,
     db: UnusedDb = None,
 ) -> None:
-    """Print every board that returns to itself. It needs no store.
+    """Print every board that returns to itself. It needs no catalogue.
 
     Boards are rows of @ (alive) and x (dead), in increasing binary order.
 

@@ -62,7 +62,7 @@ def evolve(
     scale: Scale = None,
     db: UnusedDb = None,
 ) -> None:
-    """Print generations 1 to N as rows of @ (alive) and x (dead). It needs no store.
+    """Print generations 1 to N as rows of @ (alive) and x (dead). It needs no catalogue.
 
     A text grid is bounded at its own size. Anything else runs on the grid that it names, or else
     on the plane, in a frame that holds the whole run. A random board is watched until you quit.

@@ -45,7 +45,7 @@ def identify(
     """Say what a pattern settles into, and whether it is catalogued.
 
     It reads RLE, plaintext, Life 1.05 and 1.06, macrocell and grids of two symbols. It runs the
-    pattern on the grid that the file names, or else on the infinite plane. It needs no store.
+    pattern on the grid that the file names, or else on the infinite plane. It needs no catalogue.
 
     \b
     Examples:
@@ -87,7 +87,7 @@ def _facts(found: Identification) -> list[Fact]:
         ("outcome", _outcome(found)),
         ("transient", found.transient),
         ("period", found.period),
-        ("moves", movement(found.displacement)),
+        ("moves", _moves(found)),
         ("apgcode", found.apgcode),
     ]
     if pattern := found.pattern:
@@ -97,6 +97,14 @@ def _facts(found: Identification) -> list[Fact]:
     if found.ash and sum(found.ash.objects.values()) > 1:
         facts += _ash_facts(found.ash, found.ash_catalogued)
     return facts
+
+
+def _moves(found: Identification) -> str | None:
+    """The picture is of the pattern in its standard orientation, which may fly another way."""
+    moves = movement(found.displacement)
+    if moves and found.pattern and found.pattern.displacement != found.displacement:
+        return f"{moves}, as you gave it; the picture is turned"
+    return moves
 
 
 def _ash_facts(ash: Ash, catalogued: tuple[Pattern, ...] | None) -> Iterator[Fact]:

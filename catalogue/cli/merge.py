@@ -27,6 +27,8 @@ def merge(
     Example:
       lifecat merge lifecat.db --db postgresql://me@localhost/life
     """
+    from ..store.location import locate  # `--help` must not wait for SQLAlchemy.
+
     with opened(db) as catalogue, Meter() as meter:
         for other in others:
             added = catalogue.merge(
@@ -34,7 +36,8 @@ def merge(
             )
             meter.clear()
             patterns = counted(added.patterns, "pattern")
-            note(f"Added {patterns} and {complete_censuses(added.censuses)}.")
+            whence = f" from {locate(other)}" if len(others) > 1 else ""
+            note(f"Added {patterns} and {complete_censuses(added.censuses)}{whence}.")
             if fates := added.fates + added.plane_fates:
                 note(f"Added {counted(fates, 'set')} of fates.")
             if added.counts:

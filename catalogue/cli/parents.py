@@ -51,7 +51,7 @@ def parents(
     jobs: Jobs = None,
     db: UnusedDb = None,
 ) -> None:
-    """Find a board that becomes this one, or prove that there is none. It needs no store.
+    """Find a board that becomes this one, or prove that there is none. It needs no catalogue.
 
     It runs on the grid that the file names, or else on the plane. The exit status is 1 if the
     timeout leaves the question undecided.

@@ -63,7 +63,7 @@ def rules(
     jobs: Jobs = None,
     db: UnusedDb = None,
 ) -> None:
-    """List what a start can be in any isotropic rule. It needs no store.
+    """List what a start can be in any isotropic rule. It needs no catalogue.
 
     It finds every still life, oscillator and spaceship that has the start for a phase and whose
     phases each fit the box, with the range of rules in which it runs so.

@@ -27,7 +27,7 @@ def show(
 ) -> None:
     """Draw one pattern's phases, and list its properties. It need not be catalogued.
 
-    Of a start that is no cycle, it shows the pattern that it settles into.
+    Of a start that is no cycle, it shows the one that it settles into, unless a spaceship escapes.
 
     \b
     Examples:

@@ -13,7 +13,7 @@ _NO_TAGS = str.maketrans("[]", "()")
 def post_file(exhibit: Exhibit) -> str:
     lines = [f"[b]{exhibit.name.translate(_NO_TAGS)}[/b]"] if exhibit.name else []
     if p := exhibit.pattern:
-        facts = [type_of(p).capitalize(), f"period {p.period}", p.speed]
+        facts = [type_of(p).removeprefix("free ").capitalize(), f"period {p.period}", p.speed]
         lines.append(", ".join(filter(None, facts)))
         lines.append(f"{'apgcode' if p.free else 'lifecat id'}: {p.id}")
         lines.append(f"Works in: {p.rule_range}")

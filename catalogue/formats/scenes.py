@@ -3,10 +3,11 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
-from more_itertools import chunked
+from more_itertools import chunked, constrained_batches
 
 from ..errors import BadInputError
 from ..figures import counted
@@ -21,7 +22,7 @@ MOST_STEPS = 100
 
 _LONGEST_LABEL = 32
 _LETTER_WIDTH = 0.45  # in cells, on average
-_STEPS_IN_A_ROW = 8
+_STEPS_IN_A_ROW, _STEP_GAP = 8, 1
 _PAGE_WIDTHS = 36, 62  # in cells, so that a cell is from 5 to 3 millimetres
 
 
@@ -53,26 +54,40 @@ class _Panel(NamedTuple):
     label: tuple[str, ...]
 
 
+class _Row(NamedTuple):
+    """Panels side by side, in places of one size."""
+
+    panels: list[_Panel]
+    down: int  # from its top to that of the next row
+    across: int  # from the left of one panel to that of the next
+    gap: int  # the part of that which is always empty
+
+    @property
+    def width(self) -> int:
+        return len(self.panels) * self.across - self.gap
+
+    def wrapped(self, most: int) -> Iterator["_Row"]:
+        return (self._replace(panels=some) for some in chunked(self.panels, most))
+
+
 def scene_of(exhibits: Sequence[Exhibit], style: Style) -> Scene:
     """All in one picture, which plays if any of them repeats."""
     rows = _rows_of(exhibits, style, moving=True)
-    slot = _slot_for(rows)
-    columns = (
-        min(len(rows[0]), _STEPS_IN_A_ROW) if style.steps else columns_for(len(rows[0]), *slot)
-    )
-    lines = [line for row in rows for line in chunked(row, columns)]
-    return _scene(lines, slot, style, exhibits)
+    panels, down, across, _ = rows[0]
+    columns = _STEPS_IN_A_ROW if style.steps else columns_for(len(panels), down, across)
+    return _scene([line for row in rows for line in row.wrapped(columns)], style, exhibits)
 
 
 def pages_of(exhibits: Sequence[Exhibit], style: Style) -> list[Scene]:
     """As many on each page as leaves the cells large enough to count."""
     rows = _rows_of(exhibits, style, moving=False)
-    down, across = slot = _slot_for(rows)
-    wanted = (len(rows[0]) if style.steps else 3) * across - GAP
-    width = max(np.clip(wanted, *_PAGE_WIDTHS), across - GAP, down / PAGE_SHAPE)
-    lines = [line for row in rows for line in chunked(row, int((width + GAP) // across))]
-    pages = chunked(lines, max(int(width * PAGE_SHAPE // down), 1))
-    return [_scene(page, slot, style, exhibits) for page in pages]
+    wanted = max(row.width if style.steps else 3 * row.across - row.gap for row in rows)
+    needed = max(max(row.across - row.gap, row.down / PAGE_SHAPE) for row in rows)
+    width = max(np.clip(wanted, *_PAGE_WIDTHS), needed)
+    lines = [line for row in rows for line in row.wrapped(int((width + row.gap) // row.across))]
+    height = math.floor(width * PAGE_SHAPE)
+    pages = constrained_batches(lines, height, get_len=lambda line: line.down, strict=False)
+    return [_scene(page, style, exhibits) for page in pages]
 
 
 def run_scene(boards: Iterator[Board], count: int, frame_ms: int, style: Style) -> Scene:
@@ -83,12 +98,12 @@ def run_scene(boards: Iterator[Board], count: int, frame_ms: int, style: Style) 
     return Scene(frames, counted(count, "generation"), frame_ms=frame_ms, scale=style.scale)
 
 
-def _rows_of(exhibits: Sequence[Exhibit], style: Style, moving: bool) -> list[list[_Panel]]:
-    """Each of these starts on a new line."""
+def _rows_of(exhibits: Sequence[Exhibit], style: Style, moving: bool) -> list[_Row]:
+    """A row for each pattern's generations, or else one for all the patterns."""
     if style.steps:
         if (style.steps + 1) * sum(each.start.board.size for each in exhibits) > 4 * MAX_CELLS:
             raise BadInputError("the picture would be too large; use fewer `steps`, or a `limit`")
-        return [_steps_of(each, style.steps, style) for each in exhibits]
+        return [_row_of(_steps_of(each, style.steps, style), _STEP_GAP) for each in exhibits]
     most = most_frames(sum(each.start.board.size for each in exhibits)) if moving else 1
     panels = []
     for each in exhibits:
@@ -96,7 +111,7 @@ def _rows_of(exhibits: Sequence[Exhibit], style: Style, moving: bool) -> list[li
         # Grid lines go round a free pattern too, where its neighbours are.
         phases = each.generations(min(period, most), margin=int(style.grid_lines))
         panels.append(_Panel(each, phases, period, _label_of(each, style)))
-    return [panels]
+    return [_row_of(panels, GAP)]
 
 
 def _steps_of(exhibit: Exhibit, steps: int, style: Style) -> list[_Panel]:
@@ -105,7 +120,7 @@ def _steps_of(exhibit: Exhibit, steps: int, style: Style) -> list[_Panel]:
         boards[1:] = False
     for time, board in enumerate(boards):
         name = () if time else _label_of(exhibit, style)
-        panels.append(_Panel(exhibit, board[None], 1, (f"generation {time}", *name)))
+        panels.append(_Panel(exhibit, board[None], 1, (*name, f"generation {time}")))
     return panels
 
 
@@ -116,27 +131,25 @@ def _label_of(exhibit: Exhibit, style: Style) -> tuple[str, ...]:
     return (text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 3]}...",)
 
 
-def _slot_for(rows: list[list[_Panel]]) -> tuple[int, int]:
-    """The rows and columns that leave room for any panel, with its label and the gap after it."""
-    panels = [panel for row in rows for panel in row]
+def _row_of(panels: list[_Panel], gap: int) -> _Row:
+    """Its places leave room for any of the panels, with its label."""
     _, height, width = np.max([panel.phases.shape for panel in panels], axis=0).tolist()
     letters = max((len(line) for panel in panels for line in panel.label), default=0)
-    return height + GAP, max(width, math.ceil(letters * _LETTER_WIDTH)) + GAP
+    return _Row(panels, height + GAP, max(width, math.ceil(letters * _LETTER_WIDTH)) + gap, gap)
 
 
-def _scene(
-    lines: list[list[_Panel]], slot: tuple[int, int], style: Style, exhibits: Sequence[Exhibit]
-) -> Scene:
-    (down, across), panels = slot, [panel for line in lines for panel in line]
+def _scene(lines: Sequence[_Row], style: Style, exhibits: Sequence[Exhibit]) -> Scene:
+    panels = [panel for line in lines for panel in line.panels]
+    *tops, bottom = accumulate((line.down for line in lines), initial=0)
     below = max(len(panel.label) for panel in panels)  # The last gap is left out, but for labels.
-    shape = checked_size(len(lines) * down - GAP + below, max(map(len, lines)) * across - GAP)
+    shape = checked_size(bottom - GAP + below, max(line.width for line in lines))
     period = math.lcm(*(panel.period for panel in panels))
     known = [len(panel.phases) for panel in panels if len(panel.phases) < panel.period]
     frames = np.zeros((min(period, most_frames(math.prod(shape)), *known), *shape), bool)
     outlines = []
-    for row, line in enumerate(lines):
-        for col, (exhibit, phases, _, label) in enumerate(line):
-            top, left, (count, height, width) = row * down, col * across, phases.shape
+    for top, line in zip(tops, lines, strict=True):
+        for col, (exhibit, phases, _, label) in enumerate(line.panels):
+            left, (count, height, width) = col * line.across, phases.shape
             frames[:, top : top + height, left : left + width] = phases[
                 np.arange(len(frames)) % count
             ]

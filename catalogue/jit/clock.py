@@ -5,7 +5,7 @@ import threading
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache
 
 
 class Clock:
@@ -59,6 +59,6 @@ def compiling(what: str) -> Iterator[None]:
         yield
 
 
-@lru_cache(maxsize=1)  # Several kernels in a row may share a description, which is shown once.
+@cache  # Several kernels may share a description, which is shown once.
 def _announce(what: str) -> None:
     logging.getLogger("lifecat").info("Compiling %s, which is kept for later runs.", what)

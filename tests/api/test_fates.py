@@ -14,9 +14,18 @@ from lifecat.api.identify import identify
 from lifecat.formats.reading import read
 from lifecat.life.board import step
 from lifecat.life.rule import LIFE
-from lifecat.patterns.canonical import pattern_of
 from lifecat.search.running.tasks import forget_plan
-from support import FATES, execute, fates_progress, lifecat, refused, seeded_rule, started, wait_for
+from support import (
+    FATES,
+    described,
+    execute,
+    fates_progress,
+    lifecat,
+    refused,
+    seeded_rule,
+    started,
+    wait_for,
+)
 
 KEYS = (
     "die_out",
@@ -74,11 +83,7 @@ def test_the_slow_reference_agrees_either_way_round(db, seed):
         while cells not in cycle:
             cells, lives[states] = naive.step(cells, *size, rule, torus), lives[states] + 1
         if cells:
-            basins[
-                pattern_of(
-                    np.array([naive.board_of(x, *size) for x in cycle]), rule, bool(torus)
-                ).id
-            ] += 1
+            basins[described([naive.board_of(x, *size) for x in cycle], rule, torus).id] += 1
     with Catalogue(db) as catalogue:
         (fates,) = catalogue.fates(*size, rule=rule, topology="torus" if torus else "bounded")
     assert (fates.basins, fates.transients) == (basins, Counter(lives.values()))

@@ -49,14 +49,16 @@ def naive_ships(rows, cols, rule, longest):
         & 1
     )
     first = later = np.pad(boards.astype(bool), ((0, 0), (1, 1), (1, 1)))
+    seen = set()
     for period in range(1, longest + 1):
         later = step(later, rule)
-        for n in np.flatnonzero(later.sum((1, 2)) == first.sum((1, 2))):
-            if (
-                np.array_equal(cropped(first[n]), cropped(later[n]))
-                and (first[n] != later[n]).any()
-            ):
-                yield settled(Start(first[n], rule=rule), period)
+        # Only a board that keeps its population can have come back.
+        kept = (later.sum((1, 2)) == first.sum((1, 2))) & (later != first).any((1, 2))
+        for n in np.flatnonzero(kept):
+            shape = cropped(first[n])
+            if np.array_equal(shape, cropped(later[n])) and str(shape.tolist()) not in seen:
+                seen.add(str(shape.tolist()))
+                yield settled(Start(shape, rule=rule), period)
         inside = later.sum((1, 2)) == later[:, 1:-1, 1:-1].sum((1, 2))
         first, later = first[inside], later[inside]
 

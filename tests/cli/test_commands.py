@@ -103,6 +103,7 @@ def test_bad_input_gets_one_line_and_creates_nothing(tmp_path, arguments, cause)
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.slow
 def test_a_huge_census_asks_on_a_terminal(tmp_path):
     keyboard, terminal = pty.openpty()
     os.write(keyboard, b"n\n")
@@ -120,6 +121,7 @@ def test_a_huge_census_asks_on_a_terminal(tmp_path):
     os.close(terminal)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("format", ["table", "json"])
 def test_a_closed_pipe_is_quiet(small_grids, format):
     command = [*LIFECAT, "query", "--limit", "900", "--format", format, "--db", small_grids]
@@ -136,6 +138,7 @@ def test_a_torus_pattern_is_drawn_whole(tmp_path, command):
     assert "▄▀▀▄" in printed.split("beehive")[0].splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_a_terminal_without_unicode_gets_plain_pictures(small_grids):
     ascii_only = os.environ | {"PYTHONIOENCODING": "ascii"}
     assert (
@@ -144,6 +147,7 @@ def test_a_terminal_without_unicode_gets_plain_pictures(small_grids):
     )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("command", "needed", "unused"),
     [
@@ -161,6 +165,7 @@ def test_a_command_imports_only_what_it_uses(small_grids, command, needed, unuse
     assert not imported & unused
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("module", ["typer", "numpy._core._multiarray_umath", "sqlalchemy.sql"])
 def test_ctrl_c_during_start_up_gives_no_traceback(small_grids, module):
     script = f"""
@@ -177,6 +182,7 @@ main()
     assert (result.returncode, result.stdout, result.stderr.strip()) == (130, "", "")
 
 
+@pytest.mark.slow
 def test_a_first_small_census_compiles_only_the_plain_kernel_and_says_so(tmp_path):
     cold = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "kernels")}
     first, second = (
@@ -194,6 +200,7 @@ def test_stats_says_what_it_counted(run):
     assert printed["filter"] == {"period": 7, "walled": True, "heat": "2.0-"}
 
 
+@pytest.mark.slow
 def test_a_loop_of_links_and_a_closed_output_are_named(tmp_path, small_grids):
     (loop := tmp_path / "loop").symlink_to("loop")
     for arguments in (

@@ -30,6 +30,7 @@ def test_a_census_stopped_in_every_way_ends_as_an_unbroken_one(tmp_path, long_ce
     assert contents(db) == whole
 
 
+@pytest.mark.slow
 def test_runs_of_the_same_and_of_other_grids_on_one_store_leave_it_right(empty, db):
     ranges = ("4-5", "4-5", "2-3")
     runs = [started("populate", "--rows", rows, "--cols", 4, "--db", empty) for rows in ranges]

@@ -42,6 +42,7 @@ def test_nor_does_a_folder_of_files_or_a_gallery(filled, tmp_path):
     assert contents(hidden) == contents(inside) == contents(filled)
 
 
+@pytest.mark.slow
 def test_a_full_disk_leaves_the_old_file_whole(filled, tmp_path):
     (good := tmp_path / "good.rle").write_text("3o!")
 
@@ -77,6 +78,7 @@ def test_a_file_is_compressed_as_its_name_says(filled, tmp_path, suffix, library
     assert written.decode() == lifecat(*CENSUS, cwd=tmp_path).stdout
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["populate", "fates"])
 def test_a_command_that_stores_finishes_when_its_reader_goes_away(db, command):
     words = [*LIFECAT, command, "--rows", "1-3", "--cols", "1-3", "--db", db]
@@ -87,6 +89,7 @@ def test_a_command_that_stores_finishes_when_its_reader_goes_away(db, command):
     assert execute(db, "DELETE FROM fates WHERE complete") == (6 if command == "fates" else 0)
 
 
+@pytest.mark.slow
 def test_verify_fails_though_nobody_reads_its_faults(db):
     lifecat("populate", "--rows", 2, "--cols", 2, "--db", db)
     execute(db, "UPDATE patterns SET heat = 1")
@@ -107,6 +110,7 @@ def test_a_flag_may_be_repeated(filled):
     assert lifecat("query", "--free", "--free", "--db", filled).returncode == 0
 
 
+@pytest.mark.slow
 def test_a_second_signal_while_closing_gives_no_traceback():
     script = """
 import os, signal
@@ -120,6 +124,7 @@ cli.main()
     assert (result.returncode, result.stderr) == (130, b"")
 
 
+@pytest.mark.slow
 def test_a_python_without_lzma_does_all_but_read_and_write_xz(filled, tmp_path):
     (tmp_path / "lzma.py").write_text("raise ImportError('No module named _lzma')")
     (tmp_path / "bz2.py").write_text("raise ImportError('No module named _bz2')")
@@ -146,6 +151,7 @@ def test_under_the_oldest_limit_on_variables_a_catalogue_is_written(db, monkeypa
     assert "damaged" in refused(lifecat(*populate))
 
 
+@pytest.mark.slow
 def test_a_small_census_file_is_merged_in_a_small_address_space(filled, tmp_path):
     lifecat(*CENSUS, "--file", tmp_path / "a.census", "--db", filled)
 

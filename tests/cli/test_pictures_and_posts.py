@@ -171,3 +171,16 @@ def test_the_patterns_of_an_introduction_to_life_are_known_by_name():
     assert [lookup(name).period for name in ("spider", "snark", "twin bees shuttle")] == [5, 1, 46]
     first, later = (next(evolve("Simkin glider gun", n, first=n)).sum() for n in (240, 360))
     assert later - first in (5, 10)
+
+
+def test_small_patterns_do_not_take_the_room_of_a_large_one_beside_them():
+    for name, sources in ("alone", ["pulsar"]), ("mixed", ["pulsar", "block", "blinker"]):
+        lifecat("export", *sources, "--steps", 7, "--file", f"{name}.pdf")
+    assert len(PdfReader("mixed.pdf").pages) == len(PdfReader("alone.pdf").pages) == 1
+
+
+def test_a_picture_that_may_mislead_says_so():
+    assert "the picture is turned" in lifecat("identify", "bo$2bo$3o!").stdout
+    assert "turned" not in lifecat("identify", lookup("glider").rle).stdout
+    assert "evolve --format gif" in lifecat("export", "acorn", "--file", "acorn.gif").stderr
+    assert "evolve" not in lifecat("export", "toad", "--file", "toad.gif").stderr

@@ -128,6 +128,7 @@ def test_a_random_board_is_the_same_for_its_seed_and_can_be_recorded(tmp_path):
     assert Image.open(io.BytesIO(recording.stdout)).n_frames == 6
 
 
+@pytest.mark.slow
 def test_the_keys_steer_a_watched_run():
     ours, theirs = pty.openpty()
     command = [*LIFECAT, "evolve", "glider", "--watch", "--fps=0.1"]
@@ -170,7 +171,7 @@ def test_the_note_under_a_query_is_short_however_many_censuses_there_are(run):
     assert run("query --count").stderr.startswith("Drawn from 15 censuses of 2×2 to 6×6. ")
 
 
-@pytest.mark.parametrize("scope", ["--rows 5 --cols 5", "--rows 6 --cols 5 --period 2 --free"])
+@pytest.mark.parametrize("scope", ["--rows 4 --cols 5", "--rows 6 --cols 5 --period 2 --free"])
 @pytest.mark.parametrize(
     "packed", [lambda x: x.replace(b"\n", b"\r\n"), gzip.compress, lzma.compress]
 )

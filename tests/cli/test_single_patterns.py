@@ -78,6 +78,7 @@ def test_what_export_writes_evolve_reads(lifecat, tmp_path):
     assert (tmp_path / "pictures" / "xp2_7.gif").read_bytes().startswith(b"GIF89a")
 
 
+@pytest.mark.slow
 def test_watching_redraws_in_place_on_a_terminal():
     ours, theirs = pty.openpty()
     command = [*LIFECAT, "evolve", "glider", "--watch", "--steps=3"]

@@ -58,6 +58,7 @@ def test_an_interrupted_build_leaves_the_old_site_whole(publish, tmp_path, monke
     assert names(tmp_path) == {"site"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("renames", range(4))
 def test_the_next_build_recovers_from_a_death_at_any_step(tmp_path, renames):
     build(site := tmp_path / "site", "old")

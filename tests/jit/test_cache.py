@@ -139,6 +139,7 @@ with event.install_recorder("numba:compile") as recorder:
 """
 
 
+@pytest.mark.slow
 def test_so_do_processes(tmp_path):
     (script := tmp_path / "script.py").write_text(_TWO_AT_ONCE)
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
@@ -189,6 +190,7 @@ def test_numbas_choice_of_locators_is_neither_used_nor_changed(folder, monkeypat
     assert before == numba.config.CACHE_DIR
 
 
+@pytest.mark.slow
 def test_a_search_without_the_compiler_is_refused_in_one_line(db):
     disabled = os.environ | {"NUMBA_DISABLE_JIT": "1"}
     result = in_a_process("populate", "--rows", 4, "--cols", 4, "--db", db, env=disabled)

@@ -6,6 +6,7 @@ import sys
 
 import numba
 import numpy as np
+import pytest
 from numba.core.codegen import get_host_cpu_features
 
 from lifecat.jit.lanes import WIDTH, compress_store, load
@@ -23,6 +24,7 @@ def test_the_chosen_lanes_are_appended_and_padded_with_whole_lanes():
         assert not words[3 + WIDTH :].any()
 
 
+@pytest.mark.slow
 def test_so_they_are_without_avx512():
     features = get_host_cpu_features().replace("+avx512", "-avx512")
     subprocess.run(

@@ -73,6 +73,7 @@ def test_a_wrong_description_is_caught(unchecked, db, monkeypatch):
         catalogue.populate(4, 4)
 
 
+@pytest.mark.slow
 def test_the_portable_code_for_any_processor_is_right(db, long_census):
     generic = os.environ | {"NUMBA_CPU_NAME": "generic"}
     assert in_a_process(*long_census[0], "--db", db, env=generic).returncode == 0

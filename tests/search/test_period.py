@@ -15,10 +15,9 @@ from lifecat.errors import BadInputError
 from lifecat.life.board import generations
 from lifecat.life.grid import Grid
 from lifecat.life.symmetry import FAMILIES, groups_on, members, needs_square, oriented
-from lifecat.patterns.canonical import pattern_of
 from lifecat.search.period.plan import plan
 from lifecat.search.table import check_reach
-from support import DATA, GOLDEN, seeded_rule
+from support import DATA, GOLDEN, described, seeded_rule
 
 OEIS = list(csv.DictReader((DATA / "oeis.tsv").read_text().splitlines(), delimiter="\t"))
 
@@ -45,7 +44,7 @@ def found(grid, scope):
         *phases, again = islice(generations(board, grid.rule, grid.torus), scope.period + 1)
         assert np.array_equal(again, board)
         assert len({phase.tobytes() for phase in phases}) == scope.period
-        pattern = pattern_of(np.array(phases), grid.rule, grid.torus)
+        pattern = described(np.array(phases), grid.rule, grid.torus)
         assert within(scope, np.array(phases), pattern)
         patterns[pattern.id] = pattern
     return patterns
@@ -67,7 +66,7 @@ def within(scope, phases, pattern):
 def reference(grid):
     cycles = naive.cycles(grid.rows, grid.cols, grid.rule, grid.torus)
     stacks = (np.array([naive.board_of(x, grid.rows, grid.cols) for x in c]) for c in cycles)
-    return [(stack, pattern_of(stack, grid.rule, grid.torus)) for stack in stacks if stack.any()]
+    return [(stack, described(stack, grid.rule, grid.torus)) for stack in stacks if stack.any()]
 
 
 def symmetries_of(grid):

@@ -15,10 +15,9 @@ from lifecat.errors import BadInputError
 from lifecat.life.board import step
 from lifecat.life.grid import Grid
 from lifecat.life.rule import LIFE, Rule
-from lifecat.patterns.canonical import pattern_of
 from lifecat.search.symmetric.plan import plan
 from lifecat.search.table import check_reach
-from support import seeded_rule
+from support import described, seeded_rule
 
 FREDKIN, NOTHING_CHANGES = Rule("B1357/S1357"), Rule("B/S012345678")
 
@@ -131,7 +130,7 @@ def phases_of(board, period, rule):
 
 
 def ids(found, rule=LIFE):
-    return {pattern_of(phases_of(*cycle, rule), rule).id for cycle in found}
+    return {described(phases_of(*cycle, rule), rule).id for cycle in found}
 
 
 def least_form(phases):
@@ -151,14 +150,14 @@ def plain(found):
 @pytest.mark.parametrize(("symmetry", "rows", "cols"), SMALL_CASES)
 def test_it_finds_the_patterns_of_a_naive_enumeration(symmetry, rows, cols):
     for rule in rules_for(symmetry, rows, cols):
-        expected = {pattern_of(p, rule).id for p in naive_cycles(symmetry, rows, cols, rule)}
+        expected = {described(p, rule).id for p in naive_cycles(symmetry, rows, cols, rule)}
         assert ids(run(plan_for(symmetry, rows, cols, rule)), rule) == expected, rule
 
 
 @pytest.mark.parametrize(("symmetry", "rows", "cols"), SMALL_CASES)
 def test_a_pattern_counts_its_cycles_with_a_symmetry(symmetry, rows, cols):
     for rule in rules_for(symmetry, rows, cols):
-        patterns = [pattern_of(p, rule) for p in naive_cycles(symmetry, rows, cols, rule)]
+        patterns = [described(p, rule) for p in naive_cycles(symmetry, rows, cols, rule)]
         for pattern in set(patterns):
             for grid in (Grid(rows, cols, rule=rule), Grid(cols, rows, rule=rule)):
                 assert pattern.cycles_on(grid, symmetry) == patterns.count(pattern), pattern.id

@@ -95,6 +95,7 @@ def test_patterns_stay_clustered_by_their_key_through_an_upgrade(tmp_path):
     assert "WITHOUT ROWID" in sql
 
 
+@pytest.mark.slow
 def test_several_processes_can_upgrade_at_once(empty, as_written_today):
     db = _restored(REVISIONS[0], empty)
     processes = [started("query", "--count", "--db", db) for _ in range(3)]
@@ -103,6 +104,7 @@ def test_several_processes_can_upgrade_at_once(empty, as_written_today):
     assert contents(db) == as_written_today
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("revision", REVISIONS)
 def test_a_read_only_file_is_queried_and_published_but_never_changed(revision, tmp_path):
     (folder := tmp_path / "shelf").mkdir()
@@ -192,6 +194,7 @@ def test_a_locked_file_can_be_read_and_says_why_it_cannot_be_written(tmp_path, m
         assert catalogue.populate(4, 4)[0].tally.boards == 194
 
 
+@pytest.mark.slow
 def test_a_full_disk_is_named_and_the_run_resumes(tmp_path):
     command = ("populate", "--rows", 3, "--cols", "10-12", "--db")
     assert lifecat(*command, tmp_path / "whole.db").returncode == 0
@@ -253,6 +256,7 @@ def onlooker(db, monkeypatch):
         yield catalogue
 
 
+@pytest.mark.slow
 def test_a_reader_who_may_not_write_sees_each_later_state_whole(onlooker, db):
     assert onlooker.count() == 5
     in_a_process("populate", "--rows", 4, "--cols", 4, "--db", db)
@@ -267,6 +271,7 @@ def test_a_reader_who_may_not_write_sees_each_later_state_whole(onlooker, db):
         assert copy.count() == 33
 
 
+@pytest.mark.slow
 def test_a_reader_who_may_not_write_is_told_of_a_change_in_mid_answer(onlooker, db):
     next(stream := onlooker.query())
     with closing(sqlite3.connect(db)) as owner:
