@@ -51,9 +51,8 @@ def _migrate_an_empty_file_only_once():
     real = upgrade.upgrade
     with create_engine("sqlite://").begin() as db:
         real(db)
-        schema = (
-            db.exec_driver_sql("SELECT sql FROM sqlite_master WHERE sql NOTNULL").scalars().all()
-        )
+        query = "SELECT sql FROM sqlite_master WHERE sql NOTNULL"
+        schema = db.exec_driver_sql(query).scalars().all()
 
     def quickly(db, revision="head"):
         if db.dialect.name != "sqlite" or revision != "head" or inspect(db).get_table_names():

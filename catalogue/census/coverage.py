@@ -1,13 +1,16 @@
 """What the censuses prove about an answer."""
 
-from collections.abc import Iterable, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from ..life.grid import Grid
 from ..patterns.pattern import Origin
 from ..patterns.wording import origins_text
 from .filter import Filter
+from .ranges import Range
 from .scope import EVERYTHING, Census, Question, Scope
+from .spans import merged
 
 _NAMED_LENGTH = 32
 
@@ -51,7 +54,9 @@ class Coverage:
         if damaged := [str(census.question) for census in self.censuses if census.damaged]:
             state = f"patterns were lost or added, so the census of {_few(damaged)} is damaged"
         elif self.censuses:
-            state = f"{self.grid} is only {_few([c.coverage for c in self.censuses])}"
+            own = [c.scope for c in self.censuses if c.complete and not c.imported]
+            claims = claims_of(own) + [c.coverage for c in self.censuses if c.scope not in own]
+            state = f"{self.grid} is only {_few(claims)}"
         else:
             state = f"{self.grid} has not been searched"
             if self.spaceships:
@@ -102,6 +107,30 @@ def proofs_for(where: Filter, grid: Grid, censuses: Sequence[Census]) -> tuple[C
             return ()
         proofs.append(proof)
     return tuple(proofs)
+
+
+def joined_periods(scopes: Sequence[Scope]) -> Iterator[tuple[Scope, Range | None]]:
+    """The scopes, with those that differ only in consecutive periods made one."""
+    spans = defaultdict(list)
+    for scope in scopes:
+        if scope.period:
+            spans[replace(scope, period=None)].append((scope.period, scope.period + 1))
+        else:
+            yield scope, None
+    for scope, periods in spans.items():
+        for first, end in merged(periods):
+            yield replace(scope, period=first), Range(first, end - 1)
+
+
+def claims_of(proved: Sequence[Scope]) -> list[str]:
+    """Such as "complete for periods 1 to 4"."""
+    return [f"complete for {_described(*joined)}" for joined in joined_periods(proved)]
+
+
+def _described(scope: Scope, periods: Range | None) -> str:
+    if not periods or periods.low == periods.high:
+        return str(scope)
+    return str(scope).replace(f"period {periods.low}", f"periods {periods.low} to {periods.high}")
 
 
 def _summary(censuses: Sequence[Census]) -> str:

@@ -1,6 +1,6 @@
 """The shape of a gallery: its worlds, their lists, and what the censuses prove of each grid."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -10,12 +10,10 @@ from typing import NamedTuple
 from more_itertools import chunked
 from sqlalchemy import Connection
 
-from ..census.coverage import proof_of
+from ..census.coverage import claims_of, joined_periods, proof_of
 from ..census.fates import Fates
 from ..census.filter import Filter, filter_of
-from ..census.ranges import Range
 from ..census.scope import Census, Question, Scope
-from ..census.spans import merged
 from ..figures import counted
 from ..formats.post import slug
 from ..life.grid import Grid, Topology, World
@@ -200,9 +198,9 @@ def _list_of(
     scopes = [whole] if whole in scopes or not here else scopes
     filters = [
         replace(filter_of(Question(grid, scope)), period=periods)
-        for scope, periods in _joined(scopes)
+        for scope, periods in joined_periods(scopes)
     ]
-    claims = [f"complete for {_described(*joined)}" for joined in _joined(proved)]
+    claims = claims_of(proved)
     claims += [census.coverage for census in here if census.scope not in proved]
     claims += ["some of it imported"] if any(census.imported for census in here) else []
     state = "narrow" if proved else "partial" if here else "unsearched"
@@ -218,22 +216,3 @@ def _list_of(
         fates=ends,
         sampled=sum(sampled.values()),
     )
-
-
-def _joined(scopes: Sequence[Scope]) -> Iterator[tuple[Scope, Range | None]]:
-    """The scopes, with those that differ only in consecutive periods made one."""
-    spans = defaultdict(list)
-    for scope in scopes:
-        if scope.period:
-            spans[replace(scope, period=None)].append((scope.period, scope.period + 1))
-        else:
-            yield scope, None
-    for scope, periods in spans.items():
-        for first, end in merged(periods):
-            yield replace(scope, period=first), Range(first, end - 1)
-
-
-def _described(scope: Scope, periods: Range | None) -> str:
-    if not periods or periods.low == periods.high:
-        return str(scope)
-    return str(scope).replace(f"period {periods.low}", f"periods {periods.low} to {periods.high}")

@@ -7,7 +7,7 @@ function checkedGrid(grid) {
     throw new Error(`The topology “${grid.topology}” is not bounded, torus or plane.`);
   }
   if (![grid.rows, grid.cols].every((side) => Number.isInteger(side) && side >= 1 && side <= MOST_SIDE)) {
-    throw new Error(`Rows and columns are whole numbers from 1 to ${MOST_SIDE}.`);
+    throw new Error(`A grid’s rows and columns are whole numbers from 1 to ${MOST_SIDE}.`);
   }
   return grid;
 }
@@ -20,9 +20,12 @@ function gridIn(fields) {
   return { rule: parseRule(fields.get("rule") ?? LIFE), topology: fields.get("topology") ?? "bounded", rows, cols };
 }
 
-/** The cells in the middle of a grid that has room for them, and is no smaller than this one. */
+/** The cells in the middle of a grid that has room for them, and is no smaller than this one.
+    If the plane's view cannot hold them all, it shows some. */
 function centredOn(grid, cells) {
-  const box = boundsOf(cells);
+  const whole = boundsOf(cells);
+  const tooWide = grid.topology === "plane" && Math.max(whole.rows, whole.cols) > MOST_SIDE;
+  const box = tooWide ? boundsOf(coreOf(cells)) : whole;
   const fits = grid.topology !== "plane" && box.rows <= grid.rows && box.cols <= grid.cols;
   const { rows, cols } = fits ? grid : viewAround(cells, grid);
   const corner = cellAt((rows >> 1) - (box.rows >> 1), (cols >> 1) - (box.cols >> 1));

@@ -13,7 +13,7 @@ function speedOf({ move, period }) {
 
 function kindOf(object) {
   if (object.move) return `a spaceship of period ${thousands(object.period)} and speed ${speedOf(object)}`;
-  return object.period === 1 ? "a still life" : `of period ${thousands(object.period)}`;
+  return object.period === 1 ? "a still life" : `an oscillator of period ${thousands(object.period)}`;
 }
 
 /** The object with its `card` if the gallery has it, and its `label`: its name or id, as a link if it can be. */
@@ -66,5 +66,5 @@ async function tellEnd(end, grid) {
   const one = whole.card ? whole : (objects[0] ?? whole);
   const lap = one.period < end.period && `It goes round the torus in ${counted(end.period, "generation")}. `;
   const speed = !one.move && objects[0]?.move && `It travels at ${speedOf(objects[0])}. `;
-  return told([`${opening} `, one.label, `, ${kindOf(one)}.`], lap, speed, one.card ? common : "This gallery does not list it.");
+  return told([`${opening} ${kindOf(one)}: `, one.label, "."], lap, speed, one.card ? common : "This gallery does not list it.");
 }

@@ -3,8 +3,10 @@
 "use strict";
 
 const SLICE = 12; // milliseconds of work between two breaths of the page
+const KEPT_CHANGES = 50; // that can still be undone after going back to the page, or reloading it
 const [setting, paste, rleBox] = ["setting", "paste", "rle"].map(byId);
-const [undone, done] = [[], []]; // boards, each with its run and the time that was showing
+// The addresses of boards, each with its run and the time that was showing, if those are known.
+const [undone, done] = ["undone", "done"].map((name) => history.state?.[name]?.map((hash) => [hash]) ?? []);
 let [board, run, told, hurrying, typedIn] = [null, null, false, undefined, false];
 
 // Running
@@ -54,8 +56,9 @@ const pause = () => controls.stopAt(hurrying ? run.reached : controls.now());
 
 // Changing the board
 
-function warn(text = "") {
-  Object.assign(byId("fault"), { textContent: text, hidden: !text });
+function warn(text = "", ...buttons) {
+  byId("fault").replaceChildren(text, ...buttons, element("button", { onclick: () => warn(), ariaLabel: "Close" }, "×"));
+  byId("fault").hidden = !text;
 }
 
 function begin(next, itsRun = runOf(next.cells, next.grid), time = 0) {
@@ -71,10 +74,15 @@ function begin(next, itsRun = runOf(next.cells, next.grid), time = 0) {
   if (time) controls.stopAt(time);
 }
 
-const writeAddress = () => history.replaceState(history.state, "", hashOf(board));
+function writeAddress() {
+  const latest = (list) => list.slice(-KEPT_CHANGES).map(([hash]) => hash);
+  history.replaceState({ ...history.state, done: latest(done), undone: latest(undone) }, "", hashOf(board));
+}
+
+const present = () => [hashOf(board), run, controls.now()];
 
 function remember() {
-  done.push([board, run, controls.now()]);
+  done.push(present());
   undone.length = 0;
 }
 
@@ -87,8 +95,9 @@ function change(next) {
 /** Go back to the latest board of one list, and put the present one on the other. */
 function retrace(from, to) {
   if (!from.length) return;
-  to.push([board, run, controls.now()]);
-  begin(...from.pop());
+  to.push(present());
+  const [hash, ...running] = from.pop();
+  begin(boardAt(hash), ...running);
   writeAddress();
 }
 
@@ -106,7 +115,7 @@ function changeGrid() {
   const cells = grid.topology === "plane" ? board.cells : within(grid, board.cells);
   const lost = board.cells.length - cells.length;
   change({ grid, cells });
-  if (lost) warn(`${counted(lost, "cell")} fell outside the grid. Undo brings ${lost > 1 ? "them" : "it"} back.`);
+  if (lost) warn(`${counted(lost, "cell")} fell outside the grid.`, element("button", { onclick: byId("undo").onclick }, "Bring back"));
 }
 
 function loadRle() {
@@ -159,7 +168,9 @@ offerCopy(rleBox, () => {
 });
 addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
-  if (!["y", "z"].includes(key) || event.target.matches("input, textarea")) return;
+  const { target } = event;
+  const typing = target === rleBox || (target.matches("input") && target.value !== String(board.grid[target.name]));
+  if (!["y", "z"].includes(key) || typing) return;
   event.preventDefault();
   byId(key === "y" || event.shiftKey ? "redo" : "undo").click();
 });

@@ -12,16 +12,16 @@ function viewAround(cells, least) {
   return { corner: box.corner - cellAt((rows - box.rows) >> 1, (cols - box.cols) >> 1), rows, cols };
 }
 
+/** The cells that are near the middle one, which leaves out the ships that have got away. */
+function coreOf(cells) {
+  const [row, col] = [rowOf, colOf].map((of) => inOrder(cells.map(of))[cells.length >> 1]);
+  const near = (cell) => Math.max(Math.abs(rowOf(cell) - row), Math.abs(colOf(cell) - col)) < MOST_SIDE / 2 - ROOM;
+  return cells.some(near) ? cells.filter(near) : cells.slice(0, 1);
+}
+
 const stage = (() => {
   const holder = byId("stage");
   let [view, drawnAs, paint] = [null, "", null];
-
-  /** The cells that are near the middle one, which leaves out the ships that have got away. */
-  function coreOf(cells) {
-    const [row, col] = [rowOf, colOf].map((of) => inOrder(cells.map(of))[cells.length >> 1]);
-    const near = (cell) => Math.max(Math.abs(rowOf(cell) - row), Math.abs(colOf(cell) - col)) < MOST_SIDE / 2 - ROOM;
-    return cells.some(near) ? cells.filter(near) : cells.slice(0, 1);
-  }
 
   /** Show a generation of a board on its grid. Returns how many of its cells are out of view. */
   function show(cells, { topology, rows, cols }, time) {

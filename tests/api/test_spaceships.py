@@ -113,7 +113,9 @@ def test_proof_works_as_elsewhere_and_survives_a_merge(fleet, empty):
     assert "No spaceship of period 3 fits 6×6." in note(
         "--spaceships", "--rows", 6, "--cols", 6, "--period", 3
     )
-    assert "Incomplete" in note("--spaceships", "--rows", 7, "--cols", 8)
+    assert "only complete for spaceships, periods 1 to 4." in note(
+        "--spaceships", "--rows", 7, "--cols", 8
+    )
     assert "--spaceships --period 4" in note(
         "--spaceships", "--rows", 8, "--cols", 8, "--period", 4
     )

@@ -185,25 +185,26 @@ def test_a_run_is_named_linked_timed_and_weighed(visit, served, varied):
     expect(ending).to_be_empty()
     press(page, "Play")
     share = f"{100 * fates.basins['xs4_33'] / 2**20:.3g}% of all boards of the 4×5 grid"
-    expect(ending).to_contain_text("After 1 generation it is block, a still life.")
+    expect(ending).to_contain_text("After 1 generation it is a still life: block.")
     expect(ending).to_contain_text(share)
     page.locator("#ending a").click()
     expect(page.locator("#name")).to_have_text("block")
 
 
 def test_endings_are_told_in_the_words_of_identify_with_links(play):
-    page, glider = play(), "glider, a spaceship of period 4 and speed c/4 diagonal."
+    page, glider = play(), "a spaceship of period 4 and speed c/4 diagonal: glider."
     for text, (words, *ids) in {
         "#CXRLE Pos=-2,-2\nx = 3, y = 1, rule = B3/S23:P5,5\n3o!": [
             "After 2 generations it has died"
         ],
         "x = 3, y = 3 bo$2bo$3o!": [f"From the start it is {glider}", "xq4_153"],
         "x = 3, y = 3, rule = Life:T30,31\nbo$2bo$3o!": [f"{glider}It goes round", "xq4_153"],
-        "x = 7, y = 7, rule = Life:T7,7\n2o4bo!": ["it is blinker, of period 2.", "xp2_7"],
-        "x = 3, y = 1, rule = B38/S23\n3o!": [
-            "blinker, of period 2.This gallery does not list it."
+        "x = 7, y = 7, rule = Life:T7,7\n2o4bo!": [
+            "it is an oscillator of period 2: blinker.",
+            "xp2_7",
         ],
-        "x = 3, y = 1, rule = B3/S12\n2o!": ["it is xs2_3, a still life."],
+        "x = 3, y = 1, rule = B38/S23\n3o!": ["period 2: blinker.This gallery does not list it."],
+        "x = 3, y = 1, rule = B3/S12\n2o!": ["it is a still life: xs2_3."],
         "x = 2, y = 2, rule = B2/S\n2o$2o!": ["cells, and has not settled."],
         f"x = 36, y = 9\n{GUN}": ["it gains 5 cells every 30 gen"],
         "x = 4, y = 3\nob2o$3o$bo!": [
@@ -309,6 +310,29 @@ def test_whatever_changes_the_board_can_be_undone_and_redone(play):
     assert shown(page) == BLINKER
 
 
+def test_a_fault_moves_nothing_and_a_change_is_undone_from_its_field_or_after_leaving(play):
+    page = play("rows=5&cols=5&board=$3o", size=LAPTOP)
+    place, rows = page.locator("#stage").bounding_box(), page.locator("[name=rows]")
+    for undo in (lambda: rows.press("Control+z"), lambda: press(page, "Bring back")):
+        rows.fill("1")
+        rows.press("Enter")
+        expect(page.locator("#fault")).to_contain_text("3 cells fell outside")
+        assert page.locator("#stage").bounding_box() == place
+        undo()
+        assert (shown(page), rows.input_value()) == (BLINKER, "5")
+    press(page, "Clear")
+    page.get_by_role("link", name="Data").click()
+    page.go_back()
+    page.reload()
+    press(page, "Undo")
+    assert shown(page) == BLINKER
+
+
+def test_a_pattern_that_is_wider_than_any_view_is_shown_in_part(play):
+    page = play("topology=plane&board=3o144b3o")
+    expect(page.locator("#counter")).to_contain_text("6 cells, 3 out of view")
+
+
 def test_the_view_follows_a_ship_and_drawing_there_keeps_what_is_out_of_view(play):
     page = play("topology=plane&rows=8&cols=8&top=-60&left=-60&board=2o$2o59$61bo$62bo$60b3o")
     page.evaluate("controls.stopAt(200)")
@@ -351,7 +375,7 @@ def test_a_look_up_that_failed_is_tried_again(visit, served):
     page = visit(served + "play.html#rows=3&cols=3&board=$3o")
     page.route("**/data/index.js", lambda route: route.fulfill(body=""), times=1)
     press(page, "To the end", "Try again")
-    expect(page.locator("#ending")).to_contain_text("it is blinker")
+    expect(page.locator("#ending")).to_contain_text("period 2: blinker")
 
 
 @pytest.mark.parametrize("size", [PHONE, LAPTOP], ids=["phone", "laptop"])
