@@ -2,9 +2,11 @@ import gc
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
 import tempfile
 import uuid
+from contextlib import suppress
 from functools import cache
 from importlib import import_module
 from pathlib import Path
@@ -13,7 +15,7 @@ from unittest import mock
 import psycopg
 import pytest
 import typer.main
-from sqlalchemy import create_engine, inspect
+from sqlalchemy import Pool, create_engine, event, inspect
 
 from lifecat.api import running
 from lifecat.search.estimate.estimate import profile_of
@@ -31,10 +33,24 @@ gc.set_threshold(50_000)  # as the command does
 typer.main.get_command = cache(typer.main.get_command)  # or each command would declare them all
 
 
+@event.listens_for(Pool, "connect")
+def _do_not_wait_for_the_disk(connection, _):
+    if isinstance(connection, sqlite3.Connection):
+        with suppress(sqlite3.DatabaseError):  # A bad file is for the product to find.
+            connection.execute("PRAGMA synchronous = OFF")
+
+
 def pytest_collection_modifyitems(items):
     for item in items:
-        if {"postgres_server", "cluster", "browser"} & set(item.fixturenames):
+        if {"postgres_server", "cluster", "browser"} & set(item.fixturenames) or _is_large(item):
             item.add_marker("slow")
+
+
+def _is_large(item):
+    """Whether a test is of a line of the golden data that has over a million boards."""
+    values = item.callspec.params.values() if hasattr(item, "callspec") else ()
+    lines = (x for x in values if isinstance(x, dict) and isinstance(x.get("cols"), int))
+    return any(line["rows"] * line["cols"] > 20 for line in lines)
 
 
 @pytest.hookimpl(wrapper=True)

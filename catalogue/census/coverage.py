@@ -54,9 +54,7 @@ class Coverage:
         if damaged := [str(census.question) for census in self.censuses if census.damaged]:
             state = f"patterns were lost or added, so the census of {_few(damaged)} is damaged"
         elif self.censuses:
-            own = [c.scope for c in self.censuses if c.complete and not c.imported]
-            claims = claims_of(own) + [c.coverage for c in self.censuses if c.scope not in own]
-            state = f"{self.grid} is only {_few(claims)}"
+            state = f"{self.grid} is only {_few(_claims_of_all(self.censuses))}"
         else:
             state = f"{self.grid} has not been searched"
             if self.spaceships:
@@ -122,9 +120,16 @@ def joined_periods(scopes: Sequence[Scope]) -> Iterator[tuple[Scope, Range | Non
             yield replace(scope, period=first), Range(first, end - 1)
 
 
-def claims_of(proved: Sequence[Scope]) -> list[str]:
+def claims_of(proved: Sequence[Scope], status: str = "complete") -> list[str]:
     """Such as "complete for periods 1 to 4"."""
-    return [f"complete for {_described(*joined)}" for joined in joined_periods(proved)]
+    return [f"{status} for {_described(*joined)}" for joined in joined_periods(proved)]
+
+
+def _claims_of_all(censuses: Sequence[Census]) -> list[str]:
+    claims = []
+    for status in sorted({census.status for census in censuses if census.complete}):
+        claims += claims_of([c.scope for c in censuses if c.status == status], status)
+    return claims + [census.coverage for census in censuses if not census.complete]
 
 
 def _described(scope: Scope, periods: Range | None) -> str:

@@ -91,6 +91,7 @@ def test_strict_and_pseudo_still_lifes_are_as_many_as_published(db):
     assert [found["pseudo", cells] for cells in range(4, 12)] == [0, 0, 0, 0, 1, 1, 7, 16]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("size", [(6, 6), (5, 7), (4, 9), (3, 12), (2, 18)])
 def test_random_boards_end_on_catalogued_patterns(shared, size):
     shared.populate(*size)

@@ -95,6 +95,7 @@ def test_a_count_may_have_any_number_of_digits(topology, catalogue):
     assert count.densest.all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "number", "terms"),
     [

@@ -74,6 +74,7 @@ def test_on_a_grid_all_ancestors_are_those_of_trying_every_board(seed):
         assert set(map(naive.cells_of, parents(board, smallest=True, **options).boards)) == least
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rows", "cols", "rule", "topology"),
     [

@@ -113,7 +113,7 @@ def test_proof_works_as_elsewhere_and_survives_a_merge(fleet, empty):
     assert "No spaceship of period 3 fits 6×6." in note(
         "--spaceships", "--rows", 6, "--cols", 6, "--period", 3
     )
-    assert "only complete for spaceships, periods 1 to 4." in note(
+    assert "only complete (imported) for spaceships, periods 1 to 4." in note(
         "--spaceships", "--rows", 7, "--cols", 8
     )
     assert "--spaceships --period 4" in note(

@@ -82,6 +82,7 @@ def test_it_finds_exactly_the_boards_that_recur(plan, rule, topology):
         assert np.array_equal(_searched(grid, plan), _recurring(grid))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rule", "topology"), TUNED)
 def test_the_kernels_agree_on_grids_large_enough_for_all_the_tables(rule, topology):
     for size in ((3, 7), (1, 24), (2, 12), (4, 6), (5, 5)):

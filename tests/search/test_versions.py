@@ -6,7 +6,7 @@ from lifecat import Grid
 from lifecat.census.fates import FatesQuestion
 from lifecat.census.plane import PlaneQuestion
 from lifecat.census.scope import Question, Scope
-from lifecat.search.running.tasks import plan_for
+from lifecat.search.table import search_for
 from support import CHAOTIC
 
 VERSIONS = {
@@ -33,4 +33,4 @@ VERSIONS = {
 @pytest.mark.parametrize("question", VERSIONS, ids=str)
 def test_units_mean_the_same_on_every_machine(question):
     """If this fails on purpose, censuses that were left unfinished start again."""
-    assert plan_for(question).version == VERSIONS[question]
+    assert search_for(question).plan(question, None).version == VERSIONS[question]
