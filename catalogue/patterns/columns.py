@@ -4,9 +4,9 @@ The describing kernel makes columns and the store takes them, so a search that f
 patterns never makes a `Pattern` of any.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from itertools import chain, compress
+from itertools import compress
 from typing import Any, NamedTuple
 
 from .pattern import Pattern
@@ -71,7 +71,7 @@ def row_of(p: Pattern) -> Row:
 class Columns:
     """A list for each field of `Row`, all of one length."""
 
-    lists: dict[str, Sequence[Any]]
+    lists: Mapping[str, Sequence[Any]]
 
     @classmethod
     def of(cls, patterns: Iterable[Pattern]) -> "Columns":
@@ -84,7 +84,11 @@ class Columns:
 
     @classmethod
     def joined(cls, batches: Sequence["Columns"]) -> "Columns":
-        return cls({name: list(chain(*(some[name] for some in batches))) for name in Row._fields})
+        lists = {name: list[Any]() for name in Row._fields}
+        for some in batches:
+            for name, column in lists.items():
+                column.extend(some[name])
+        return cls(lists)
 
     def __len__(self) -> int:
         return len(self["id"])

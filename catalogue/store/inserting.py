@@ -1,5 +1,6 @@
 """Inserting many rows at once. They go straight to the driver, which is several times faster."""
 
+import math
 import sqlite3
 from collections.abc import Mapping, Sequence
 from itertools import chain
@@ -7,7 +8,7 @@ from operator import itemgetter
 from typing import Any
 
 from more_itertools import sliced
-from sqlalchemy import Connection, Table, literal
+from sqlalchemy import Column, Connection, Table, literal
 
 _MOST_VALUES = 4000  # in one statement
 
@@ -27,16 +28,17 @@ def insert_columns(
     """
     if not columns[order_by]:
         return 0
+    fixed = {
+        name: each[0] for name, each in columns.items() if name != order_by and _is_fixed(each)
+    }
+    bound = {name: each for name, each in columns.items() if name not in fixed}
     driver = db.connection.driver_connection
     verb, mark, most = "INSERT", "%s", _MOST_VALUES
     if isinstance(driver, sqlite3.Connection):
         # A failure undoes the whole transaction, so SQLite need not be able to undo one statement.
         verb, mark = "INSERT OR FAIL", "?"
         most = min(most, driver.getlimit(sqlite3.SQLITE_LIMIT_VARIABLE_NUMBER))
-    fixed = {
-        name: each[0] for name, each in columns.items() if name != order_by and _is_fixed(each)
-    }
-    bound = {name: _for_binding(each) for name, each in columns.items() if name not in fixed}
+        bound = {name: _for_sqlite(table.c[name], each) for name, each in bound.items()}
     rows = sorted(zip(*bound.values(), strict=True), key=itemgetter(list(bound).index(order_by)))
 
     values = ", ".join([_literal(db, value) for value in fixed.values()] + [mark] * len(bound))
@@ -63,6 +65,13 @@ def _literal(db: Connection, value: object) -> str:
     return str(literal(value).compile(db, compile_kwargs={"literal_binds": True}))
 
 
-def _for_binding(column: Sequence[Any]) -> Sequence[Any]:
-    """Python's driver for SQLite looks for an adapter for `bytes`, but not for a `bytearray`."""
-    return list(map(bytearray, column)) if isinstance(column[0], bytes) else column
+def _for_sqlite(column: Column[Any], values: Sequence[Any]) -> Sequence[Any]:
+    """Python's driver is slow with `bytes` and `None`, since it looks for an adapter for each.
+
+    It takes a `bytearray` or a float at once, and SQLite stores a NaN as NULL.
+    """
+    if isinstance(values[0], bytes):
+        return list(map(bytearray, values))
+    if column.nullable:
+        return [math.nan if value is None else value for value in values]
+    return values

@@ -54,6 +54,12 @@ def at(canvas: Canvas, row: int, col: int) -> int:
     return (row + 2) * canvas.stride + col + 2
 
 
+@inlined
+def neighbour(canvas: Canvas, i: int, bit: int) -> Any:
+    """The place of the cell that gives one of the nine bits of a neighbourhood."""
+    return u64(i + (bit // 3 - 1) * canvas.stride + bit % 3 - 1)
+
+
 @nonallocating
 def place(view: View, row: int, col: int) -> Any:
     """Unsigned, which spares the test for an index from the end."""
@@ -138,10 +144,11 @@ def repeat(canvas: Canvas, cells: Bytes) -> None:
 @nonallocating
 def look_around(canvas: Canvas, cells: Bytes, around: Neighbourhoods) -> None:
     """Write the neighbourhoods of the board and of the first ring."""
-    square, stride = 0, canvas.stride
-    for i in range(at(canvas, -1, -2), at(canvas, canvas.rows, canvas.cols) + 2):
-        column = cells[u64(i - stride)] | cells[u64(i)] << 3 | cells[u64(i + stride)] << 6
-        around[u64(i - 1)] = square = square >> 1 & 0b011_011_011 | i64(column) << 2
+    for i in range(at(canvas, -1, -1), at(canvas, canvas.rows, canvas.cols) + 1):
+        square = 0
+        for bit in range(9):
+            square |= cells[neighbour(canvas, i, bit)] << bit
+        around[u64(i)] = square
 
 
 @nonallocating

@@ -24,7 +24,15 @@ from .canvas import (
     view_of,
 )
 from .codes import encode, improve
-from .kinds import Junctions, Numbers, junctions_for, kind_of, label_islands, note_junction
+from .kinds import (
+    Junctions,
+    Numbers,
+    is_junction,
+    junctions_for,
+    kind_of,
+    label_islands,
+    note_junction,
+)
 
 
 class Facts(NamedTuple):
@@ -158,9 +166,8 @@ def add_junctions(
             if (walls >> compass(envelope, row, col)) & 1:
                 continue
             new = period == 1 or scratch.noted[square, cell] != cycle
-            if new and note_junction(
-                canvas, scratch.cells, scratch.labels, i, scratch.junctions, count
-            ):
+            if new and is_junction(canvas, scratch.cells, scratch.labels, i):
+                note_junction(canvas, scratch.cells, scratch.labels, i, scratch.junctions, count)
                 count += 1
                 if period > 1:
                     scratch.noted[square, cell] = cycle

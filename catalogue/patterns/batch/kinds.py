@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...jit.compiling import i64, inlined, nonallocating, u64
-from .canvas import Bytes, Canvas, at, repeat
+from .canvas import Bytes, Canvas, at, neighbour, repeat
 
 Numbers = NDArray[np.int64]
 SINGLE, PSEUDO, CONSTELLATION = range(3)
@@ -41,7 +41,7 @@ def label_islands(canvas: Canvas, ever: Bytes, labels: Bytes, stack: Numbers) ->
         labels[i] = 0
     for row in range(canvas.rows):
         for seed in range(u64(at(canvas, row, 0)), u64(at(canvas, row, canvas.cols))):
-            if ever[seed] and not labels[seed]:
+            if ever[seed] & (labels[seed] == 0):
                 islands += 1
                 _flood(canvas, ever, labels, stack, seed, islands)
     repeat(canvas, labels)
@@ -57,34 +57,41 @@ def _flood(
     while size:
         size -= 1
         here = stack[u64(size)]
-        for row in range(-1, 2):
-            for col in range(-1, 2):
-                i = canvas.homes[u64(here + row * canvas.stride + col)]
-                # A branch here would be mispredicted about as often as not.
-                joins = i64(ever[i] & (labels[i] == 0))
-                labels[i] += joins * label
-                stack[u64(size)] = i
-                size += joins
+        for bit in range(9):
+            i = canvas.homes[neighbour(canvas, here, bit)]
+            if ever[i] & (labels[i] == 0):
+                labels[i], stack[u64(size)] = label, i
+                size += 1
+
+
+@inlined
+def is_junction(canvas: Canvas, cells: Bytes, labels: Bytes, i: int) -> bool:
+    """Whether the live cells around a dead one belong to several islands."""
+    lowest, highest = canvas.size, 0
+    for bit in range(9):
+        there = neighbour(canvas, i, bit)
+        label = i64(labels[there]) * cells[there]
+        lowest, highest = min(lowest, label or lowest), max(highest, label)
+    return lowest < highest
 
 
 @inlined
 def note_junction(
     canvas: Canvas, cells: Bytes, labels: Bytes, i: int, junctions: Junctions, j: int
-) -> bool:
-    """Write down the islands around a dead cell as junction `j`: whether there are several."""
+) -> None:
+    """Write down the islands around a dead cell as junction `j`."""
     met, size = junctions.met, 0
     for bit in range(9):
-        neighbour = u64(i + (bit // 3 - 1) * canvas.stride + bit % 3 - 1)
-        if cells[neighbour]:
+        there = neighbour(canvas, i, bit)
+        if cells[there]:
             n = 0
-            while n < size and met[j, n, _ISLAND] != labels[neighbour]:
+            while n < size and met[j, n, _ISLAND] != labels[there]:
                 n += 1
             if n == size:
-                met[j, n, _ISLAND], met[j, n, _SHARE] = labels[neighbour], 0
+                met[j, n, _ISLAND], met[j, n, _SHARE] = labels[there], 0
                 size += 1
             met[j, n, _SHARE] |= 1 << bit
     junctions.sizes[j] = size
-    return size > 1
 
 
 @nonallocating
