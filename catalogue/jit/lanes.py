@@ -312,6 +312,50 @@ at_least_64 = _bytes_at_least(64)
 
 
 @intrinsic  # type: ignore[untyped-decorator]
+def can_permute_bytes(_: Any) -> Any:
+    """Whether this processor has the instruction behind `look_up_bytes`."""
+    return types.boolean(), lambda context, *_: _BIT(has_feature(context, "avx512vbmi"))
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def look_up_bytes(_: Any, table: Any, indices: Any, ninth_bits: Any) -> Any:
+    """Look up each byte of eight vectors in a table of 512 bytes, if `can_permute_bytes`.
+
+    An index in vector n has its ninth bit in bit n of the same byte of `ninth_bits`.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        if not has_feature(context, "avx512vbmi"):
+            return args[1]
+        vector = ir.VectorType(_BYTE, 64)
+        ninths = builder.bitcast(args[2], vector)
+
+        def register(first: int) -> Any:
+            address = _address_in(context, builder, table, args[0], _WORD(first), vector)
+            return builder.load(address, align=1, typ=vector)
+
+        def choose(by: Any, bit: int, when_clear: Any, when_set: Any) -> Any:
+            masked = builder.and_(by, vector([1 << bit] * 64))
+            is_set = builder.icmp_unsigned("!=", masked, vector(None))
+            return builder.select(is_set, when_set, when_clear)
+
+        def looked_up(n: int) -> Any:
+            """One instruction reads seven bits of an index, so it covers a quarter of the table."""
+            low = builder.bitcast(builder.extract_value(args[1], n), vector)
+            permute = "llvm.x86.avx512.vpermi2var.qi.512"
+            a, b, c, d = (
+                call(builder, permute, vector, register(first), low, register(first + 64))
+                for first in range(0, 512, 128)
+            )
+            found = choose(ninths, n, choose(low, 7, a, b), choose(low, 7, c, d))
+            return builder.bitcast(found, _VECTOR)
+
+        return context.make_tuple(builder, indices, [looked_up(n) for n in range(8)])
+
+    return indices(table, indices, LANES), emit
+
+
+@intrinsic  # type: ignore[untyped-decorator]
 def prefetch(_: Any, table: Any, index: Any) -> Any:
     """Begin to bring `table[index]` into the processor's cache."""
 
