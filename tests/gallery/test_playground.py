@@ -285,6 +285,7 @@ def test_a_finger_taps_and_scrolls_and_draws_only_when_asked_to(play):
 
 def test_whatever_changes_the_board_can_be_undone_and_redone(play):
     page = play("rows=5&cols=5&board=$3o")
+    unharmed = page.locator("#rle").input_value()
     for harm in (
         lambda: press(page, "Clear"),
         lambda: press(page, "Random board"),
@@ -295,6 +296,7 @@ def test_whatever_changes_the_board_can_be_undone_and_redone(play):
         page.locator("[name=rows]").select_text()
         harm()
         expect(page).not_to_have_url(re.compile(re.escape("rows=5&cols=5&board=$3o")))
+        expect(page.locator("#rle")).not_to_have_value(unharmed)  # A link's address changes first.
         harmed = shown(page), page.url
         press(page, "Undo")
         assert shown(page) == BLINKER != harmed[0]
