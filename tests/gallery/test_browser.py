@@ -294,7 +294,7 @@ def test_a_long_lived_start_plays_as_it_does_on_the_plane(visit, disk):
     start = live(svg)
     svg.scroll_into_view_if_needed()
     # The page learns what is on screen at its next frame, which the fake clock cannot hasten.
-    svg.evaluate("svg => new Promise(seen => new IntersectionObserver(() => seen()).observe(svg))")
+    expect(svg).to_be_in_viewport()
     page.clock.pause_at(page.evaluate("Date.now()") / 1000 + 60)
     page.locator("#motion").dispatch_event("click")
     page.clock.run_for(2050)

@@ -41,7 +41,7 @@ def label_islands(canvas: Canvas, ever: Bytes, labels: Bytes, stack: Numbers) ->
         labels[i] = 0
     for row in range(canvas.rows):
         for seed in range(u64(at(canvas, row, 0)), u64(at(canvas, row, canvas.cols))):
-            if ever[seed] & (labels[seed] == 0):
+            if ever[seed] & (labels[seed] == 0):  # `and` would add an unpredictable branch.
                 islands += 1
                 _flood(canvas, ever, labels, stack, seed, islands)
     repeat(canvas, labels)
@@ -66,7 +66,10 @@ def _flood(
 
 @inlined
 def is_junction(canvas: Canvas, cells: Bytes, labels: Bytes, i: int) -> bool:
-    """Whether the live cells around a dead one belong to several islands."""
+    """Whether the live cells around a dead one belong to several islands.
+
+    `note_junction` could tell too, but asking here first spares its unpredictable branches.
+    """
     lowest, highest = canvas.size, 0
     for bit in range(9):
         there = neighbour(canvas, i, bit)
