@@ -21,6 +21,7 @@ from .errors import LifecatError as LifecatError
 from .errors import StoreError as StoreError
 from .errors import TooLargeError as TooLargeError
 from .life.grid import Grid as Grid
+from .life.grid import Plane as Plane
 from .life.grid import Topology as Topology
 from .life.start import Displacement as Displacement
 from .life.start import Life as Life

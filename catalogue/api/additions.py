@@ -16,7 +16,7 @@ import lifecat
 from ..errors import BadInputError, IncompleteError, StoreError, quoted
 from ..formats.census import census_head, ids_in, is_census, read_census
 from ..life.board import Board, generations
-from ..life.grid import Grid, Topology
+from ..life.grid import MAX_SIDE, Grid, Topology
 from ..patterns.columns import Columns
 from ..patterns.ids import decode, prefix_of
 from ..patterns.pattern import Origin, Pattern
@@ -65,12 +65,12 @@ _BATCH = 20_000
 def write_census(db: Connection, where: Filter, out: BinaryIO) -> int:
     period = int(where.period.low) if where.period else None
     question = where.census_place and Question(where.census_place, where.scope(period)).standard()
-    if (
-        not question
-        or filter_of(question).terms() != replace(where, symmetry=question.scope.symmetry).terms()
-    ):
+    if question and where.place:  # A symmetry has several spellings there.
+        where = replace(where, symmetry=question.scope.symmetry)
+    if not question or filter_of(question).terms() != where.terms():
         raise BadInputError(
-            "a census is of `rows` and `cols`, and of only such a scope as populate takes"
+            "a census is of `rows` and `cols`, or of the plane's `free` and `single` patterns, "
+            "and of only such a scope as populate takes"
         )
     if not (coverage := coverage_in(db, where)).complete:
         raise IncompleteError(str(coverage))
@@ -107,21 +107,20 @@ def _patterns(ids: list[str], question: Question, total: int) -> Iterator[Column
     for id in ids:
         board, topology = decode(id)
         period = prefix.period if (prefix := prefix_of(id)) else 0
-        if max(board.shape) > grid.cols or not (
+        if max(board.shape) > (grid.cols or MAX_SIDE) or not (
             board.any() and 0 < period * board.size <= MAX_VOLUME
         ):
             raise _foreign(id)
-        if (
-            topology is Topology.PLANE and period > 1 and not question.scope.spaceships
-        ):  # its other phases need room
-            board = np.pad(board, grid.cols - min(board.shape))
+        if topology is Topology.PLANE and not question.scope.spaceships:
+            board = np.pad(board, min(period - 1, grid.cols or MAX_SIDE))  # for its other phases
         board = board.T if len(board) > board.shape[1] else board
         alike[period, *board.shape][id] = board
     for (period, rows, cols), boards in alike.items():
-        stack, frame = np.array(list(boards.values())), replace(grid, rows=rows, cols=cols)
+        stack = np.array(list(boards.values()))
         if question.scope.spaceships:
             found = Columns.of(lookup(id, rule=grid.rule) for id in boards)
         else:
+            frame = Grid(rows, cols, grid.topology, grid.rule)
             _check_periods(list(boards), stack, period, frame)
             found = patterns_in((stack, np.full(len(stack), period)), frame, to_come=total)
         for id, true_id, chosen in zip(boards, found["id"], question.chooses(found), strict=True):
@@ -151,6 +150,7 @@ class Merged:
     fates: int = 0
     counts: int = 0
     plane_fates: int = 0
+    object_counts: int = 0
 
 
 def merge(database: Database, other: Database, how: Inspection) -> Merged:

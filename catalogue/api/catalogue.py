@@ -58,7 +58,7 @@ from .questions import (
 from .sequence import ASK_LESS, Sequence, sequence
 from .show import Description, describe, with_records
 from .sources import Source, Where, sources_in
-from .stats import places_to_count, proved, summary_of
+from .stats import filters_to_count, places_to_count, proved, summary_of
 from .verify import SOUPS, Checked, Checking, Inspection, faults_in
 
 P = ParamSpec("P")
@@ -109,8 +109,8 @@ class Catalogue:
 
     def populate(
         self,
-        rows: RangeLike,
-        cols: RangeLike,
+        rows: RangeLike | None = None,
+        cols: RangeLike | None = None,
         *,
         jobs: int | None = None,
         scheduler: Any = None,
@@ -121,6 +121,7 @@ class Catalogue:
     ) -> list[Result]:
         """Take or resume the census of each grid, unless it is already answered.
 
+        With no grid it is that of the whole plane's objects, for a `period` and `max_population`.
         `scheduler` is a Dask address or `Client`, and `gpu` runs a full census on NVIDIA cards.
         A huge search raises `TooLargeError` unless `yes` is true, or is a function that accepts its
         `Estimate`. `watch` is told of each `Estimate`, `Headway` and `Result`.
@@ -187,14 +188,16 @@ class Catalogue:
         rule: str | None = None,
         topology: str | None = None,
         free: bool = False,
+        period: int | None = None,
         jobs: int | None = None,
+        scheduler: Any = None,
         yes: Consent = False,
         watch: Watch = unwatched,
     ) -> Sequence:
-        """A proved term for each n×n grid. What the catalogue lacks is worked out and stored."""
-        with running(jobs, yes=yes, watch=watch, otherwise=ASK_LESS) as how:
+        """A proved term for each size. What the catalogue lacks is worked out and stored."""
+        with running(jobs, scheduler, yes=yes, watch=watch, otherwise=ASK_LESS) as how:
             answers = Answers(self._database, how, results_for)
-            return sequence(answers, name, size, rule, topology, free)
+            return sequence(answers, name, size, rule, topology, free, period)
 
     def query(
         self, *, sort: str | None = None, limit: int | None = None, **criteria: Unpack[Criteria]
@@ -256,7 +259,12 @@ class Catalogue:
 
     @overload
     def stats(
-        self, rows: int, cols: int, *, by: str = ..., **criteria: Unpack[Properties]
+        self,
+        rows: int | None = ...,
+        cols: int | None = ...,
+        *,
+        by: str = ...,
+        **criteria: Unpack[Properties],
     ) -> Tally: ...
 
     @overload
@@ -266,21 +274,21 @@ class Catalogue:
 
     def stats(
         self,
-        rows: RangeLike,
-        cols: RangeLike,
+        rows: RangeLike | None = None,
+        cols: RangeLike | None = None,
         *,
         by: str = "period",
         **criteria: Unpack[Properties],
     ) -> Tally | list[Tally]:
         """The counts on a grid, `by` period or population. `IncompleteError` unless proved.
 
-        If either side is a range, the answer is a list with the counts of each grid.
+        If either side is a range, the answer is a list with the counts of each grid. With no grid
+        they are those of the plane.
         """
-        places = places_to_count(rows, cols, by, criteria)
-        filters = [parse_filter(rows=each.rows, cols=each.cols, **criteria) for each in places]
+        filters = filters_to_count(rows, cols, by, criteria)
         with self._database.reading() as db:
             tallies = [patterns.tally(db, proved(db, where), by) for where in filters]
-        return tallies if is_range(rows) or is_range(cols) else tallies[0]
+        return tallies if is_range(rows or 0) or is_range(cols or 0) else tallies[0]
 
     def summaries(
         self,
@@ -298,7 +306,9 @@ class Catalogue:
         with self._database.reading() as db:
             return [summary_of(db, place, by, criteria) for place in places]
 
-    def digest(self, rows: int, cols: int, **criteria: Unpack[Properties]) -> str:
+    def digest(
+        self, rows: int | None = None, cols: int | None = None, **criteria: Unpack[Properties]
+    ) -> str:
         """The SHA-256 of the ids that `stats` counts: equal for all who have the same answer."""
         where = parse_filter(rows=rows, cols=cols, **criteria)
         with self._database.reading() as db:

@@ -5,13 +5,16 @@ from itertools import product
 from typing import TypedDict
 
 from ..errors import BadInputError, quoted
-from ..life.grid import World, parse_topology, whole_number
+from ..life.grid import Place, Topology, World, parse_topology, whole_number
 from ..life.rule import LIFE, Rule
+from ..patterns.pattern import Kind
 from ..questions.counts import CountQuestion
 from ..questions.fates import FatesQuestion
 from ..questions.filter import Filter, RangeLike, each_in, parse_filter, places_of
 from ..questions.scope import EVERYTHING, Question, Scope
 from ..search.table import check_reach
+
+_WHERE = "give `rows` and `cols` for a grid, or `period` and `max-population` for the whole plane"
 
 
 class Whereabouts(TypedDict, total=False):
@@ -26,6 +29,7 @@ class CensusOptions(Whereabouts, total=False):
     symmetry: str | None
     spaceships: bool
     displacement: str | tuple[int, int] | None
+    kind: str | None
 
 
 class FatesOptions(Whereabouts, total=False):
@@ -40,8 +44,8 @@ class CountOptions(Whereabouts, total=False):
 
 
 def census_questions(
-    rows: RangeLike,
-    cols: RangeLike,
+    rows: RangeLike | None,
+    cols: RangeLike | None,
     gpu: bool,
     rule: str | None = None,
     topology: str | None = None,
@@ -51,12 +55,18 @@ def census_questions(
     symmetry: str | None = None,
     spaceships: bool = False,
     displacement: str | tuple[int, int] | None = None,
+    kind: str | None = None,
 ) -> list[Question]:
-    """One question for each grid and period, smallest first, all checked."""
+    """One question for each place and period, smallest first, all checked."""
+    on_the_plane = rows is None and cols is None
+    if on_the_plane and topology is not None and parse_topology(topology) is not Topology.PLANE:
+        raise BadInputError(_WHERE)
     where = parse_filter(
         rule=rule,
         topology=topology,
-        free=free,
+        free=free or on_the_plane,
+        kind="single" if on_the_plane and kind is None else kind,
+        period=period,
         max_population=max_population,
         symmetry=symmetry,
         spaceships=spaceships,
@@ -65,6 +75,7 @@ def census_questions(
     scope = where.scope()
     if gpu and (period is not None or scope != EVERYTHING):
         raise BadInputError("a GPU takes only the full census; drop `gpu`, or what narrows it")
+    places = _places_to_search(rows, cols, where)
     if scope.spaceships and period is None:
         raise BadInputError(
             "spaceships are searched for by period; give `period`, such as 1-4, "
@@ -72,11 +83,25 @@ def census_questions(
         )
     periods = [None] if period is None else each_in("period", period)
     questions: dict[Question, Question] = {}
-    for grid, each in product(places_of(rows, cols, where), periods):
+    for grid, each in product(places, periods):
         question = Question(grid, replace(scope, period=each))
         check_reach(question.standard())
         questions.setdefault(question.standard(), question)
     return list(questions.values())
+
+
+def _places_to_search(rows: RangeLike | None, cols: RangeLike | None, where: Filter) -> list[Place]:
+    if rows is not None and cols is not None and not where.kind:
+        return places_of(rows, cols, where)
+    if (rows is None) != (cols is None):
+        raise BadInputError("a grid needs both rows and cols; give the other one too")
+    if rows is not None:
+        raise BadInputError("a grid's census takes every kind; drop `kind`, or `rows` and `cols`")
+    if where.symmetry or where.kind is Kind.CONSTELLATION:
+        raise BadInputError("a `symmetry` or a constellation needs a grid; give `rows` and `cols`")
+    if not where.census_place:
+        raise BadInputError(_WHERE)
+    return [where.census_place]
 
 
 def fates_questions(

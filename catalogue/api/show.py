@@ -1,16 +1,17 @@
 """All that can be said of one pattern."""
 
 import math
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Any
 
 from more_itertools import first_true
 from sqlalchemy import Connection
 
-from ..life.grid import Grid, Place, World
+from ..life.grid import Grid, Place, Plane, World, by_size
 from ..patterns.details import Details, details_of, on_the_plane
 from ..patterns.parts import least_box
-from ..patterns.pattern import Basin, Frequency, Origin, Pattern, with_smallest_start
+from ..patterns.pattern import Basin, Frequency, Kind, Origin, Pattern, with_smallest_start
 from ..patterns.wording import occurrence
 from ..questions.coverage import Coverage
 from ..questions.filter import Filter, Range
@@ -95,7 +96,7 @@ def describe(pattern: Pattern) -> Description:
 def with_records(db: Connection, found: Description) -> Description:
     """Add what a catalogue knows of the pattern."""
     pattern, holding = found.pattern, list(filter(found.is_within, censuses.listed(db)))
-    grids = frozenset(each.grid for each in holding)
+    grids = frozenset(each.grid for each in holding if not isinstance(each.place, Plane))
     best = fates.RUNS.best(db, World(pattern.rule, pattern.topology))
     stored = [pattern] if patterns.has(db, pattern) else []
     return replace(
@@ -112,7 +113,7 @@ def with_records(db: Connection, found: Description) -> Description:
 
 def _standing_of(db: Connection, p: Pattern, grids: set[Place]) -> tuple[str, ...]:
     """Each claim is for the largest of these grids on which it holds. They all have the pattern."""
-    largest_first = sorted(grids, key=lambda grid: (grid.cells, grid), reverse=True)
+    largest_first = sorted(grids, key=by_size, reverse=True)
     claims = (
         first_true(claim(db, p, grid) for grid in largest_first) for claim in (_smallest, _longest)
     )
@@ -120,26 +121,41 @@ def _standing_of(db: Connection, p: Pattern, grids: set[Place]) -> tuple[str, ..
 
 
 def _smallest(db: Connection, p: Pattern, grid: Place) -> str | None:
-    """Among all of its period or, failing that, among the free ones."""
-    alike = Filter(period=Range(p.period, p.period)).on(grid)
-    for free in (None, True) if p.free and not p.spaceship else (None,):
-        where = replace(alike, free=free, max_population=p.population)
+    alike = Filter(period=Range(p.period, p.period), max_population=p.population).on(grid)
+    for where, words in _rivals(p, alike, grid):
         smaller = replace(where, population=Range(0, p.population - 1))
         if patterns.count(db, smaller) or not (proof := censuses.coverage(db, where)).complete:
             continue
-        kind = "still life" if p.period == 1 and not p.spaceship else f"period {p.period}"
-        kind = f"{'free ' if free else ''}{kind}{' spaceship' if p.spaceship else ''}"
-        place = f"that fits {grid.size}" if p.free else f"on {_name_of(grid)}"
         ties = patterns.count(db, where) - 1
         tied = f", tied with {ties:,} more" if ties else ""
-        return _credited(f"the smallest {kind} {place}{tied}", proof)
+        return _credited(f"the smallest {words}{tied}", proof)
     return None
+
+
+def _rivals(p: Pattern, alike: Filter, grid: Place) -> Iterator[tuple[Filter, str]]:
+    """Among what it may be the smallest, in words too. The widest comes first."""
+    still = p.period == 1 and not p.spaceship
+    if isinstance(grid, Plane):
+        alike = replace(alike, kind=p.kind, free=not p.spaceship or None)
+        kind = f"period-{p.period} {'spaceship' if p.spaceship else 'oscillator'}"
+        kind = ("pseudo " if p.kind is Kind.PSEUDO else "") + ("still life" if still else kind)
+        yield alike, f"{kind} on the plane"
+        if p.displacement:
+            yield (
+                replace(alike, displacement=p.displacement.lengths),
+                f"{p.speed} {kind} on the plane",
+            )
+        return
+    kind = "still life" if still else f"period {p.period}{' spaceship' if p.spaceship else ''}"
+    yield alike, f"{kind} that fits {grid.size}" if p.free else f"{kind} on {_name_of(grid)}"
+    if p.free and not p.spaceship:
+        yield replace(alike, free=True), f"free {kind} that fits {grid.size}"
 
 
 def _longest(db: Connection, p: Pattern, grid: Place) -> str | None:
     everything = Filter().on(grid)
     longer = replace(everything, period=Range(p.period + 1, math.inf))
-    if p.period == 1 or p.spaceship or patterns.count(db, longer):
+    if p.period == 1 or p.spaceship or not everything.place or patterns.count(db, longer):
         return None
     proof = censuses.coverage(db, everything)
     return _credited(f"the longest period on {_name_of(grid)}", proof) if proof.complete else None

@@ -11,16 +11,33 @@ from ..search.advice import coverage_in
 from ..store import censuses, patterns
 
 
-def places_to_count(rows: RangeLike, cols: RangeLike, by: str, criteria: Properties) -> list[Place]:
+def _check(by: str) -> None:
     if by not in ("period", "population"):
         raise BadInputError(f"cannot count by {quoted(by)}; use period or population")
+
+
+def places_to_count(rows: RangeLike, cols: RangeLike, by: str, criteria: Properties) -> list[Place]:
+    _check(by)
     world = parse_filter(rule=criteria.get("rule"), topology=criteria.get("topology"))
     return sorted(places_of(rows, cols, world))
 
 
+def filters_to_count(
+    rows: RangeLike | None, cols: RangeLike | None, by: str, criteria: Properties
+) -> list[Filter]:
+    if rows is None and cols is None:
+        _check(by)
+        return [parse_filter(**criteria)]
+    places = places_to_count(rows or 0, cols or 0, by, criteria)
+    return [parse_filter(rows=each.rows, cols=each.cols, **criteria) for each in places]
+
+
 def proved(db: Connection, where: Filter) -> Filter:
     if not where.census_place:
-        raise BadInputError("counts belong to a grid; give `rows` and `cols`")
+        raise BadInputError(
+            "counts belong to a place; give `rows` and `cols`, "
+            "or for the plane `free`, `single`, a `period` and a `population`"
+        )
     if not (coverage := coverage_in(db, where)).complete:
         raise IncompleteError(str(coverage))
     return where

@@ -11,14 +11,14 @@ import lifecat
 from ..figures import duration
 from ..life.board import drawn
 from .messages import while_read
-from .options import Db, Displacement, Jobs, Rule, Scheduler, Sides, Topology, UnusedDb, Yes
+from .options import AnySides, Db, Displacement, Jobs, Rule, Scheduler, Topology, UnusedDb, Yes
 from .output import print_tally, summary
 from .progress import SearchMeter, ask, print_estimates
 
 
 def populate(
-    rows: Sides,
-    cols: Sides,
+    rows: AnySides = None,
+    cols: AnySides = None,
     rule: Rule = None,
     topology: Topology = None,
     period: Annotated[
@@ -40,6 +40,9 @@ def populate(
         bool, Option("--spaceships", help="With --period: find the spaceships that fit such a box.")
     ] = False,
     displacement: Displacement = None,
+    kind: Annotated[
+        str | None, Option(metavar="single|pseudo", help="With no grid: which. Default: single.")
+    ] = None,
     estimate: Annotated[
         bool, Option("--estimate", help="Print the time, patterns and disk space, and stop.")
     ] = False,
@@ -51,6 +54,7 @@ def populate(
 ) -> None:
     """Take the census of a grid: find all that repeats on it.
 
+    With no grid, find every object of the plane that has a --period and --max-population.
     It can be stopped at any time, and the same command resumes.
 
     \b
@@ -60,11 +64,12 @@ def populate(
       lifecat populate --rows 7 --cols 7 --period 2 --free
       lifecat populate --rows 8 --cols 8 --symmetry D8
       lifecat populate --rows 5 --cols 6 --period 1-4 --spaceships
+      lifecat populate --period 1 --max-population 14
     """
     request: dict[str, Any] = {
         **{"rule": rule, "topology": topology, "period": period, "symmetry": symmetry},
         **{"free": free, "max_population": max_population, "jobs": jobs, "scheduler": scheduler},
-        **{"spaceships": spaceships, "displacement": displacement, "gpu": gpu},
+        **{"spaceships": spaceships, "displacement": displacement, "kind": kind, "gpu": gpu},
     }
     with lifecat.Catalogue(db) as catalogue, SearchMeter() as meter:
         meter.show("Preparing", None, "")

@@ -13,7 +13,7 @@ from ..figures import counted
 from ..formats.writing import write_csv, write_json, write_one_or_many
 from ..questions.counts import Count
 from .messages import note, while_read
-from .options import Db, Jobs, Rule, Shown, Sides, TableOrJson, Topology, Yes
+from .options import Db, Jobs, Rule, Scheduler, Shown, Sides, TableOrJson, Topology, Yes
 from .output import picture, print_table
 from .progress import NOT_KEPT, SearchMeter, ask, print_estimates
 
@@ -89,19 +89,24 @@ def sequence(
         str | None, Argument(metavar="NAME", help="Such as still-lifes. Without it: list them.")
     ] = None,
     size: Annotated[
-        str | None, Option(metavar="RANGE", help="The sides of the grids, such as 1-8.")
+        str | None,
+        Option(
+            metavar="RANGE", help="The sides of the grids, or the numbers of cells, such as 1-8."
+        ),
     ] = None,
     rule: Rule = None,
     topology: Topology = None,
     free: Annotated[bool, Option("--free", help="Only cycles that need no wall.")] = False,
+    period: Annotated[int | None, Option(metavar="N", help="Of the oscillators.")] = None,
     format: Annotated[
         Listing, Option(case_sensitive=False, help="How to print. A b-file is for the OEIS.")
     ] = Listing.TABLE,
     yes: Yes = False,
     jobs: Jobs = None,
+    scheduler: Scheduler = None,
     db: Db = None,
 ) -> None:
-    """Print a sequence with a proved term for each n×n grid.
+    """Print a sequence with a proved term for each n×n grid, or for each number of cells.
 
     It takes what the catalogue has, and works out and stores the rest.
 
@@ -109,6 +114,7 @@ def sequence(
     Examples:
       lifecat sequence
       lifecat sequence still-lifes --free --size 1-12 --format bfile
+      lifecat sequence oscillators --period 2 --size 1-16
     """
     if name is None:
         _print_names(format)
@@ -123,7 +129,9 @@ def sequence(
             rule=rule,
             topology=topology,
             free=free,
+            period=period,
             jobs=jobs,
+            scheduler=scheduler,
             yes=yes or ask,
             watch=meter.watch,
         )
@@ -155,7 +163,7 @@ def _print_names(format: Listing) -> None:
     ]
     _print_records(records, format)
     sys.stdout.flush()
-    note("The A-numbers are for B3/S23 and, if the sequence counts cycles, for `free`.")
+    note("The A-numbers are for B3/S23, for `free` cycles, and for oscillators of `period` 2.")
 
 
 def _print_records(records: list[dict[str, Any]], format: Listing) -> None:

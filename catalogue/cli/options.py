@@ -39,6 +39,7 @@ OrPlane = Annotated[
     ),
 ]
 Sides = Annotated[str, Option(metavar="RANGE", help="A number, or a range such as 2-6.")]
+AnySides = Annotated[str | None, Option(metavar="RANGE", help="A number, or a range such as 2-6.")]
 Displacement = Annotated[
     str | None,
     Option(metavar="N,N", help="With --spaceships: cells moved in a period, such as 2,0."),

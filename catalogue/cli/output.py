@@ -12,7 +12,7 @@ from rich.text import Text
 
 from ..figures import counted
 from ..life.board import Board, drawn
-from ..life.grid import Walls, wall_names
+from ..life.grid import Plane, Walls, wall_names
 from ..patterns.pattern import Kind, Pattern
 from ..patterns.wording import facts_of, parts_text
 from ..questions.coverage import Counts, Tally
@@ -72,7 +72,7 @@ def _cell(value: object) -> Text:
 
 def print_tally(tally: Tally, spaceships: bool = False) -> None:
     if rows := tally.by_period():
-        shown = 2 if spaceships else None  # a box has no cycles
+        shown = 2 if spaceships or isinstance(tally.grid, Plane) else None  # They have no cycles.
         print_table((tally.by, *Counts._fields[1:shown]), (row[:shown] for row in rows))
 
 
@@ -80,6 +80,8 @@ def summary(tally: Tally, spaceships: bool = False) -> str:
     if spaceships:
         return counted(sum(tally.patterns.values()), "spaceship")
     patterns = counted(sum(tally.patterns.values()), "pattern")
+    if isinstance(tally.grid, Plane):
+        return patterns
     return f"{patterns}, {counted(tally.boards, 'recurring board')}"
 
 

@@ -76,6 +76,8 @@ def _print_patterns(patterns: list[Pattern], rest: int) -> None:
 def _none(where: Filter, proved: bool) -> str:
     if not (proved and where.census_place):
         return "No stored pattern matches."
+    if not where.place:
+        return "There is no such pattern on the plane."
     if not where.spaceships:
         return "No such pattern occurs on this grid."
     terms = [term for term in where.terms() if term != "spaceships"]

@@ -16,25 +16,21 @@ from ..questions.coverage import Counts
 from ..questions.filter import each_in, is_range, parse_filter
 from ..questions.scope import EVERYTHING, FIRST_CENSUS, Census
 from .messages import note, plain
-from .options import Db, Format, Formatted, with_filter
+from .options import AnySides, Db, Format, Formatted, with_filter
 from .output import print_table, print_tally, summary
 
 
 @with_filter
 def stats(
     criteria: dict[str, Any],
-    rows: Annotated[
-        str | None, Option(metavar="RANGE", help="A number, or a range such as 2-6.")
-    ] = None,
-    cols: Annotated[
-        str | None, Option(metavar="RANGE", help="A number, or a range such as 2-6.")
-    ] = None,
+    rows: AnySides = None,
+    cols: AnySides = None,
     square: Annotated[bool, Option("--square", help="Only the square grids of the range.")] = False,
     by: Annotated[str, Option(metavar="period|population", help="What to count by.")] = "period",
     format: Formatted = Format.TABLE,
     db: Db = None,
 ) -> None:
-    """List the censuses of every rule, or count what repeats on some grids.
+    """List the censuses of every rule, or count what repeats on some grids or the plane.
 
     For one grid it fails unless the counts are proved complete. A range has a row for each grid.
 
@@ -43,6 +39,7 @@ def stats(
       lifecat stats
       lifecat stats --rows 4 --cols 4 --format json
       lifecat stats --rows 1-6 --square --period 1 --by population
+      lifecat stats --period 2 --max-population 14 --free --single
     """
     sides = [rows or cols if square else rows, cols or rows if square else cols]
     if not all(re.fullmatch(r"[-–+.\d\s]+", side) for side in sides if side):
@@ -51,9 +48,11 @@ def stats(
         if not any(sides) and criteria.keys() <= {"rule", "topology", "spaceships"} and not square:
             _print_censuses(catalogue.censuses(**criteria), format)
             return
-        if not (sides[0] and sides[1]):
+        if not (any(sides) or square):
+            _print_grid(catalogue, criteria, by, format)
+        elif not (sides[0] and sides[1]):
             raise BadInputError("counts belong to a grid; give `rows` and `cols`")
-        if square or is_range(sides[0]) or is_range(sides[1]):
+        elif square or is_range(sides[0]) or is_range(sides[1]):
             records = catalogue.summaries(sides[0], sides[1], by=by, square=square, **criteria)
             _print_sequence(records, by, format)
             if caveat := parse_filter(**criteria).caveat:

@@ -154,5 +154,5 @@ def merge(
             note(f"Added {patterns} and {complete_censuses(added.censuses)}{whence}.")
             if fates := added.fates + added.plane_fates:
                 note(f"Added {counted(fates, 'set')} of fates.")
-            if added.counts:
-                note(f"Added {counted(added.counts, 'count')}.")
+            if counts := added.counts + added.object_counts:
+                note(f"Added {counted(counts, 'count')}.")

@@ -91,7 +91,7 @@ def read_census(path: Path) -> Census:
         where = parse_filter(**criteria)
     except (KeyError, ValueError) as error:
         raise BadInputError(f"its heading is damaged ({str(error).partition(';')[0]})") from None
-    if not where.census_place or fields.keys() - {"symmetry", "displacement"}:
+    if not where.census_place or fields.keys() - {"symmetry", "displacement", "kind"}:
         raise BadInputError("its heading does not say what it is a census of")
     question = Question(where.census_place, where.scope(numbers.get("period")))
     if (count, digest) != found or question != question.standard():

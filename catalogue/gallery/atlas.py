@@ -13,10 +13,10 @@ from sqlalchemy import Connection
 
 from ..figures import counted
 from ..formats.writing import slug
-from ..life.grid import Grid, Place, Topology, World
+from ..life.grid import Grid, Place, Plane, Topology, World
 from ..life.rule import LIFE
 from ..patterns.columns import Columns
-from ..patterns.pattern import Frequency, Pattern
+from ..patterns.pattern import Frequency, Kind, Pattern
 from ..questions.counts import A_NUMBERS, Count, CountQuestion
 from ..questions.coverage import claims_of, joined_periods, proof_of
 from ..questions.fates import FatesQuestion, GridFates, PlaneFates
@@ -177,14 +177,38 @@ class GridList:
         return f"{self.name}-{'sample' if self.questions else 'commonest'}"
 
 
+class Objects(NamedTuple):
+    """The plane's patterns of one kind and period, and the censuses that searched for them."""
+
+    kind: Kind
+    period: int
+    populations: dict[int, int]
+    censuses: list[Census]
+
+    def proof(self, population: int) -> Census | None:
+        """The one that goes furthest, if the list of so many cells is complete."""
+        proofs = (c for c in self.censuses if c.complete and not c.scope.displacement)
+        best = max(proofs, key=lambda census: census.scope.max_population or 0, default=None)
+        return best if best and population <= (best.scope.max_population or 0) else None
+
+    def name(self, population: int) -> str:
+        return objects_list(self.kind, self.period, population)
+
+
+def objects_list(kind: Kind, period: int, population: int) -> str:
+    return f"{kind}-period-{period}-cells-{population}"
+
+
 class Listing(NamedTuple):
-    """A list of patterns: those of a grid, of a period or of both, or those of a grid's sample."""
+    """A list of patterns: of a grid, a period or both, a grid's sample, or the plane's objects."""
 
     number: int
     place: GridList | None = None
     period: int | None = None
     commonest: bool = False  # in the order of their basins
     sample: bool = False
+    objects: Objects | None = None
+    population: int | None = None
 
 
 @dataclass(frozen=True)
@@ -194,6 +218,7 @@ class Atlas(World):
     periods: dict[int, int]
     grids: dict[tuple[int, int], GridList]  # by rows and cols, lying down
     censuses: tuple[Census, ...]
+    objects: list[Objects]
 
     def __str__(self) -> str:
         if self.spaceships:
@@ -236,6 +261,11 @@ class Atlas(World):
     def lists(self) -> dict[str, Listing]:
         """By the names that their addresses have."""
         lists = {f"period-{p}": Listing(number, period=p) for p, number in self.periods.items()}
+        for some in self.objects:
+            for cells, number in some.populations.items():
+                lists[some.name(cells)] = Listing(
+                    number, None, some.period, objects=some, population=cells
+                )
         for place in self.grids.values():
             own = {place.name: Listing(place.count, place, sample=not place.questions)}
             for period, number in place.periods.items():
@@ -281,13 +311,24 @@ def atlases_of(copy: Connection, where: Filter, censuses: Sequence[Census]) -> l
         ends = {grid: fates.get(copy, q) for grid, q in fates.RUNS.best(copy, world).items()}
         grids = {census.place for census in own} | ends.keys()
         grids |= {where.census_place.lying()} if where.census_place else set()
+        grids = {grid for grid in grids if not isinstance(grid, Plane)}
         lists = {
             (g.rows, g.cols): _list_of(copy, world, g, own, ends.get(g)) for g in sorted(grids)
         }
-        periods = summaries.by_period(copy, [Filter.of(world)])
-        atlases.append(Atlas(world.rule, world.topology, periods, lists, tuple(own)))
+        periods = summaries.numbers(copy, [Filter.of(world)])
+        objects = list(_objects_of(copy, own))
+        atlases.append(Atlas(world.rule, world.topology, periods, lists, tuple(own), objects))
     filled = [atlas for atlas in atlases if atlas.count]
     return filled + [a for a in atlases if not (a.count or (filled and where != Filter()))]
+
+
+def _objects_of(copy: Connection, censuses: Sequence[Census]) -> Iterator[Objects]:
+    """Single ones first."""
+    alike = map_reduce(censuses, lambda c: (c.scope.kind, c.scope.period))
+    for kind, period in product(Kind, sorted({period for _, period in alike if period})):
+        if own := alike.get((kind, period)):
+            where = replace(filter_of(own[0].question), max_population=None, displacement=None)
+            yield Objects(kind, period, summaries.numbers(copy, [where], "population"), own)
 
 
 def _list_of(
@@ -319,7 +360,7 @@ def _list_of(
     return GridList(
         world,
         grid,
-        periods=summaries.by_period(copy, filters),
+        periods=summaries.numbers(copy, filters),
         questions=tuple(Question(grid, scope) for scope in scopes),
         state=state,
         claims=tuple(claims or ["not searched"]),

@@ -14,7 +14,7 @@ from sqlalchemy import Connection
 from ..patterns.pattern import Pattern
 from ..questions.filter import Filter, Range
 from ..store import summaries
-from .atlas import Atlas, BoxOfStarts, GridList
+from .atlas import Atlas, BoxOfStarts, GridList, objects_list
 from .files import Site
 from .pictures import basins_in, card_of, seed_of
 
@@ -167,6 +167,10 @@ def write_lists(site: Site, copy: Connection, world: Atlas) -> Iterator[list[obj
     for pattern, places in world.placed(summaries.ranked(copy, [world.filter])):
         seed, period = seed_of(pattern), f"period-{pattern.period}"
         lists[period].add(card := pieces.card(pattern, "../", seed=seed))
+        if pattern.free and (
+            own := lists.get(objects_list(pattern.kind, pattern.period, pattern.population))
+        ):
+            own.add(card)
         for place in places:
             lists[place.name].add(card)
             lists[f"{place.name}-{period}"].add(card)

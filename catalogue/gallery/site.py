@@ -84,6 +84,7 @@ def _proof(census: Census) -> dict[str, Any]:
         "population": census.scope.max_population,
         "symmetry": census.scope.symmetry,
         "spaceships": census.scope.spaceships,
+        "kind": census.scope.kind,
         "imported": census.imported,
     }
 
@@ -176,7 +177,7 @@ def _selection(where: Filter, order: Order, cut: int | None) -> str:
     terms = [
         where.rule and where.rule.label,
         None if where.topology is Topology.PLANE else where.topology,
-        f"on {where.census_place.size}" if where.census_place else None,
+        f"on {where.census_place.size}" if where.census_place and where.place else None,
         f"left by the starts of {where.box.size} on the plane" if where.box else None,
         *where.terms(),
     ]

@@ -201,6 +201,16 @@ def call_at(_: Any, address: Any, record: Any, number: Any) -> Any:
     return types.void(types.int64, *kinds), emit
 
 
+@inlined
+def bit_count(word: Any) -> int:
+    """The compiler makes one instruction of this loop."""
+    count = 0
+    while word:
+        word &= word - u64(1)
+        count += 1
+    return count
+
+
 # Fibonacci hashing, for the kernels' tables.
 
 

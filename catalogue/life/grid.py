@@ -1,4 +1,4 @@
-"""Places (the grids, and the boxes of the plane) and the walls that hold a pattern on a grid."""
+"""Places (the grids, the plane and its boxes) and the walls that hold a pattern on a grid."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -61,7 +61,7 @@ class World:
 
 @dataclass(frozen=True, order=True)
 class Place:
-    """Where a search runs: a `Grid` or a `Box`. The rule is held in its one standard spelling."""
+    """Where a search runs: a `Grid`, a `Box` or the `Plane`. The rule has its standard spelling."""
 
     rows: int
     cols: int
@@ -139,6 +139,36 @@ class Box(Place):
     @property
     def on_the_plane(self) -> str:
         return self.described(" on the plane")
+
+
+class Plane(Place):
+    """The whole plane, which has no rows or cols.
+
+    Its topology is that of the patterns sought there. Spaceships belong to the plane alone, but
+    whatever stays in place is a free pattern of bounded grids too.
+    """
+
+    def __init__(self, topology: str = Topology.BOUNDED, rule: str = LIFE):
+        vars(self).update(rows=0, cols=0, topology=parse_topology(topology), rule=Rule(rule))
+
+    @property
+    def size(self) -> str:
+        return "the plane"
+
+    @property
+    def grid(self) -> Any:
+        return self
+
+    def lying(self) -> Self:
+        return self
+
+    def record(self) -> dict[str, Any]:
+        return {"rule": str(self.rule), "topology": str(Topology.PLANE), "rows": None, "cols": None}
+
+
+def by_size(place: Place) -> tuple[bool, int, int]:
+    """A key that sorts places, the smallest first."""
+    return isinstance(place, Plane), place.cells, place.rows
 
 
 def place_of(rows: int, cols: int, topology: str | None = None, rule: str = LIFE) -> Place:

@@ -1,4 +1,4 @@
-"""Counts of cycles that were made without listing them."""
+"""Counts of cycles and objects that were made without listing them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
@@ -7,6 +7,7 @@ from typing import Any
 from ..life.board import Board
 from ..life.grid import Grid
 from ..life.run_lengths import board_on, rle_on
+from ..patterns.pattern import Kind
 from .scope import Question
 
 A_NUMBERS = {1: "A136278", 2: "A136279"}
@@ -34,6 +35,32 @@ class ParentCount(Question):
         if any(map(any, self.board)):
             return f"the count of parents in {self.place}"
         return f"the count of the starts of {self.place} that vanish"
+
+
+@dataclass(frozen=True)
+class ObjectCount(Question):
+    """How many objects of one period does the plane have, of each population up to a limit?"""
+
+    def __str__(self) -> str:
+        scope = self.scope
+        return f"the count of period {scope.period} to {scope.max_population} cells on {self.place}"
+
+
+@dataclass(frozen=True)
+class Populations:
+    """For single and for pseudo objects, how many have each number of cells from 0."""
+
+    numbers: dict[Kind, list[int]]
+    imported: bool = False
+
+    @property
+    def most(self) -> int:
+        return len(self.numbers[Kind.SINGLE]) - 1
+
+    def agrees_with(self, other: "Populations") -> bool:
+        """As far as both go."""
+        end = min(self.most, other.most) + 1
+        return all(ours[:end] == other.numbers[kind][:end] for kind, ours in self.numbers.items())
 
 
 @dataclass(frozen=True)

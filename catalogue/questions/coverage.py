@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-from ..life.grid import Box, Grid, Place
+from ..life.grid import Box, Grid, Place, Plane, by_size
 from ..life.rule import LIFE
 from ..patterns.pattern import Origin
 from ..patterns.wording import origins_text
@@ -54,7 +54,10 @@ class Coverage:
             return (
                 f"Drawn from {_summary(self.censuses)}. {others}"
                 "Other grids may hold more; give `rows` and `cols` for a proved answer."
+                f"{self.advice}"
             )
+        if self.complete and isinstance(self.grid, Plane):
+            return f"Complete on {self.grid}, proved by {_summary(self.censuses)}."
         if self.complete:
             return f"Complete for {self.grid}: proved by {_summary(self.censuses)}."
         if damaged := [str(census.question) for census in self.censuses if census.damaged]:
@@ -85,9 +88,11 @@ def _coverage_of(where: Filter, censuses: Sequence[Census]) -> Coverage:
     if not (place := where.census_place):
         ships = Question(Box(4, 4, rule=where.rule or LIFE), Scope(4, spaceships=True))
         first = ships if where.spaceships else Question(where.place_of(4, 4).grid)
-        return Coverage(
-            None, False, tuple(ours), None if ours else first.command(), other_rules=other_rules
-        )
+        command, advice = None if ours else first.command(), ""
+        if where.free or where.spaceships or any(isinstance(c.place, Plane) for c in ours):
+            sought = "spaceships" if where.spaceships else "free"
+            advice = f" For the plane, give `{sought}`, `single`, a `period` and a `population`."
+        return Coverage(None, False, tuple(ours), command, advice, other_rules=other_rules)
     if proof := proofs_for(where, place, ours):
         return Coverage(place.grid, True, proof)
     here = tuple(c for c in ours if c.place == place.lying() or c.damaged)
@@ -149,9 +154,9 @@ def _summary(censuses: Sequence[Census]) -> str:
     names = [f"{census.question}{remark(census)}" for census in censuses]
     if len(names) == 1 or sum(map(len, names)) < _NAMED_LENGTH:
         return f"the {'census' if len(names) == 1 else 'censuses'} of {_few(names, len(names))}"
-    sizes = [grid.size for grid in sorted({c.grid for c in censuses}, key=lambda grid: grid.cells)]
+    sizes = [grid.size for grid in sorted({c.grid for c in censuses}, key=by_size)]
     counts = {
-        "narrow": sum(c.scope != EVERYTHING for c in censuses),
+        "narrow": sum(c.scope != EVERYTHING and not c.scope.kind for c in censuses),
         "unfinished": sum(not c.complete for c in censuses),
         "imported": sum(c.imported for c in censuses),
     }

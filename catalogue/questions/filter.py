@@ -10,7 +10,7 @@ from numbers import Real
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from ..errors import BadInputError, quoted
-from ..life.grid import Box, Grid, Place, Topology, World, parse_topology, place_of, positive
+from ..life.grid import Box, Grid, Place, Plane, Topology, World, parse_topology, place_of, positive
 from ..life.rule import LIFE, Rule
 from ..life.symmetry import groups_on, parse_symmetry
 from ..patterns.pattern import Kind
@@ -88,8 +88,8 @@ WHOLE = ("period", "population", "greatest_population", "height", "width", "mod"
 FRACTIONAL = ("heat", "volatility")
 SORT_KEYS = (*WHOLE, *FRACTIONAL, "name", "symmetry", "kind", "id", "basin", "times")
 
-_NO_CENSUS = (
-    "the plane has no census of its own; use `free` or `spaceships`, "
+_WHICH = (
+    "say what is sought on the plane; use `free` or `spaceships`, "
     "or run lifecat fates for a box of `rows` and `cols`, and query that"
 )
 
@@ -184,8 +184,13 @@ class Filter:
 
     @property
     def census_place(self) -> Place | None:
-        """Its place, if it has one that censuses answer for."""
-        return None if self.box else self.place
+        """Its place, if censuses answer for it. Without a grid, they may for the whole plane."""
+        if self.place:
+            return None if self.box else self.place
+        finite = self.period and self.period.high < math.inf and self.scope().max_population
+        if finite and self.kind in (Kind.SINGLE, Kind.PSEUDO) and (self.free or self.spaceships):
+            return Plane(self.topology or Topology.BOUNDED, self.rule or LIFE)
+        return None
 
     @property
     def caveat(self) -> str:
@@ -206,7 +211,8 @@ class Filter:
 
     def on(self, place: Place) -> "Filter":
         sought = self.sought or Filter.of(place.world).sought
-        return replace(self, rule=place.rule, topology=place.topology, sought=sought, place=place)
+        within = None if isinstance(place, Plane) else place
+        return replace(self, rule=place.rule, topology=place.topology, sought=sought, place=within)
 
     def admits(self, world: World) -> bool:
         """Ash is stored in two worlds, since what stands still is a free pattern of grids too."""
@@ -254,7 +260,9 @@ class Filter:
         limits = [r.high for r in (self.population, self.greatest_population) if r]
         most = min([*limits, self.max_population or LARGEST])
         limit, free = int(most) if most < LARGEST else None, bool(self.free) and not self.spaceships
-        return Scope(period, free, limit, self.symmetry, self.spaceships, self.displacement)
+        return Scope(
+            period, free, limit, self.symmetry, self.spaceships, self.displacement, self.kind
+        )
 
     def admits_empty_board(self) -> bool:
         """The empty board is free, symmetric, of period 1 and in every rule, and nothing more."""
@@ -277,6 +285,7 @@ def filter_of(question: Question) -> Filter:
         max_population=scope.max_population,
         symmetry=scope.symmetry,
         displacement=scope.displacement,
+        kind=scope.kind,
     ).on(question.place)
 
 
@@ -310,12 +319,14 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
         on_a_grid = values.get("topology") is Topology.TORUS or bool(given.get("walled"))
         check_spaceships(on_a_grid, values.get("symmetry"))
         values |= {"topology": Topology.PLANE, "sought": Sought.SPACESHIPS}
-    elif values.get("topology") is Topology.PLANE:
-        if "rows" not in given:
-            raise BadInputError(_NO_CENSUS)
+    elif values.get("topology") is Topology.PLANE and "rows" in given:
         values["sought"] = Sought.ASH
     elif "displacement" in values:
         raise BadInputError("a `displacement` chooses among spaceships; give `spaceships` too")
+    elif values.get("topology") is Topology.PLANE:
+        if not values.get("free"):
+            raise BadInputError(_WHICH)
+        values["topology"] = Topology.BOUNDED  # That is where free patterns are stored.
     values |= {key: True for key in ("named", "distinct_rotors") if given.get(key)}
     where = Filter(**values)
     if "rows" in given:

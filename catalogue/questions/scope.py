@@ -6,13 +6,13 @@ from functools import cache
 from typing import Any, NamedTuple, Self
 
 from ..errors import BadInputError, quoted
-from ..life.grid import Box, Footprint, Grid, Place, World, placements
+from ..life.grid import Box, Footprint, Grid, Place, Plane, World, placements
 from ..life.rule import LIFE
 from ..life.start import Displacement
 from ..life.symmetry import CLASSES, FAMILY, Group, centred_axes, groups_on, orbits
 from ..patterns.columns import Columns
 from ..patterns.parts import box_terms
-from ..patterns.pattern import Pattern
+from ..patterns.pattern import Kind, Pattern
 
 WORD_CELLS = 64
 """The most cells of a board that is held in one word."""
@@ -30,6 +30,7 @@ class Scope:
     symmetry: str | None = None
     spaceships: bool = False  # that fit a box, and not the cycles of a grid
     displacement: tuple[int, int] | None = None
+    kind: Kind | None = None  # Only a census of the whole plane keeps to one.
 
     def __str__(self) -> str:
         return self.up_to(self.period)
@@ -39,8 +40,8 @@ class Scope:
         periods = f"period {last}" if last == self.period else f"periods {self.period} to {last}"
         centre = "" if self.spaceships else " about the centre"
         limits = {
-            "spaceships": self.spaceships,
-            "free patterns": self.free,
+            f"{self.kind or ''} spaceships".lstrip(): self.spaceships,
+            f"{self.kind} objects" if self.kind else "free patterns": self.free,
             periods: self.period,
             f"population up to {self.max_population}": self.max_population,
             f"displacement {lengths_text(self.displacement)}": self.displacement,
@@ -88,6 +89,7 @@ class _Case(NamedTuple):
     moves_rows: int
     moves_cols: int
     boxes: str
+    kind: str
 
 
 @dataclass(frozen=True)
@@ -126,13 +128,15 @@ class Question:
     def standard(self) -> Self:
         """The one form that is searched and stored: lying down, without a redundant suffix."""
         place, symmetry = self.place.lying(), self.scope.symmetry
+        if isinstance(place, Plane):
+            return replace(self, scope=replace(self.scope, symmetry=None))
         family = CLASSES.get(symmetry or "C1", symmetry)
         if isinstance(place, Box):
             scope = replace(self.scope, free=False, symmetry=None if family == "C1" else family)
-            return replace(self, place=place, scope=scope)
+            return replace(self, place=place, scope=replace(scope, kind=None))
         if groups_on(symmetry, place.rows, place.cols) == groups_on(family, place.rows, place.cols):
             symmetry = None if family == "C1" else family
-        scope = replace(self.scope, symmetry=symmetry)
+        scope = replace(self.scope, symmetry=symmetry, kind=None)
         if scope.period is None:  # only the search by period gains from the other limits
             scope = Scope(symmetry=symmetry)
         return replace(self, place=place, scope=scope)
@@ -162,18 +166,20 @@ class Question:
         p, grid, scope = _Case(*values), self.place, self.scope
         if (p.rule, p.topology) != (grid.rule, grid.topology):
             return False
-        if scope.period not in (None, p.period):
+        if scope.period not in (None, p.period) or scope.kind not in (None, p.kind):
             return False
-        if isinstance(grid, Box):
+        if scope.spaceships:
             place, most = box_terms(grid.rows, grid.cols)
             lengths = Displacement(p.moves_rows, p.moves_cols, p.period).lengths
             symmetries = None, "C1", p.symmetry, FAMILY[p.symmetry_group]
             wanted = scope.displacement in (None, lengths) and scope.symmetry in symmetries
-            return bool(wanted and p.boxes[place - 1] <= most)
+            return bool(wanted and (isinstance(grid, Plane) or p.boxes[place - 1] <= most))
         if grid.torus:
             return sorted((grid.rows, grid.cols)) == [p.height, p.width]
         if scope.free and p.walls:
             return False
+        if isinstance(grid, Plane):
+            return True
         footprint = Footprint(p.height, p.width, p.walls, p.symmetry_group, p.images)
         return placements(footprint, grid.rows, grid.cols, scope.symmetry) > 0
 
@@ -184,6 +190,7 @@ class Question:
             self.world == other.world
             and mine.displacement in (None, theirs.displacement)
             and mine.period in (None, theirs.period)
+            and mine.kind in (None, theirs.kind)
             and (theirs.free or not mine.free)
             and (
                 mine.max_population is None
@@ -193,6 +200,8 @@ class Question:
         )
 
     def _has_room_for(self, other: "Question") -> bool:
+        if isinstance(self.place, Plane) or isinstance(other.place, Plane):
+            return isinstance(self.place, Plane)
         if isinstance(self.place, Box):
             mine, theirs = self.standard(), other.standard()
             wide = theirs.place.rows <= mine.place.rows and theirs.place.cols <= mine.place.cols
@@ -217,19 +226,20 @@ class Question:
         return f"lifecat populate {self.options()}"
 
     def options(self) -> str:
-        grid, scope = self.place, self.scope
+        grid, scope, whole = self.place, self.scope, isinstance(self.place, Plane)
         options = {
+            f"--rows {grid.rows} --cols {grid.cols}": not whole,
             "--topology torus": grid.torus,
             f"--rule {grid.rule}": grid.rule != LIFE,
             f"--period {scope.period}": scope.period,
             "--spaceships": scope.spaceships,
             f"--displacement {lengths_text(scope.displacement)}": scope.displacement,
-            "--free": scope.free,
+            "--free": scope.free and not whole,
             f"--max-population {scope.max_population}": scope.max_population,
-            f"--symmetry {scope.symmetry}": scope.symmetry,
+            f"--symmetry {scope.symmetry}": scope.symmetry and not whole,
+            "--kind pseudo": whole and scope.kind is Kind.PSEUDO,
         }
-        given = [option for option, value in options.items() if value]
-        return " ".join([f"--rows {grid.rows} --cols {grid.cols}", *given])
+        return " ".join(option for option, value in options.items() if value)
 
 
 @dataclass(frozen=True)
@@ -283,6 +293,7 @@ class Census:
             **{key: getattr(self, key) for key in state},
             "spaceships": self.scope.spaceships,
             "displacement": lengths_text(self.scope.displacement) or None,
+            "kind": self.scope.kind,
         }
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from ..figures import counted
-from ..life.grid import Box, Place
+from ..life.grid import Box, Grid, Place, Plane
 from ..patterns.parts import BOX_SIDE
 from ..questions.coverage import Coverage, proofs_for
 from ..questions.fates import FatesQuestion
@@ -53,7 +53,9 @@ def advised(coverage: Coverage, where: Filter) -> Coverage:
         return coverage
     if command := _command(where, place, coverage.censuses):
         return replace(coverage, command=command)
-    if where.spaceships:
+    if isinstance(place, Plane):
+        advice = "It is out of reach; choose a lower `period` or `population`."
+    elif where.spaceships:
         advice = f"A proof about spaceships needs a `period`, and sides of at most {BOX_SIDE}."
     else:
         question = Question(place)
@@ -67,7 +69,7 @@ def _command(where: Filter, grid: Place, begun: Sequence[Census]) -> str | None:
         if proofs_for(where, grid, [finished]):
             question = census.question
             return (FatesQuestion(census.place) if question.is_by_starts else question).command()
-    if grid.cells <= _QUICK_CELLS and not where.spaceships:
+    if isinstance(grid, Grid) and grid.cells <= _QUICK_CELLS:
         return Question(grid).command()
     periods = where.period
     if (
@@ -76,6 +78,8 @@ def _command(where: Filter, grid: Place, begun: Sequence[Census]) -> str | None:
         and in_reach(Question(grid, where.scope(int(periods.high))))
     ):
         return f"{Question(grid, where.scope()).command()} --period {periods}"
+    if isinstance(grid, Plane):
+        return None
     if where.spaceships:
         return FatesQuestion(grid).command() if grid.cells <= _FEASIBLE_STARTS else None
     question = Question(grid, Scope(symmetry=where.symmetry))

@@ -29,3 +29,20 @@ def to_replay(path: Path) -> int:
     while replayed and not path[replayed - 1]:
         replayed -= 1
     return replayed
+
+
+@inlined
+def next_branch(path: Path, depth: int, replayed: int, pinned: int) -> int:
+    """Add one to the path's first `depth` bits, as a binary number, and clear the rest.
+
+    Returns the depth of the choice that became 1, or less than `pinned` if none may.
+    """
+    for n in range(depth, replayed):
+        path[n] = 0
+    depth -= 1
+    while depth >= pinned and path[depth]:
+        path[depth] = 0
+        depth -= 1
+    if depth >= pinned:
+        path[depth] = 1
+    return depth

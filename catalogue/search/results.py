@@ -12,7 +12,7 @@ from ..errors import StoreError
 from ..formats.drawing import start_of
 from ..formats.reading import read
 from ..life.board import Board, pack, step
-from ..life.grid import Box, Grid
+from ..life.grid import Box, Grid, Plane
 from ..life.rule import Rule
 from ..life.start import Start, cycle_through, settle
 from ..life.symmetry import groups_on, members, oriented
@@ -20,7 +20,7 @@ from ..patterns.ash import run_out
 from ..patterns.canonical import pattern_of
 from ..patterns.columns import Columns
 from ..patterns.pattern import Origin, Pattern
-from ..questions.counts import Count, CountQuestion
+from ..questions.counts import Count, CountQuestion, ObjectCount, Populations
 from ..questions.coverage import Result
 from ..questions.fates import AshCounts, FateCounts, FatesQuestion, GridFates, PlaneFates
 from ..questions.filter import Filter, filter_of
@@ -28,7 +28,7 @@ from ..questions.scope import Census, Question
 from ..questions.spans import Begun
 from ..run.answers import Results, Resumable
 from ..run.driver import Work
-from ..store import censuses, counts, fates, origins, patterns, plane
+from ..store import censuses, counts, fates, origins, patterns, plane, populations
 from ..store.database import Database
 from ..store.rechecking import remove_faulty
 
@@ -113,7 +113,8 @@ class _Censuses(Resumable):
     def answer(self, db: Connection, question: Question, searched: bool, seconds: float) -> Result:
         where = filter_of(question)
         imported = not searched and censuses.coverage(db, where).imported
-        return Result(question, patterns.tally(db, where), searched, seconds, imported)
+        by = "population" if isinstance(question.place, Plane) else "period"
+        return Result(question, patterns.tally(db, where, by), searched, seconds, imported)
 
     def faults(self, db: Connection, question: Question, soups: int, seed: int) -> Iterator[str]:
         census = censuses.of(db, question)
@@ -180,11 +181,15 @@ class _RunsOfStarts(Resumable):
             if question not in ours:
                 self.runs.copy(source, db, question, imported=True)
             elif self.runs.get(db, question) != self.runs.get(source, question):
-                raise StoreError(
-                    f"the catalogues disagree on {question}, so nothing was merged; "
-                    "run lifecat verify `search` on each"
-                )
+                raise _disagreement(question)
         return len(set(theirs) - set(ours))
+
+
+def _disagreement(question: Question) -> StoreError:
+    return StoreError(
+        f"the catalogues disagree on {question}, so nothing was merged; "
+        "run lifecat verify `search` on each"
+    )
 
 
 class _GridFates(_RunsOfStarts):
@@ -369,9 +374,68 @@ class _Counts:
         return sum(counts.save(db, replace(each, imported=True)) for each in counts.listed(source))
 
 
-CENSUSES, _GRID_FATES, _PLANE_FATES, _COUNTS = _Censuses(), _GridFates(), _PlaneFates(), _Counts()
+class _ObjectCounts(Resumable):
+    """A count is one row, so nothing of it can be lost unnoticed."""
 
-RESULTS: tuple[Results, ...] = CENSUSES, _GRID_FATES, _PLANE_FATES, _COUNTS
+    name, runs = "object_counts", populations.RUNS
+
+    def title(self, question: ObjectCount) -> str:
+        return str(question)
+
+    def is_answered(self, db: Connection, question: ObjectCount) -> bool:
+        return populations.get(db, question) is not None
+
+    def is_damaged(self, db: Connection, question: ObjectCount) -> bool:
+        return False
+
+    def clear(self, db: Connection, question: ObjectCount, damaged: bool) -> dict[str, Any]:
+        none = [0] * (1 + (question.scope.max_population or 0))
+        numbers = populations.values_of(Populations(dict.fromkeys(populations.KINDS, none)))
+        return {"complete": False, **numbers}
+
+    def save(self, db: Connection, question: ObjectCount, found: list[Any]) -> None:
+        numbers = self._own(db, question).numbers
+        for n, kind in enumerate(populations.KINDS):
+            numbers[kind] = np.sum([numbers[kind], *(each[n] for each in found)], axis=0).tolist()
+        self.runs.update(db, question, **populations.values_of(Populations(numbers)))
+
+    def closing_values(self, db: Connection, question: ObjectCount) -> dict[str, Any]:
+        return {"complete": True}
+
+    def answer(self, db: Connection, question: ObjectCount, *_: object) -> Populations | None:
+        return populations.get(db, question)
+
+    def faults(self, db: Connection, question: ObjectCount, *_: object) -> Iterator[str]:
+        own, others = self._own(db, question), populations.finished(db, question)
+        if self.begun(db, question).complete and not all(map(own.agrees_with, others)):
+            yield "another count of that period has other numbers"
+
+    def differences(
+        self, db: Connection, fresh: Connection, question: ObjectCount
+    ) -> Iterator[str]:
+        if not self._own(db, question).agrees_with(self._own(fresh, question)):
+            yield "a new count gives other numbers"
+
+    def merge(self, db: Connection, source: Connection) -> int:
+        added = 0
+        for question, row in self.runs.listed(source, complete=True):
+            theirs = populations.populations_in(row)
+            if not all(map(theirs.agrees_with, populations.finished(db, question))):
+                raise _disagreement(question)
+            if not self.is_answered(db, question):
+                self.runs.begin(db, question, "", complete=False, **populations.values_of(theirs))
+                self.runs.complete(db, question, complete=True, imported=True)
+                added += 1
+        return added
+
+    def _own(self, db: Connection, question: ObjectCount) -> Populations:
+        return populations.populations_in(self.runs.row(db, question))
+
+
+CENSUSES, _GRID_FATES, _PLANE_FATES = _Censuses(), _GridFates(), _PlaneFates()
+_COUNTS, _OBJECT_COUNTS = _Counts(), _ObjectCounts()
+
+RESULTS: tuple[Results, ...] = CENSUSES, _GRID_FATES, _PLANE_FATES, _COUNTS, _OBJECT_COUNTS
 """Every kind of result. The censuses come first, since the others rest on their patterns."""
 
 
@@ -381,4 +445,6 @@ def results_for(question: Question) -> Results:
             return _PLANE_FATES if isinstance(place, Box) else _GRID_FATES
         case CountQuestion():
             return _COUNTS
+        case ObjectCount():
+            return _OBJECT_COUNTS
     return CENSUSES

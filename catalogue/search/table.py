@@ -7,9 +7,9 @@ from functools import partial
 from typing import Any
 
 from ..errors import BadInputError
-from ..life.grid import Box, Grid
+from ..life.grid import Box, Grid, Plane
 from ..patterns.parts import BOX_SIDE
-from ..questions.counts import CountQuestion, ParentCount
+from ..questions.counts import CountQuestion, ObjectCount, ParentCount
 from ..questions.evolutions import RulesQuestion
 from ..questions.fates import FatesQuestion
 from ..questions.scope import WORD_CELLS, Question, Scope
@@ -18,6 +18,7 @@ from ..run.plans import Limit, Search
 
 LONGEST_SIDE, LONGEST_PERIOD = 16, 1000  # by period
 RULES_SIDE, SAMPLE_SIDE = 19, 32
+OBJECT_PERIOD, OBJECT_REACH = 16, 160  # The second is the period times the population.
 
 EXACT_CELLS, EXACT_STARTS = 62, 49
 """The most cells for exact fates of a grid and of a box, so that their counts fit a database."""
@@ -32,10 +33,14 @@ def search_for(question: Question) -> Search:
             return _RULES
         case CountQuestion() | ParentCount():
             return _COUNT
+        case ObjectCount():
+            return _OBJECT_COUNT
         case FatesQuestion(place=Box()):
             return _PLANE
         case FatesQuestion(place=Grid()):
             return _FATES
+        case Question(place=Plane()) if type(question) is Question:
+            return _OBJECTS
         case Question(place=Box(), scope=scope) if type(question) is Question:
             return _SHIPS if scope.period else _EVERY_SHIP
         case Question(place=Grid(), scope=scope) if type(question) is Question:
@@ -94,6 +99,16 @@ def _period_limit(question: Question, side: int) -> Limit | None:
     return None
 
 
+def _objects_limit(question: Question) -> Limit | None:
+    period, most = question.scope.period or 0, question.scope.max_population or 0
+    if period > OBJECT_PERIOD:
+        cure = f"choose one up to {OBJECT_PERIOD}, or give `rows` and `cols`"
+        return Limit(f"cannot search the plane for period {period}", cure)
+    if period * most > OBJECT_REACH:
+        return Limit(f"on the plane, period {period} goes up to {OBJECT_REACH // period} cells")
+    return None
+
+
 def _fates_limit(question: FatesQuestion) -> Limit | None:
     if question.sample:
         return _cells_limit(question, WORD_CELLS, "a sample takes")
@@ -134,6 +149,11 @@ def _fewer_ships(question: Question) -> str:
     return "choose a smaller box"
 
 
+def _fewer_objects(question: Question) -> str:
+    each_way = question.scope.spaceships and not question.scope.displacement
+    return f"choose a lower `max-population`{', or one `displacement`' if each_way else ''}"
+
+
 def _fewer_fates(question: FatesQuestion) -> str:
     smaller = f"choose a smaller {'box' if isinstance(question.place, Box) else 'grid'}"
     if not in_reach(replace(question, sample=1)):
@@ -164,6 +184,8 @@ _FULL = _search(
 _BY_SYMMETRY = _search("symmetric.plan", _symmetry_limit, _less_of_a_census)
 _BY_PERIOD = _search("period.plan", partial(_period_limit, side=LONGEST_SIDE), _less_of_a_census)
 _SHIPS = _search("period.ships", partial(_period_limit, side=BOX_SIDE), _fewer_ships)
+_OBJECTS = _search("objects.plan", _objects_limit, _fewer_objects)
+_OBJECT_COUNT = _search("objects.counts", _objects_limit, _fewer_objects)
 _PLANE = _search("plane.plan", _plane_limit, _fewer_fates)
 _FATES = _search(
     "fates.plan",

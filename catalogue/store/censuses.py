@@ -9,9 +9,10 @@ from typing import Any
 
 from sqlalchemy import Connection, Row
 
-from ..life.grid import Topology, place_of, whole_number
+from ..life.grid import Plane, Topology, place_of, whole_number
 from ..life.symmetry import parse_symmetry
 from ..patterns.columns import Columns
+from ..patterns.pattern import Kind
 from ..questions.coverage import Coverage, coverage_of
 from ..questions.filter import Filter, filter_of
 from ..questions.scope import Census, Question, Scope, lengths_text, parse_displacement
@@ -21,14 +22,16 @@ from .schema import CENSUSES
 
 
 def _columns_of(question: Question) -> dict[str, object]:
-    scope = question.scope
+    place, scope = question.place, question.scope
     return {
-        **question.place.record(),
+        **{"rule": str(place.rule), "topology": str(place.topology)},
+        **{"rows": place.rows, "cols": place.cols},
         "symmetry": scope.symmetry or "",
         "period": scope.period or 0,
         "free": scope.free,
         "max_population": scope.max_population or 0,
         "displacement": lengths_text(scope.displacement),
+        "kind": str(scope.kind or ""),
     }
 
 
@@ -40,10 +43,16 @@ def _question_in(row: Row[Any]) -> Question:
         symmetry=parse_symmetry(row.symmetry) if row.symmetry else None,
         spaceships=row.topology == Topology.PLANE,
         displacement=parse_displacement(row.displacement) if row.displacement else None,
+        kind=Kind(row.kind) if row.kind else None,
     )
     if row.digest is not None:
         whole_number("patterns", row.patterns, 0)
-    return Question(place_of(row.rows, row.cols, row.topology, row.rule), scope)
+    if not scope.kind:
+        return Question(place_of(row.rows, row.cols, row.topology, row.rule), scope)
+    question = Question(Plane(row.topology, row.rule), scope)
+    if filter_of(question).census_place != question.place:
+        raise ValueError("no census of the plane has such a scope")
+    return question
 
 
 RUNS = Runs("census", CENSUSES, "digest", _columns_of, _question_in)

@@ -378,13 +378,13 @@ def digest(db: Connection, where: Filter) -> tuple[int, str]:
 
 def tally(db: Connection, where: Filter, by: str = "period") -> Tally:
     """The counts on the filter's grid, derived from where each stored pattern can stand."""
-    grid, boards = where.place, int(where.admits_empty_board())
+    grid, boards = where.place or where.census_place, int(where.admits_empty_board())
     assert grid
     keys = [COLUMNS[key] for key in dict.fromkeys((by, "period"))]
     footprints = _packed_footprint().label("footprint")
     groups = select(*keys, footprints, func.count().label("number")).where(passing(db, where))
     cycles, patterns, free = Counter({int(by == "period"): boards}), Counter[int](), Counter[int]()
-    bounded = grid.topology is Topology.BOUNDED
+    bounded = isinstance(grid, Grid) and not grid.torus
     for row in db.execute(groups.group_by(*keys, "footprint")):
         if not all(type(value) is int for value in row):
             raise _damaged("a stored pattern")

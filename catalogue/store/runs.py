@@ -90,7 +90,8 @@ class Runs(Generic[Asked]):
             if any(getattr(row, name) != value for name, value in self.key_of(question).items()):
                 raise ValueError("it is not in its standard form")
         except (ValueError, TypeError) as error:
-            record = f"{self.noun} of {quoted(f'{row.rows}×{row.cols}')} under {quoted(row.rule)}"
+            place = quoted(f"{row.rows}×{row.cols}") if getattr(row, "rows", 0) else "the plane"
+            record = f"{self.noun} of {place} under {quoted(row.rule)}"
             cause = str(error).partition(";")[0]
             raise StoreError(
                 f"the record of the {record} is damaged; run: lifecat verify"

@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009")
 """Every revision, oldest first. They are listed so that opening need not import Alembic."""
 
 BYTEWISE = String().with_variant(String(collation="C"), "postgresql")
@@ -58,7 +58,7 @@ PATTERNS = Table(
 )
 
 # A census has rows ≤ cols. In its scope, 0 or the empty text means no limit. One of spaceships
-# has the topology `plane`.
+# has the topology `plane`. One of the whole plane has 0 rows and cols, and a kind.
 CENSUSES = Table(
     "censuses",
     METADATA,
@@ -69,7 +69,7 @@ CENSUSES = Table(
     *_required(progress=Double),
     *_optional(patterns=BigInteger),  # how many are stored within its scope, finished or not
     *_optional(digest=BYTEWISE),  # once it has finished
-    *_required(imported=Boolean, displacement=BYTEWISE),
+    *_required(imported=Boolean, displacement=BYTEWISE, kind=BYTEWISE),
     PrimaryKeyConstraint(
         "rule",
         "topology",
@@ -80,6 +80,7 @@ CENSUSES = Table(
         "free",
         "max_population",
         "displacement",
+        "kind",
     ),
 )
 
@@ -92,6 +93,16 @@ COUNTS = Table(
     *_optional(by_population=Text),  # a JSON object
     *_optional(densest=LargeBinary),
     PrimaryKeyConstraint("rule", "topology", "rows", "cols", "period", "free"),
+)
+
+# The numbers of the plane's objects so far, as JSON arrays by population.
+POPULATIONS = Table(
+    "populations",
+    METADATA,
+    *_required(rule=BYTEWISE, period=Integer, max_population=Integer),
+    *_required(version=BYTEWISE, finished=Text, progress=Double, complete=Boolean),
+    *_required(imported=Boolean, single=Text, pseudo=Text),
+    PrimaryKeyConstraint("rule", "period", "max_population"),
 )
 
 

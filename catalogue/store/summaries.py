@@ -95,10 +95,10 @@ def worlds(db: Connection) -> set[World]:
     return {World(Rule(rule), Topology(topology)) for rule, topology in pairs}
 
 
-def by_period(db: Connection, filters: Sequence[Filter]) -> dict[int, int]:
-    """How many patterns of each period pass any of the filters."""
-    query = select(COLUMNS.period, func.count()).where(or_(*map(condition, filters)))
-    return dict(db.execute(query.group_by(COLUMNS.period).order_by(COLUMNS.period)).all())
+def numbers(db: Connection, filters: Sequence[Filter], by: str = "period") -> dict[int, int]:
+    """How many patterns of each period, or population, pass any of the filters."""
+    query = select(COLUMNS[by], func.count()).where(or_(*map(condition, filters)))
+    return dict(db.execute(query.group_by(COLUMNS[by]).order_by(COLUMNS[by])).all())
 
 
 def ranked(

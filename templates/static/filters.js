@@ -99,6 +99,7 @@ function questionOf(query) {
     population: Math.max(...(ranges("population")?.flat() ?? [Infinity])),
     free: query.get("walls") === "free",
     symmetry: query.get("symmetry") ?? "",
+    kind: query.get("kind"),
   };
 }
 

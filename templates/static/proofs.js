@@ -10,6 +10,7 @@ const eitherWay = ({ rows, cols }) => [[rows, cols], [cols, rows]];
 /** Whether what stands on the question's grid, with its symmetry, can stand on the census's with that one's. */
 function hasRoom(census, question, index) {
   const { rows, cols, symmetry, free } = question;
+  if (census.kind) return census.kind === question.kind; // It is a census of the whole plane.
   if (census.spaceships) return rows <= census.rows && cols <= census.cols && symmetry.startsWith(census.symmetry ?? "");
   const holds = (wanted) =>
     eitherWay(census).some(([down, across]) => {

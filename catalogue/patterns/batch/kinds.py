@@ -43,13 +43,13 @@ def label_islands(canvas: Canvas, ever: Bytes, labels: Bytes, stack: Numbers) ->
         for seed in range(u64(at(canvas, row, 0)), u64(at(canvas, row, canvas.cols))):
             if ever[seed] & (labels[seed] == 0):  # `and` would add an unpredictable branch.
                 islands += 1
-                _flood(canvas, ever, labels, stack, seed, islands)
+                flood(canvas, ever, labels, stack, seed, islands)
     repeat(canvas, labels)
     return islands
 
 
 @inlined
-def _flood(
+def flood(
     canvas: Canvas, ever: Bytes, labels: Bytes, stack: Numbers, seed: int, label: int
 ) -> None:
     labels[seed] = label

@@ -9,8 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...life.grid import Grid
+from ...life.rule import ALIVE as CENTRE_ALIVE
 from ...life.rule import Rule
 from ...life.symmetry import Group, centred_axes, members, oriented
+from ..propagation import ALIVE, AROUND, DEAD, SLOTS, WEIGHTS, Table, needs_table, propagation_table
 
 # The unknowns of a search by period, numbered in the order in which they are chosen.
 #
@@ -168,79 +170,13 @@ def _occupied_edges(variables: Variables, group: Group, free: bool) -> Iterator[
         yield variables if centred else variables.take([0] if free else [0, -1], axis)
 
 
-# What a rule implies about a partly known neighbourhood, as tables for unit propagation.
-#
-# A *constraint* says that one cell obeys the rule in one generation. It ties ten *slots* together:
-#
-#     0 1 2
-#     3 8 4   ->   9      the eight neighbours, the cell, and the cell one generation later
-#     5 6 7
-#
-# Each slot is unknown, dead or alive. The ten states are the digits of the constraint's *code*, a
-# number in base 3 with slot 0 most significant. The tables have an entry for every code.
-
-
-UNKNOWN, DEAD, ALIVE = 0, 1, 2
-SLOTS = 10
-LATER = 9
-"""The slot of the cell one generation later."""
-
-WEIGHTS = 3 ** np.arange(SLOTS - 1, -1, -1)
-"""The place value of each slot's digit in a code."""
-
-CONFLICT = 128
-_IMPOSSIBLE = 100
-
-
-@lru_cache(maxsize=16)
-def propagation_table(rule: Rule, still: bool) -> NDArray[np.uint8]:
-    """What each code implies.
-
-    An entry is `CONFLICT` if the rule cannot be obeyed, `4 * slot + state` if an unknown slot is
-    forced, and 0 if nothing follows. Where several slots are forced, it names the last.
-    """
-    possible = needs_table(rule, still) < _IMPOSSIBLE
-    table = np.zeros(3**SLOTS, np.uint8)
-    for slot in range(SLOTS):
-        # In these views, the middle axis is the state of this slot.
-        allowed, entries = possible.reshape(3**slot, 3, -1), table.reshape(3**slot, 3, -1)
-        entries[:, UNKNOWN][~allowed[:, ALIVE]] = 4 * slot + DEAD
-        entries[:, UNKNOWN][~allowed[:, DEAD]] = 4 * slot + ALIVE
-    table[~possible] = CONFLICT
-    return table
-
-
-@lru_cache(maxsize=16)
-def needs_table(rule: Rule, still: bool) -> NDArray[np.uint8]:
-    """The *need* of each code: the fewest unknown cells of its neighbourhood that must be alive.
-
-    It is at least `_IMPOSSIBLE` if no choice obeys the rule. In a `still` life, the last two slots
-    are one variable.
-    """
-    *around, cell, later = np.indices((2,) * SLOTS)
-    square = [*around[:4], cell, *around[4:]]
-    possible = rule.table[sum(x << n for n, x in enumerate(square))] == later
-    if still:
-        possible &= cell == later
-    table = np.where(possible, 0, _IMPOSSIBLE).astype(np.uint8)
-    # Each slot in turn gains the state "unknown", which takes the cheaper of the other two.
-    for slot in reversed(range(SLOTS)):
-        dead, alive = table.reshape(2**slot, 2, -1).swapaxes(0, 1)
-        unknown = np.minimum(dead, alive if slot == LATER else alive + 1)
-        table = np.stack([unknown, dead, alive], axis=1)
-    return table.ravel()
-
-
-# A question as a constraint problem, in the flat tables that the kernel reads.
-#
+# The problem itself.
 
 
 if TYPE_CHECKING:  # A real import would make the kernel's cache depend on all that it imports.
     from ...questions.scope import Scope
 
 Indices = NDArray[np.uint32]
-
-_AROUND = [(i, j) for i in range(3) for j in range(3) if (i, j) != (1, 1)]
 
 
 class Problem(NamedTuple):
@@ -267,7 +203,7 @@ def problem_of(
     free = scope.free or scope.spaceships
     still = period == 1 and move == STAYS
     limit = scope.max_population or 0
-    needs = needs_table(grid.rule, still)
+    propagation, needs = _tables(grid.rule, still)
     if grid.torus and min(grid.rows, grid.cols) < 3:
         needs = np.zeros_like(needs)  # One cell fills several slots, so they would be overstated.
     orbit_sizes = np.bincount(variables.ravel())
@@ -276,7 +212,7 @@ def problem_of(
     slots = _slots(variables, grid, free, move)
     comparisons = comparisons_of(variables, group, grid.torus, free, move)
     return Problem(
-        propagation=propagation_table(grid.rule, still),
+        propagation=propagation,
         needs=needs,
         codes=((slots == ALWAYS_DEAD) @ (DEAD * WEIGHTS)).astype(np.uint16),
         slots=slots.astype(np.uint32, order="C"),
@@ -292,6 +228,13 @@ def problem_of(
     )
 
 
+@lru_cache(maxsize=16)
+def _tables(rule: Rule, still: bool) -> tuple[Table, Table]:
+    """In a still life the last two slots are one variable, so no cell may change."""
+    needs = needs_table(rule, (rule.table == CENTRE_ALIVE) | (not still))
+    return propagation_table(needs), needs
+
+
 def _slots(variables: Variables, grid: Grid, free: bool, move: Move) -> NDArray[np.intp]:
     """The variables in the ten slots of each constraint."""
     ring = ((0, 0), (1, 1), (1, 1))
@@ -305,7 +248,7 @@ def _slots(variables: Variables, grid: Grid, free: bool, move: Move) -> NDArray[
     else:
         padded = np.pad(cells, ring, constant_values=ALWAYS_DEAD)
     period, rows, cols = cells.shape
-    around = np.array([padded[:, i : i + rows, j : j + cols] for i, j in _AROUND])
+    around = np.array([padded[:, 1 + i :, 1 + j :][:, :rows, :cols] for i, j in AROUND])
     # With their neighbours in a standard order, the cells of an orbit have the same constraint,
     # and only one is kept. A ship's last phase is unlike the others, so it must agree as well.
     around = np.sort(around, axis=0) if grid.rule.counts else _least_orientation(around)

@@ -13,20 +13,9 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, kernel, u64
 from ...life.board import Board
-from ..paths import Path, to_replay
-from .constraints import (
-    ALIVE,
-    ALWAYS_ALIVE,
-    ALWAYS_DEAD,
-    CONFLICT,
-    DEAD,
-    FIRST_VARIABLE,
-    LATER,
-    SLOTS,
-    UNKNOWN,
-    Indices,
-    Problem,
-)
+from ..paths import Path, next_branch, to_replay
+from ..propagation import ALIVE, CONFLICT, DEAD, LATER, SLOTS, UNKNOWN
+from .constraints import ALWAYS_ALIVE, ALWAYS_DEAD, FIRST_VARIABLE, Indices, Problem
 
 REASONING = 2
 """Raise this when the conclusions drawn from a choice, or their order, change: so does the tree."""
@@ -115,30 +104,13 @@ def _backtrack(
         # This is a leaf, with a conflict or a solution. Go back to the last choice that is open.
         while pinned < len(path) and path[pinned] == last[pinned]:
             pinned += 1
-        depth = _next_branch(path, depth, replayed, pinned)
+        depth = next_branch(path, depth, replayed, pinned)
         replayed = 0
         done = depth < pinned
         if done or counters[_EFFORT] >= effort or boards == len(found):
             return done, boards, choices_made
         variable = choices[depth, 0]
         _undo(problem, solver, choices[depth, 1], choices[depth, 2])
-
-
-@inlined
-def _next_branch(path: Path, depth: int, replayed: int, pinned: int) -> int:
-    """Add one to the path's first `depth` bits, as a binary number, and clear the rest.
-
-    Returns the depth of the choice that became 1, or less than `pinned` if none may.
-    """
-    for n in range(depth, replayed):
-        path[n] = 0
-    depth -= 1
-    while depth >= pinned and path[depth]:
-        path[depth] = 0
-        depth -= 1
-    if depth >= pinned:
-        path[depth] = 1
-    return depth
 
 
 @inlined
@@ -239,7 +211,7 @@ def _watch(solver: _Solver, variable: int, pair: int) -> None:
 def _may_be_small_enough(problem: Problem, solver: _Solver, phase: int) -> bool:
     """Whether this phase may yet keep within the population limit.
 
-    A constraint can need more live cells (`constraints.py`). Constraints that share no unknown
+    A constraint can need more live cells (`propagation.py`). Constraints that share no unknown
     variable each need cells of their own, so the sum of their needs is a lower bound.
     """
     spare = problem.max_population - solver.populations[phase]

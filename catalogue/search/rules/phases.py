@@ -14,7 +14,7 @@ import numpy as np
 from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 from numpy.typing import NDArray
 
-from ...jit.compiling import i64, inlined, scrambled, u64
+from ...jit.compiling import bit_count, i64, inlined, scrambled, u64
 from ...jit.lanes import WIDTH, load, splat, store
 from ...life.symmetry import FLIP, MIRROR, TRANSPOSE
 from ...life.transitions import NAMES, TRANSITION_OF
@@ -111,16 +111,6 @@ def _cell(phase: Phase, row: int, col: int) -> Any:
     return (phase.rows[u64(row)] >> u64(3 * col)) & u64(1)
 
 
-@inlined
-def population_of(cells: Any) -> int:
-    """The compiler makes one instruction of this loop."""
-    count = 0
-    while cells:
-        cells &= cells - u64(1)
-        count += 1
-    return count
-
-
 # The tree of choices: drafting the next phase, and choosing what the rule does not yet say.
 #
 # A *draft* begins with the cells that the transitions known so far bring to life. A transition that
@@ -173,7 +163,7 @@ def draft(tree: Tree, phase: Phase, later: Phase) -> bool:
                 states |= _seven_states(tree, around >> u64(42)) << u64(42)
         later.draft[u64(row)] = alive = states & COLUMNS
         tree.unknown[u64(row)] = unknown = (states >> u64(1)) & COLUMNS
-        population += population_of(alive)
+        population += bit_count(alive)
         extent |= extent_of(alive, row)
         any_unknown |= unknown
     later.population, later.extent = population, extent

@@ -1,0 +1,1 @@
+"""The search for the objects of the plane, which grows each from one cell."""
