@@ -14,7 +14,7 @@ from ..questions.filter import Filter, RangeLike, each_in, parse_filter, places_
 from ..questions.scope import EVERYTHING, Question, Scope
 from ..search.table import check_reach
 
-_WHERE = "give `rows` and `cols` for a grid, or `period` and `max-population` for the whole plane"
+_WHERE = "give `rows` and `cols` for a grid, or `period` and `max_population` for the whole plane"
 
 
 class Whereabouts(TypedDict, total=False):

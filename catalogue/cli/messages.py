@@ -29,7 +29,8 @@ def while_read(stream: TextIO) -> Iterator[None]:
 _KEYWORDS = (
     "rows cols rule topology period symmetry free walled spaceships displacement sort limit steps "
     "jobs scheduler gpu yes search sample seed out file format sheet scale size "
-    "generations margin count timeout cnf between labels grid_lines blank first stator single population kind"
+    "generations margin count timeout cnf between labels grid_lines blank first stator "
+    "single kind population max_population"
 )
 _KEYWORD = re.compile(f"`({_KEYWORDS.replace(' ', '|')})`")
 

@@ -151,7 +151,7 @@ def _fewer_ships(question: Question) -> str:
 
 def _fewer_objects(question: Question) -> str:
     each_way = question.scope.spaceships and not question.scope.displacement
-    return f"choose a lower `max-population`{', or one `displacement`' if each_way else ''}"
+    return f"choose a lower `max_population`{', or one `displacement`' if each_way else ''}"
 
 
 def _fewer_fates(question: FatesQuestion) -> str:

@@ -54,6 +54,7 @@ def _fill(folder):
         catalogue.populate(4, 5, rule="HighLife")
         catalogue.populate(4, 4, rule="tlife")
         catalogue.populate(5, 6, period="1-4", spaceships=True)
+        catalogue.populate(period="1-2", max_population=8)
         catalogue.fates(4, "4-5")
         catalogue.fates(4, 4, topology="torus")
         catalogue.fates(3, 6, sample=500)

@@ -14,9 +14,10 @@ from lifecat import Catalogue, Grid
 from lifecat.errors import BadInputError, IncompleteError
 from lifecat.gallery.atlas import Atlas
 from lifecat.gallery.site import index_of
-from lifecat.life.grid import Box, Topology
+from lifecat.life.grid import Box, Plane, Topology
 from lifecat.life.rule import LIFE
 from lifecat.life.symmetry import CLASSES, FAMILIES
+from lifecat.patterns.pattern import Kind
 from lifecat.questions.coverage import coverage_of
 from lifecat.questions.filter import parse_filter
 from lifecat.questions.scope import Census, Question, Scope
@@ -84,6 +85,10 @@ def test_random_filters_find_what_query_does(visit, disk, varied, seed=0, number
 
 
 def random_census(chance, spaceships):
+    if chance.random() < 0.2:
+        period, kind = chance.randint(1, 4), chance.choice([Kind.SINGLE, Kind.PSEUDO])
+        scope = Scope(period, not spaceships, chance.choice([8, 30]), None, spaceships, None, kind)
+        return Census(Plane("plane" if spaceships else "bounded"), scope, 1.0, 0, "")
     place = Box if spaceships else Grid
     grid = place(rows := chance.randint(4, 9), chance.choice([rows, rows, rows + 1, 9]))
     families = ["D2_+", "D2_x"] if spaceships else [*FAMILIES, "D2_+1", "D2_+2"]
@@ -102,7 +107,7 @@ def test_random_censuses_prove_what_they_do_for_query(visit, disk, seed=0, numbe
         taken = tuple(random_census(chance, topology == "plane") for _ in range(12))
         queries = [random_query(chance, topology) for _ in range(60)]
         asked = [(q, x) for q, criteria in queries if (x := filter_or_none(criteria)) and x.place]
-        index = index_of([Atlas(LIFE, Topology(topology), {}, {}, taken)])
+        index = index_of([Atlas(LIFE, Topology(topology), {}, {}, taken, [])])
         cases.append([json.dumps(index), [fields for fields, _ in asked]])
         expected += [coverage_of(where, taken).complete for _, where in asked]
     verdicts = """cases => cases.flatMap(([text, queries]) => queries.map(fields =>

@@ -98,6 +98,14 @@ def test_a_search_across_rules_is_shared_out_too(cluster):
     )
 
 
+def test_the_objects_of_the_plane_are_shared_out_too(cluster, db):
+    cluster.worker()
+    with Catalogue(db) as catalogue:
+        (result,) = catalogue.populate(period=2, max_population=8, scheduler=cluster.client)
+        counted = catalogue.sequence("strict-still-lifes", "4-6", scheduler=cluster.client)
+    assert (result.tally.patterns, counted.terms) == ({3: 1, 6: 3, 8: 1}, {4: 2, 5: 1, 6: 5})
+
+
 def test_a_lost_scheduler_is_named(cluster, tmp_path):
     db = tmp_path / "lifecat.db"
     run = started("populate", "--rows", 4, "--cols", 5, "--scheduler", cluster.address, "--db", db)

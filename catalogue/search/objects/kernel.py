@@ -72,8 +72,8 @@ def search(
     """Search the units from `growth.path` to `last`, until the effort is spent.
 
     Each object is counted in `tallies`, by kind and population. Returns whether all are done, the
-    cells of those of the `wanted` kind, and the number of choices. If some units are left, the
-    path has moved on to the first. Its bits beyond the length of `last` are choices within one unit.
+    cells of those of the `wanted` kind, and the number of choices. If some units are left, the path
+    has moved on to the first. Its bits beyond the length of `last` are choices within one unit.
     """
     size, most, choices, path = len(field.codes), field.most, growth.choices, growth.path
     broken, found = np.empty(1024, np.uint32), np.empty(most, np.uint32)
