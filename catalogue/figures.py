@@ -42,3 +42,9 @@ def percent_within(share: float, interval: tuple[float, float] | None) -> str:
     """Such as "20% (18% to 23%)" for the share of a sample."""
     within = f" ({percent(interval[0])} to {percent(interval[1])})" if interval else ""
     return f"{percent(share)}{within}"
+
+
+def few(names: list[str], most: int = 3) -> str:
+    """The first of some names, and how many more there are."""
+    shown = ("; " if any("," in name for name in names) else ", ").join(names[:most])
+    return f"{shown} and {len(names) - most} more" if len(names) > most else shown

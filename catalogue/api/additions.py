@@ -1,8 +1,9 @@
 """Adding to a catalogue: a pattern from elsewhere, another catalogue, or a census file."""
 
+import operator
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from itertools import islice
 from pathlib import Path
 from typing import BinaryIO
@@ -151,10 +152,17 @@ class Merged:
     counts: int = 0
     plane_fates: int = 0
     object_counts: int = 0
+    spared: tuple[Question, ...] = field(default=(), compare=False)  # what was not searched again
+
+    def __add__(self, other: "Merged") -> "Merged":
+        return Merged(*map(operator.add, vars(self).values(), vars(other).values()))
 
 
-def merge(database: Database, other: Database, how: Inspection) -> Merged:
-    """`other` may also stand for a census file, whose patterns are worked out and need no check."""
+def merge(database: Database, other: Database, how: Inspection, published: bool = False) -> Merged:
+    """`other` may also stand for a census file, whose patterns are worked out and need no check.
+
+    What is `published` came with the very code that would check it, so only its digests are.
+    """
     database.exists()  # whatever is wrong with the target is said before the long check
     database.check_writable()
     with scratch() as loaded:
@@ -163,18 +171,18 @@ def merge(database: Database, other: Database, how: Inspection) -> Merged:
             load_census(path, loaded, how.checked)
             taken, faults = loaded, record_faults
         with taken.reading() as source:
-            if fault := next(faults(source, how), None):
+            if not published and (fault := next(faults(source, how), None)):
                 raise StoreError(
                     f"{other.location} fails its check, so nothing was merged: {fault}"
                 )
             with database.writing() as db:
-                return _add(db, source)
+                return _add(db, source, tuple(how.spared))
 
 
-def _add(db: Connection, source: Connection) -> Merged:
+def _add(db: Connection, source: Connection, spared: tuple[Question, ...]) -> Merged:
     before = patterns.count(db, Filter())
     for rows in chunked(patterns.storable(db, patterns.rows(source, Filter())), _BATCH):
         censuses.save(db, Columns.from_rows(rows))
     origins.copy(source, db)
     answers = {results.name: results.merge(db, source) for results in RESULTS}
-    return Merged(patterns.count(db, Filter()) - before, **answers)
+    return Merged(patterns.count(db, Filter()) - before, spared=spared, **answers)

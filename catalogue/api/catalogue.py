@@ -3,7 +3,7 @@
 import os
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from copy import copy
 from dataclasses import replace
 from functools import wraps
@@ -38,6 +38,7 @@ from ..questions.scope import Census, Question
 from ..run.answers import Answers
 from ..run.driver import Consent, Watch, unwatched
 from ..run.estimates import Estimate
+from ..search import published as shipped
 from ..search.advice import coverage_in
 from ..search.results import results_for
 from ..search.table import running
@@ -59,7 +60,7 @@ from .sequence import ASK_LESS, Sequence, sequence
 from .show import Description, describe, with_records
 from .sources import Source, Where, sources_in
 from .stats import filters_to_count, places_to_count, proved, summary_of
-from .verify import SOUPS, Checked, Checking, Inspection, faults_in
+from .verify import SOUPS, Checked, Checking, Inspection, faults_in, log, spared_text
 
 P = ParamSpec("P")
 
@@ -402,15 +403,19 @@ class Catalogue:
         title: str | None = None,
         sort: str | None = None,
         limit: int | None = None,
+        watch: Callable[[float], None] = unwatched,
         **criteria: Unpack[Criteria],
     ) -> int:
-        """Publish the matching patterns, of every rule and topology, as a site: how many."""
+        """Publish the matching patterns, of every rule and topology, as a site: how many.
+
+        `watch` is told of the share that is done.
+        """
         from ..gallery.site import build
 
         where, order, limit = parse_filter(**criteria), parse_order(sort), _limit(limit)
         with self._database.reading() as db:
             folder, catalogue = path_of("`out`", out), self._database.location.path
-            return build(db, where, folder, title, order, limit, catalogue)
+            return build(db, where, folder, title, order, limit, catalogue, watch)
 
     def verify(
         self,
@@ -432,27 +437,39 @@ class Catalogue:
         boards, seed = whole_number("boards", boards, 1, 1_000_000), whole_number("seed", seed, 0)
         searching = running(jobs, scheduler, False, yes, watch_search, "leave out `search`")
         with self._database.reading() as db, searching as how:
-            return list(faults_in(db, Inspection(how, watch, watch_records, boards, seed, search)))
+            inspection = Inspection(how, watch, watch_records, boards, seed, search)
+            faults = list(faults_in(db, inspection))
+        if inspection.spared:
+            log.info(spared_text(inspection.spared))
+        return faults
 
     def merge(
         self,
-        other: "Catalogue | Target",
+        other: "Catalogue | Target | None" = None,
         *,
+        published: bool = False,
         watch: Checked = unwatched,
         watch_records: Checking = unwatched,
     ) -> Merged:
-        """Check another catalogue or a census file, and add what is finished: all or nothing."""
-        if isinstance(other, Catalogue):
-            with running() as how:
-                return merge(self._database, other._database, Inspection(how, watch, watch_records))
-        with Catalogue(other) as opened:
-            return self.merge(opened, watch=watch, watch_records=watch_records)
+        """Check another catalogue or a census file, and add what is finished: all or nothing.
+
+        With `published`, add the results that come with lifecat instead.
+        """
+        if (other is None) != bool(published):
+            raise BadInputError("name a catalogue or a census file to merge, or give `published`")
+        added = Merged(0, 0)
+        for each in shipped.files() if other is None else [other]:
+            with _borrowed(each) as source, running() as how:
+                inspection = Inspection(how, watch, watch_records)
+                added += merge(self._database, source, inspection, published)
+        return added
 
     def _answered(self, questions: list[Question], *how: Any, **more: Any) -> list[Any]:
         with running(*how, **more) as runner:
             answers = Answers(self._database, runner, results_for)
             if self._only_estimates:
-                return list(side_effect(runner.watch, answers.estimates(questions)))
+                estimates = (work.estimate for work in answers.ready(questions))
+                return list(side_effect(runner.watch, estimates))
             return answers.all(questions)
 
     def _pattern(self, source: Source, **where: Unpack[Where]) -> Pattern:
@@ -472,6 +489,12 @@ class Catalogue:
             coverage = coverage_in(db, where) if where.census_place and self._warn else None
         if coverage and not coverage.complete:
             warnings.warn(str(coverage), IncompleteWarning, stacklevel=3)
+
+
+def _borrowed(other: Catalogue | Target) -> AbstractContextManager[Database]:
+    if isinstance(other, Catalogue):
+        return nullcontext(other._database)
+    return closing(Database(other, borrowed=True))
 
 
 def _limit(limit: int | None) -> int | None:

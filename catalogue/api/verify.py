@@ -2,20 +2,20 @@
 
 import logging
 import tempfile
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
 
 from sqlalchemy import Connection
 
 from ..errors import TooLargeError, quoted
+from ..figures import few
 from ..questions.counts import Count, CountQuestion
 from ..questions.filter import Filter, filter_of
 from ..questions.scope import Question, Scope
 from ..run.answers import Answers
-from ..run.driver import Runner
+from ..run.driver import Runner, Work, result_of, work_for
 from ..search.results import RESULTS, results_for
 from ..search.table import in_reach, search_for
 from ..store import censuses, origins, patterns
@@ -43,6 +43,7 @@ class Inspection:
     soups: int = SOUPS
     seed: int = 0
     search: bool = False
+    spared: list[Question] = field(default_factory=list)  # what was not worked out again
 
 
 def faults_in(db: Connection, how: Inspection) -> Iterator[str]:
@@ -73,9 +74,9 @@ def record_faults(db: Connection, how: Inspection) -> Iterator[str]:
         )
     for done, claim in enumerate(claims):
         how.checking(claim.question, done, len(claims))
-        with scratch() as again:
-            if count := _new_answer(again, claim.question, how):
-                yield from (f"{claim.question}: {fault}" for fault in claim.differences(count))
+        if works := _worth_repeating(claim.question, how, lambda q: [work_for(q, how.runner)]):
+            count = result_of(works[0], how.runner)
+            yield from (f"{claim.question}: {fault}" for fault in claim.differences(count))
 
 
 def _faults_of(db: Connection, question: Question, how: Inspection) -> list[str]:
@@ -87,27 +88,35 @@ def _faults_of(db: Connection, question: Question, how: Inspection) -> list[str]
     if not in_reach(question):
         return ["no search can have taken it"]
     with scratch() as again:
-        if not _new_answer(again, question, how):
+        answers = Answers(again, how.runner, results_for)
+        if not _worth_repeating(question, how, lambda q: list(answers.ready([q]))):
             return []
+        answers.one(question)
         with again.reading() as fresh:
             return list(results.differences(db, fresh, question))
 
 
-def _new_answer(database: Database, question: Question, how: Inspection) -> Any:
-    """None if it takes too long, or more memory than there is."""
-    answers = Answers(database, how.runner, results_for)
-    patience = search_for(question).patience(question)
+def _worth_repeating(
+    question: Question, how: Inspection, works_for: Callable[[Question], list[Work]]
+) -> list[Work]:
+    """Its work; none if that takes too long, or more memory than there is."""
+    patience = search_for(question).patience(question, how.runner.workers.cores())
     try:
-        estimates = list(answers.estimates([question])) if patience or how.search else []
+        works = works_for(question) if patience or how.search else []
     except TooLargeError:
         log.info("This machine cannot check %s.", question)
-        return None
-    if how.search or (patience and all(x.seconds <= patience and not x.huge for x in estimates)):
-        return answers.one(question)
-    log.info(
-        "It takes too long to work out %s again unasked; lifecat verify `search` does.", question
-    )
-    return None
+        return []
+    brief = all(x.estimate.seconds <= patience and not x.estimate.huge for x in works)
+    if how.search or (patience and brief):
+        return works
+    how.spared.append(question)
+    return []
+
+
+def spared_text(spared: Sequence[Question]) -> str:
+    """One line on all that was not worked out again."""
+    names = few(list(dict.fromkeys(map(str, spared))), 4)
+    return f"The long searches were not run again ({names}). lifecat verify `search` runs them."
 
 
 def _counts_of_censuses(db: Connection) -> Iterator[Count]:

@@ -13,7 +13,9 @@ from ..formats.writing import FORMATS
 from ..questions.filter import Criteria, parse_filter
 from .messages import note
 from .options import ANY_PATTERN, Db, Limit, Scale, Sort, check_binary, source_of, with_filter
-from .progress import Meter
+from .progress import SearchMeter
+
+_UNCHANGED = "Stopped. The gallery was not changed."
 
 
 @with_filter
@@ -111,9 +113,13 @@ def gallery(
     Example:
       lifecat gallery --out site --title "Small oscillators" --period 2-
     """
-    with lifecat.Catalogue(db) as catalogue, Meter() as meter:
-        meter.show("Building the gallery", None, "")
-        count = catalogue.gallery(out, title=title, sort=sort, limit=limit, **criteria)
+    with lifecat.Catalogue(db) as catalogue, SearchMeter(_UNCHANGED) as meter:
+
+        def watch(share: float) -> None:
+            meter.show("Building the gallery", share, "of its pages")
+
+        watch(0)
+        count = catalogue.gallery(out, title=title, sort=sort, limit=limit, watch=watch, **criteria)
     if caveat := parse_filter(**criteria).caveat:
         note(caveat)
     note(f"Published {counted(count, 'pattern')}. Open {out / 'index.html'}")

@@ -129,8 +129,12 @@ def complete_censuses(number: int) -> str:
 
 def merge(
     others: Annotated[
-        list[str], Argument(metavar="OTHER...", help="Catalogues, by path or URL, or census files.")
-    ],
+        list[str] | None,
+        Argument(metavar="OTHER...", help="Catalogues, by path or URL, or census files."),
+    ] = None,
+    published: Annotated[
+        bool, Option("--published", help="Add the long searches that come with lifecat.")
+    ] = False,
     db: Db = None,
 ) -> None:
     """Check another catalogue, and add its patterns, complete censuses, fates and counts.
@@ -138,21 +142,30 @@ def merge(
     Each is all or nothing, and harmless to repeat.
 
     \b
-    Example:
+    Examples:
+      lifecat merge --published
       lifecat merge lifecat.db --db postgresql://me@localhost/life
     """
+    from ..api.verify import spared_text
     from ..store.location import locate
 
+    spared = list[Question]()
     with lifecat.Catalogue(db) as catalogue, Meter() as meter:
-        for other in others:
+        for other in [*others] if others else [None]:
             added = catalogue.merge(
-                other, watch=partial(show_checked, meter), watch_records=partial(show_record, meter)
+                other,
+                published=published,
+                watch=partial(show_checked, meter),
+                watch_records=partial(show_record, meter),
             )
             meter.clear()
             patterns = counted(added.patterns, "pattern")
-            whence = f" from {locate(other)}" if len(others) > 1 else ""
+            whence = f" from {locate(other)}" if others and len(others) > 1 else ""
             note(f"Added {patterns} and {complete_censuses(added.censuses)}{whence}.")
             if fates := added.fates + added.plane_fates:
                 note(f"Added {counted(fates, 'set')} of fates.")
             if counts := added.counts + added.object_counts:
                 note(f"Added {counted(counts, 'count')}.")
+            spared += added.spared
+    if spared:
+        note(spared_text(spared))

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import asdict
 from functools import partial
+from itertools import islice, takewhile
 from pathlib import Path
 from typing import Any
 
@@ -63,18 +64,19 @@ def _lines(path: Path) -> Iterator[str]:
 
 def read_census(path: Path) -> Census:
     """The census that a file claims, once its ids are found to match its count and digest."""
-    lines, fields = _lines(path), dict[str, str]()
+    census, found = heading_of(path), digest_of_ids(ids_in(path))
+    if (census.patterns, census.digest) != found:
+        raise BadInputError(f"its {found[0]:,} ids do not match the count or digest in its heading")
+    return census
+
+
+def heading_of(path: Path) -> Census:
+    lines = _lines(path)
     if next(lines, "") != MARK:
         raise BadInputError(f"it does not begin with the line {MARK!r}")
-
-    def ids() -> Iterator[str]:
-        for line in lines:
-            if not line.startswith("#"):
-                yield line
-            elif (field := re.fullmatch(r"#\s*(\w+):\s*(.*)", line)) and len(fields) < _MOST_FIELDS:
-                fields[field[1]] = field[2]
-
-    found = digest_of_ids(ids())
+    heading = takewhile(lambda line: line.startswith("#"), lines)
+    matches = filter(None, (re.fullmatch(r"#\s*(\w+):\s*(.*)", line) for line in heading))
+    fields = {match[1]: match[2] for match in islice(matches, _MOST_FIELDS)}
     fields.pop("version", None)
     try:
         numbers = {
@@ -91,11 +93,10 @@ def read_census(path: Path) -> Census:
         where = parse_filter(**criteria)
     except (KeyError, ValueError) as error:
         raise BadInputError(f"its heading is damaged ({str(error).partition(';')[0]})") from None
-    if not where.census_place or fields.keys() - {"symmetry", "displacement", "kind"}:
+    question = where.census_place and Question(
+        where.census_place, where.scope(numbers.get("period"))
+    )
+    unknown = fields.keys() - {"symmetry", "displacement", "kind"}
+    if not question or unknown or question != question.standard():
         raise BadInputError("its heading does not say what it is a census of")
-    question = Question(where.census_place, where.scope(numbers.get("period")))
-    if (count, digest) != found or question != question.standard():
-        raise BadInputError(
-            f"its {found[0]:,} ids do not match the count, digest or scope in its heading"
-        )
     return Census(question.place, question.scope, 1.0, count, digest, imported=True)

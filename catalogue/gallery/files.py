@@ -3,10 +3,11 @@
 import json
 import math
 import re
+from collections.abc import Callable, Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 from pathlib import Path
-from typing import TextIO
+from typing import TextIO, TypeVar
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
@@ -40,13 +41,16 @@ def glosses_for(text: str) -> str:
 
 
 _COMPACT = json.JSONEncoder(separators=(",", ":"), check_circular=False)
+_TOLD_AFTER = 100
+
+Thing = TypeVar("Thing")
 
 
 class Site:
-    """`shared` is what every template may use."""
+    """`shared` is what every template may use. `watch` is told how far `counting` has come."""
 
-    def __init__(self, folder: Path, **shared: object):
-        self.folder = folder
+    def __init__(self, folder: Path, watch: Callable[[int], None], **shared: object):
+        self.folder, self._watch, self._done = folder, watch, 0
         self._make_folder = cache(lambda name: (folder / name).mkdir(exist_ok=True))
         self.templates = Environment(
             loader=PackageLoader("lifecat.templates", ""),
@@ -76,6 +80,13 @@ class Site:
             "tag": tag,
             "thousands": "{:,}".format,
         }
+
+    def counting(self, things: Iterable[Thing]) -> Iterator[Thing]:
+        for thing in things:
+            self._done += 1
+            if not self._done % _TOLD_AFTER:
+                self._watch(self._done)
+            yield thing
 
     def open(self, address: str) -> TextIO:
         self._make_folder(address.rpartition("/")[0])

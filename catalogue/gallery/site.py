@@ -111,6 +111,7 @@ TITLE = "The atlas of small Life"
 
 _CARDS, _PORTRAITS = 2000, 200  # to a file, for the search and for the viewer
 _STRIP, _CHART = 60, 240  # the most phases that are pictured, and that are charted
+_PASSES = 3  # over the patterns: for the lists, the portraits and the downloads
 _PIECE = 500_000  # characters of the JSON download, to a file
 
 
@@ -118,10 +119,11 @@ def build(
     db: Connection,
     where: Filter,
     out: Path,
-    title: str | None = None,
-    order: Order = (),
-    limit: int | None = None,
-    catalogue: Path | None = None,
+    title: str | None,
+    order: Order,
+    limit: int | None,
+    catalogue: Path | None,
+    watch: Callable[[float], None],
 ) -> int:
     """Publish the chosen patterns in the folder `out`, and return their number."""
     with (
@@ -140,6 +142,7 @@ def build(
         boxes = boxes_in(copy)
         site = Site(
             folder,
+            lambda done: watch(done / (_PASSES * total or 1)),
             title=(title or "").strip() or TITLE,
             worlds=worlds,
             boxes=boxes,
@@ -204,7 +207,7 @@ def _write_index(
     """The lists and the patterns, and then what tells the scripts where their data is."""
     cards: list[tuple[str, int]] = []  # each file's world, and its number of cards
     for world in worlds:
-        for some in chunked(write_lists(site, copy, world), _CARDS):
+        for some in chunked(site.counting(write_lists(site, copy, world)), _CARDS):
             site.data(f"cards-{len(cards)}", some)
             cards.append((world.key, len(some)))
     portraits = {world.key: _write_portraits(site, copy, world, boxes) for world in worlds}
@@ -222,7 +225,7 @@ def _write_portraits(
     starts: list[str] = []
     last = ""
     kin_card = lru_cache(maxsize=1 << 14)(lambda other: card_of(other, seed_of(other), {}))
-    for some in chunked(portraits_in(copy, world, boxes), _PORTRAITS):
+    for some in chunked(site.counting(portraits_in(copy, world, boxes)), _PORTRAITS):
         portraits = {}
         for pattern, portrait in some:
             seed = seed_of(pattern)
@@ -259,7 +262,7 @@ def _write_downloads(site: Site, copy: Connection) -> dict[str, object]:
     """A browser shows JSON from disk and does not save it, so a script gets it in pieces too."""
     table, array, pieces = "catalogue.csv", "catalogue.json", 0
     with site.open(array) as file:
-        write_json(map(Pattern.record, summaries.found(copy, Filter())), file)
+        write_json(map(Pattern.record, site.counting(summaries.found(copy, Filter()))), file)
     with (site.folder / array).open(encoding="utf-8", newline="") as file:
         for pieces, text in enumerate(iter(partial(file.read, _PIECE), ""), 1):
             site.data(f"json-{pieces}", text)

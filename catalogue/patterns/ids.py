@@ -20,6 +20,9 @@ _ID = re.compile(
 )
 _WEIGHTS = np.array([1, 2, 4, 8, 16], np.uint8)
 _SPELLED = DIGITS.encode().ljust(256)
+_BLANKS = re.compile("y.?|[wx]")
+_COLUMNS = np.zeros((256, 5), bool)  # the five cells that each letter draws
+_COLUMNS[list(_SPELLED[:32])] = np.arange(32)[:, None] & _WEIGHTS
 
 
 def encode(board: Board) -> str:
@@ -86,23 +89,22 @@ def decode(text: str) -> tuple[Board, Topology]:
     match = _ID.fullmatch(text)
     if not match:
         raise BadInputError(f"{quoted(text)} is not a pattern id; one looks like xs4_33")
-    cells, top, col = [], 0, 0
-    for token in re.findall("y.|.", match["code"]):
-        if token == "z":
-            top, col = top + 5, 0
-        elif token[0] in "wxy":
-            col += 2 + "wxy".index(token[0]) + int(token[1:] or "0", 36)
-        else:
-            cells += [(top + row, col) for row in range(5) if int(token, 32) >> row & 1]
-            col += 1
-    needed = [max((cell[axis] for cell in cells), default=0) + 1 for axis in (0, 1)]
+    code = _BLANKS.sub(_spelled_out, match["code"]).rstrip("z0")
+    strips = [strip.rstrip("0") for strip in code.split("z")]
+    height = 5 * (len(strips) - 1) + int(max(strips[-1], default="0"), 32).bit_length()
+    needed = max(height, 1), max(*map(len, strips), 1)
     rows, cols = (int(match["rows"]), int(match["cols"])) if match["on"] else needed
     if not (needed[0] <= rows <= MAX_SIDE and needed[1] <= cols <= MAX_SIDE):
         raise BadInputError(f"the cells of {quoted(text)} do not fit its grid; check the id")
-    board = np.zeros((rows, cols), bool)
-    for cell in cells:
-        board[cell] = True
+    digits = "".join(strip.ljust(cols, "0") for strip in strips).ljust((rows + 4) // 5 * cols, "0")
+    columns = _COLUMNS[np.frombuffer(digits.encode(), np.uint8)].reshape(-1, cols, 5)
+    board = np.ascontiguousarray(columns.swapaxes(1, 2).reshape(-1, cols)[:rows])
     return board, {"w": Topology.BOUNDED, "t": Topology.TORUS, None: Topology.PLANE}[match["on"]]
+
+
+def _spelled_out(blanks: re.Match[str]) -> str:
+    letter, more = blanks[0][0], blanks[0][1:]
+    return "0" * (2 + "wxy".index(letter) + int(more or "0", 36))
 
 
 def digest_of_ids(ids: Iterable[str]) -> tuple[int, str]:

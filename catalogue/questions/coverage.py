@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from ..figures import few
 from ..life.grid import Box, Grid, Place, Plane, by_size
 from ..life.rule import LIFE
 from ..patterns.pattern import Origin
@@ -30,11 +31,12 @@ class Coverage:
     caveat: str = ""  # What even a complete answer does not prove.
     others: tuple[Origin, ...] = ()  # What else has stored patterns under this rule.
     of_box: str = ""  # The verdict on the objects of a box, which rests on its fates.
+    published: bool = False  # The results that come with lifecat would complete it.
 
     def __str__(self) -> str:
         verdict = f"{self.caveat} {self.of_box or self._verdict}".lstrip()
         if self.other_rules:
-            rules = _few(list(self.other_rules), 8)
+            rules = few(list(self.other_rules), 8)
             return f"There are censuses only under another `rule`: {rules}. {verdict}"
         return verdict
 
@@ -61,13 +63,16 @@ class Coverage:
         if self.complete:
             return f"Complete for {self.grid}: proved by {_summary(self.censuses)}."
         if damaged := [str(census.question) for census in self.censuses if census.damaged]:
-            state = f"patterns were lost or added, so the census of {_few(damaged)} is damaged"
+            state = f"patterns were lost or added, so the census of {few(damaged)} is damaged"
         elif self.censuses:
-            state = f"{self.grid} is only {_few(_claims_of_all(self.censuses))}"
+            state = f"{self.grid} is only {few(_claims_of_all(self.censuses))}"
         else:
             state = f"{self.grid} has not been searched"
             if self.spaceships:
                 state += " for spaceships"
+        if self.published:
+            search = f", or search anew with: {self.command}" if self.command else ""
+            return f"Incomplete: {state}. To complete it: lifecat merge --published{search}"
         if self.command:
             return f"Incomplete: {state}. To complete it: {self.command}"
         return f"Incomplete: {state}. {self.advice}"
@@ -153,7 +158,7 @@ def _summary(censuses: Sequence[Census]) -> str:
 
     names = [f"{census.question}{remark(census)}" for census in censuses]
     if len(names) == 1 or sum(map(len, names)) < _NAMED_LENGTH:
-        return f"the {'census' if len(names) == 1 else 'censuses'} of {_few(names, len(names))}"
+        return f"the {'census' if len(names) == 1 else 'censuses'} of {few(names, len(names))}"
     sizes = [grid.size for grid in sorted({c.grid for c in censuses}, key=by_size)]
     counts = {
         "narrow": sum(c.scope != EVERYTHING and not c.scope.kind for c in censuses),
@@ -163,11 +168,6 @@ def _summary(censuses: Sequence[Census]) -> str:
     remarks = ", ".join(f"{number} {word}" for word, number in counts.items() if number)
     summary = f"{len(names)} censuses of {' to '.join(dict.fromkeys([sizes[0], sizes[-1]]))}"
     return f"{summary} ({remarks})" if remarks else summary
-
-
-def _few(names: list[str], most: int = 3) -> str:
-    shown = ("; " if any("," in name for name in names) else ", ").join(names[:most])
-    return f"{shown} and {len(names) - most} more" if len(names) > most else shown
 
 
 class Counts(NamedTuple):

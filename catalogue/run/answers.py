@@ -16,7 +16,6 @@ from ..questions.spans import Begun, gaps, merged
 from ..store.database import Database
 from ..store.runs import Runs
 from .driver import Runner, Sweep, Work, outcomes_of, permitted, work_for
-from .estimates import Estimate
 from .tasks import Outcome
 
 _SAVE_SECONDS, _SAVE_WORK = 1.0, 60_000
@@ -66,18 +65,18 @@ class Answers:
     results_for: Callable[[Question], Results]
     _ready: dict[Question, Work] = field(default_factory=dict)
 
-    def estimates(self, questions: Iterable[Question]) -> Iterator[Estimate]:
-        """One for each search that is still to do, after those of any that it needs."""
+    def ready(self, questions: Iterable[Question]) -> Iterator[Work]:
+        """The work of each search that is still to do, after those of any that it needs."""
         for question in {question.standard(): question for question in questions}.values():
-            yield from self.estimates(self.how.search_for(question).needs(question))
+            yield from self.ready(self.how.search_for(question).needs(question))
             if work := self._work(question):
                 self._ready[question] = work
-                yield work.estimate
+                yield work
 
     def all(self, questions: list[Any]) -> list[Any]:
         """The last and largest is estimated first, so that a refusal comes before all work."""
-        for estimate in self.estimates(questions[1:][-1:]):
-            self.how = self.how.consenting(estimate)
+        for work in self.ready(questions[1:][-1:]):
+            self.how = self.how.consenting(work.estimate)
         return [self.one(question) for question in questions]
 
     def one(self, question: Question) -> Any:

@@ -159,8 +159,8 @@ class Search:
     ask_less: Callable[[Any], str]
     """What the user might ask instead of something that is too large."""
 
-    patience: Callable[[Any], float]
-    """The seconds that `verify` gives to running it again unasked. None are worth no estimate."""
+    patience: Callable[[Any, int], float]
+    """The seconds that `verify` gives so many cores to run it unasked. None need no estimate."""
 
     needs: Callable[[Any], list[Question]]
     """The questions that must be answered first. It is they that find its patterns."""

@@ -13,8 +13,10 @@ from ..questions.fates import FatesQuestion
 from ..questions.filter import Filter
 from ..questions.scope import Census, Question, Scope
 from ..store import censuses, origins, plane
+from . import published
 from .table import in_reach, search_for
 
+_BRIEF_CELLS = 36  # Up to here, a census takes less time than merging the published ones.
 _QUICK_CELLS = 42  # Up to here, a full census is the simplest way to complete any answer.
 _FEASIBLE_CELLS = 50  # Beyond this, a search of every board takes days.
 _FEASIBLE_STARTS = 36  # The same for running every start of a box on the plane.
@@ -51,6 +53,11 @@ def advised(coverage: Coverage, where: Filter) -> Coverage:
     """The coverage of a filter, with the command that completes it or else with other advice."""
     if coverage.complete or not (place := where.census_place):
         return coverage
+    if isinstance(place, Plane) or place.cells > _BRIEF_CELLS:
+        proofs = proofs_for(where, place, [*coverage.censuses, *published.censuses()])
+        coverage = replace(
+            coverage, published=bool(proofs) and not any(c.damaged for c in coverage.censuses)
+        )
     if command := _command(where, place, coverage.censuses):
         return replace(coverage, command=command)
     if isinstance(place, Plane):

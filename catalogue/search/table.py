@@ -25,6 +25,7 @@ EXACT_CELLS, EXACT_STARTS = 62, 49
 
 _BRIEF_SECONDS, _BRIEF_COUNT_SECONDS = 10.0, 2.0
 _BRIEF_CELLS, _BRIEF_STARTS = 38, 24  # A search of more free cells is never over in seconds.
+_BRIEF_FATES = 33  # The same for the exact fates of a grid, on one core. Two do one cell more.
 
 
 def search_for(question: Question) -> Search:
@@ -161,18 +162,21 @@ def _fewer_fates(question: FatesQuestion) -> str:
     return f"{smaller}, or {'a smaller' if question.sample else 'a'} `sample`"
 
 
-def _patience(question: Question) -> float:
+def _patience(question: Question, cores: int) -> float:
     """A sample or a search by period can be brief at any size."""
     most = _BRIEF_STARTS if isinstance(question.place, Box) else _BRIEF_CELLS
-    sampled = isinstance(question, FatesQuestion) and question.sample
-    return _BRIEF_SECONDS if sampled or question.scope.period or question.free_cells <= most else 0
+    if isinstance(question, FatesQuestion) and question.sample:
+        return _BRIEF_SECONDS
+    if isinstance(question, FatesQuestion):
+        most = min(most, _BRIEF_FATES + cores.bit_length() - 1)
+    return _BRIEF_SECONDS if question.scope.period or question.free_cells <= most else 0
 
 
 def _search(
     module: str,
     limit: Callable[[Any], Limit | None],
     ask_less: Callable[[Any], str],
-    patience: Callable[[Any], float] = _patience,
+    patience: Callable[[Any, int], float] = _patience,
     needs: Callable[[Any], list[Question]] = lambda _: [],
 ) -> Search:
     return Search(f"{__package__}.{module}", limit, ask_less, patience, needs)
@@ -203,7 +207,7 @@ _COUNT = _search(
     "counting.plan",
     lambda _: None,  # It depends on the machine's memory.
     lambda _: "choose a narrower grid",
-    patience=lambda _: _BRIEF_COUNT_SECONDS,
+    patience=lambda *_: _BRIEF_COUNT_SECONDS,
 )
 _RULES = _search(
     "rules.plan",

@@ -25,10 +25,13 @@ from .schema import METADATA, REVISIONS
 
 
 class Database:
-    """A catalogue's store. It is opened on first use, and only `writing` creates it."""
+    """A catalogue's store. It is opened on first use, and only `writing` creates it.
 
-    def __init__(self, target: Target | None = None):
-        self.location = locate(target)
+    One that is `borrowed` keeps its schema. If that is old, a copy is upgraded.
+    """
+
+    def __init__(self, target: Target | None = None, borrowed: bool = False):
+        self.location, self._borrowed = locate(target), borrowed
         self._engines: dict[bool, Engine] = {}  # by whether it is for writing
         self._copies: dict[object, Engine] = {}  # the latest, by the state that it was taken in
         self._held = ExitStack()
@@ -101,6 +104,8 @@ class Database:
             raise _AbsentError(self.location)
         if write and self.location.path:
             use_write_ahead_log(engine)
+        if revision != REVISIONS[-1] and self._borrowed:
+            return self._copy(engine, str(revision), None)
         if revision != REVISIONS[-1]:
             try:
                 _upgrade(engine)

@@ -18,7 +18,7 @@ from sqlalchemy import (
     text,
 )
 
-REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009")
+REVISIONS = ("0001", "0002", "0003", "0004", "0005", "0006", "0007", "0008", "0009", "0010")
 """Every revision, oldest first. They are listed so that opening need not import Alembic."""
 
 BYTEWISE = String().with_variant(String(collation="C"), "postgresql")
@@ -137,6 +137,8 @@ BASINS = _of_fates(
     ("period", "population", "id"),
     *_required(period=BigInteger, population=Integer, id=BYTEWISE, boards=BigInteger),
 )
+# Such an index of the patterns would make them a fifth slower to save, and half as large again.
+Index("ix_basins_id", BASINS.c.rule, BASINS.c.id)
 TRANSIENTS = _of_fates(
     "transients", ("transient",), *_required(transient=BigInteger, boards=BigInteger)
 )

@@ -144,7 +144,7 @@ def test_a_forged_census_is_found_by_searching_again(filled, tmp_path, monkeypat
     monkeypatch.setattr("lifecat.search.table._BRIEF_SECONDS", 0)
     unasked, asked = (lifecat("verify", *options, "--db", filled) for options in ([], ["--search"]))
     assert (unasked.returncode, asked.returncode, asked.stdout) == (0, 1, fault + "\n")
-    assert "to work out 4×5 again unasked; lifecat verify --search does" in unasked.stderr
+    assert unasked.stderr.count("\n") == 1 and "were not run again (4×5" in unasked.stderr
 
 
 def test_a_claim_that_rests_on_an_import_says_so(sound, db):
