@@ -4,7 +4,7 @@ import sys
 from functools import partial
 from typing import Annotated, Any
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
 import lifecat
 
@@ -66,6 +66,8 @@ def populate(
       lifecat populate --rows 5 --cols 6 --period 1-4 --spaceships
       lifecat populate --period 1 --max-population 14
     """
+    if None in (rows, cols) and (rows or cols or None in (period, max_population)):
+        raise BadParameter("give --rows and --cols, or for the plane --period and --max-population")
     request: dict[str, Any] = {
         **{"rule": rule, "topology": topology, "period": period, "symmetry": symmetry},
         **{"free": free, "max_population": max_population, "jobs": jobs, "scheduler": scheduler},

@@ -154,11 +154,10 @@ def test_a_lost_pattern_is_noticed_and_found_again(catalogue, db):
 @pytest.mark.parametrize(
     ("options", "words"),
     [
-        ("populate", "--rows and --cols for a grid, or --period and --max-population"),
-        ("populate --period 1", "for the whole plane"),
+        ("populate", "--rows and --cols, or for the plane --period and --max-population"),
         ("populate --period 1- --max-population 5", "for the whole plane"),
         ("populate --period 1 --max-population 5 --topology torus", "for a grid"),
-        ("populate --period 1 --max-population 5 --rows 4", "both rows and cols"),
+        ("populate --period 1 --max-population 5 --rows 4", "give --rows and --cols"),
         ("populate --period 1 --max-population 5 --symmetry D8", "needs a grid"),
         ("populate --period 1 --max-population 9 --kind constellation", "needs a grid"),
         ("populate --rows 4 --cols 4 --kind pseudo", "drop --kind"),
