@@ -102,7 +102,7 @@ def _terms(where: Filter) -> Iterator[Condition]:
         yield func.substr(COLUMNS.boxes, digit, 1) <= most
     if isinstance(place, Grid):
         yield _occurs(place, where.symmetry)
-    elif where.symmetry and not (place and where.symmetry == "C1"):
+    elif where.symmetry and not (isinstance(place, Box) and where.symmetry == "C1"):
         names = [name for name, family in CLASSES.items() if where.symmetry in (name, family)]
         yield COLUMNS.symmetry.in_(names)
 

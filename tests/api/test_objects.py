@@ -99,6 +99,11 @@ def test_it_proves_no_more_than_it_holds_and_names_the_command_for_the_rest(
         assert catalogue.coverage(**criteria).complete
 
 
+def test_a_symmetry_is_the_patterns_own_as_ever_without_a_grid(catalogue):
+    asked = {"period": 1, "population": "1-7", "symmetry": "C1", **OBJECTS}
+    assert [p.name for p in catalogue.query(**asked)] == ["eater 1"]
+
+
 def test_no_grid_proves_anything_of_the_plane(small_grids):
     with Catalogue(small_grids) as catalogue:
         assert not catalogue.coverage(period=1, population=4, **OBJECTS).complete

@@ -38,7 +38,7 @@ class Growth(NamedTuple):
     live: Indices  # the same for those that are alive
     queue: Indices  # the constraints that may force something
     listed: NDArray[np.int64]  # for each constraint, when it was last looked at for being broken
-    clock: NDArray[np.int64]
+    clock: NDArray[np.int64]  # how many lists have been made
     choices: NDArray[np.int32]  # for each, its variable and all that there is to go back to
     path: Path
 
@@ -78,7 +78,9 @@ def search(
     size, most, choices, path = len(field.codes), field.most, growth.choices, growth.path
     broken, found = np.empty(1024, np.uint32), np.empty(most, np.uint32)
     first = end = 0  # The broken constraints are `broken[first:end]`, after their older lists.
-    trail = live = known = population = tried = depth = pinned = count = made = 0
+    trail = live = population = 0  # how many variables are set, alive, and alive in phase 0
+    known = tried = 0  # how many of the live ones are in that list, and the places tried round them
+    depth = pinned = count = made = 0  # `pinned` choices agree with `last`, and may not change.
     for seed in field.seeds:
         growth.live[live] = seed
         live, population = live + 1, population + (field.phases[seed] == 0)
@@ -91,13 +93,12 @@ def search(
             # Before the end of a replay, it belongs to an earlier unit.
             is_new = first == end and depth >= replayed
             if is_new and is_foremost(field, scratch, growth.codes, growth.live, live, population):
-                kind = SINGLE
-                if not field.flies:
-                    kind = kind_grown(field, scratch, growth.live, live)
+                kind = SINGLE if field.flies else kind_grown(field, scratch, growth.live, live)
                 tallies[kind, population] += 1
                 if kind == wanted:
-                    found = _with_room(found, (count := count + most))
-                    _copy_first_phase(field, growth, live, found[count - most : count])
+                    found = _with_room(found, count + most)
+                    _copy_first_phase(field, growth, live, found[count : count + most])
+                    count += most
         if consistent and first < end:
             variable, forced = _mending(field, growth, broken, first, end, most - population)
         elif consistent and population < most:
@@ -120,8 +121,9 @@ def search(
             state = DEAD + path[u64(depth)]
         depth, made, known = depth + (not forced), made + 1, live
         if variable >= size and state == ALIVE:  # A new link is broken until it has more cells.
-            broken = _with_room(broken, (end := end + 1))
-            broken[end - 1] = variable - size
+            broken = _with_room(broken, end + 1)
+            broken[end] = variable - size
+            end += 1
         consistent, trail, live, population = _propagate(
             field, growth, variable, state, trail, live, population
         )
@@ -158,9 +160,8 @@ def _copy_first_phase(field: Field, growth: Growth, live: int, cells: Indices) -
 def _variable_in(field: Field, constraint: Any, slot: int) -> Any:
     if slot == LATER:
         return u64(i64(constraint) + field.laters[field.phases[u64(constraint)]])
-    return u64(
-        i64(constraint) + _PLACES[u64(slot), 0] * field.canvas.stride + _PLACES[u64(slot), 1]
-    )
+    row, col = _PLACES[u64(slot), 0], _PLACES[u64(slot), 1]
+    return u64(i64(constraint) + row * field.canvas.stride + col)
 
 
 @inlined

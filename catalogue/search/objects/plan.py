@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import Callable, Iterator
 from functools import lru_cache, partial
+from itertools import combinations_with_replacement
 from typing import Any
 
 import numpy as np
@@ -42,10 +43,8 @@ def plan_giving(question: Question, finds: Callable[[Numbers, Numbers], Any]) ->
     period, most = scope.period or 0, scope.max_population or 0
     anchors = list(anchors_of(rule, period, [*_moves(scope)] if scope.spaceships else None))
     stride = stride_of(period, most)
-    # The kernel takes every spaceship for single.
-    wanted = (
-        list(Kind).index(Kind.SINGLE if scope.spaceships else scope.kind) if scope.kind else NONE
-    )
+    kind = Kind.SINGLE if scope.spaceships else scope.kind  # The kernel takes any ship for single.
+    wanted = list(Kind).index(kind) if kind else NONE
 
     @lru_cache(maxsize=min(_MOST_FIELDS, _MOST_VARIABLES // (period * stride**2)))
     def ready(anchor: Anchor) -> tuple[Field, list[tuple[Growth, Scratch]]]:
@@ -77,10 +76,9 @@ def plan_giving(question: Question, finds: Callable[[Numbers, Numbers], Any]) ->
 
 def _moves(scope: Scope) -> Iterator[tuple[int, int]]:
     """Nothing is faster than light, and any spaceship can be turned to fly mostly upwards."""
-    for up in range(1, (scope.period or 0) + 1):
-        yield from (
-            (up, left) for left in range(up + 1) if scope.displacement in (None, (up, left))
-        )
+    for left, up in combinations_with_replacement(range((scope.period or 0) + 1), 2):
+        if up and scope.displacement in (None, (up, left)):
+            yield up, left
 
 
 def plan(question: Question) -> Plan:
