@@ -56,7 +56,7 @@ def has_catagolues_shares(fates: PlaneFates) -> bool:
 
 def has_callahans_start(fates: PlaneFates) -> bool:
     growth = identify(CALLAHAN).growth
-    return any(identify(each.rle).growth == growth for each in fates.unsettled_starts)
+    return any(fates.growth_of(each) == growth for each in fates.unsettled_starts)
 
 
 def has_golden_ships(db: Path, line: dict) -> bool:

@@ -28,6 +28,8 @@ from .life.start import Life as Life
 from .life.transitions import RuleRange as RuleRange
 from .patterns.ash import Ash as Ash
 from .patterns.details import Details as Details
+from .patterns.engines import Engine as Engine
+from .patterns.engines import Growth as Growth
 from .patterns.pattern import Basin as Basin
 from .patterns.pattern import Frequency as Frequency
 from .patterns.pattern import Kind as Kind

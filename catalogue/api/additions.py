@@ -50,6 +50,7 @@ def patterns_to_add(found: Identification, name: str) -> list[Pattern]:
     why = {Outcome.DIED_OUT: "dies out", Outcome.SETTLED: "is too large to describe"}.get(
         found.outcome, f"has not settled after {found.generations:,} generations"
     )
+    why = "keeps growing" if found.growth else why
     raise BadInputError(f"{name} {why}, so nothing was added; lifecat identify tells more")
 
 

@@ -18,6 +18,7 @@ from ..formats.scenes import Style
 from ..formats.writing import format_for
 from ..life.grid import whole_number
 from ..life.rule import LIFE, Rule
+from ..patterns.engines import Growth
 from ..patterns.ids import is_id
 from ..patterns.names import id_of
 from ..patterns.pattern import Pattern
@@ -47,7 +48,7 @@ from ..store.database import Database
 from ..store.location import Target
 from .additions import Added, Merged, add, merge, patterns_to_add, write_census
 from .export import Destination, check_choices, destination, exhibits_of, export, stream_in
-from .identify import Identification, RunOptions, evolve, identify, lookup
+from .identify import EngineError, Identification, RunOptions, evolve, identify, lookup
 from .questions import (
     CensusOptions,
     CountOptions,
@@ -315,9 +316,15 @@ class Catalogue:
         with self._database.reading() as db:
             return patterns.digest(db, proved(db, where))[1]
 
-    def show(self, id_or_name: Source, **where: Unpack[Where]) -> Description:
-        """All about one pattern, stored or not. The keywords are those of `lookup`."""
-        found = describe(self._pattern(id_or_name, **where))
+    def show(self, id_or_name: Source, **where: Unpack[Where]) -> Description | Growth:
+        """All about one pattern, stored or not. The keywords are those of `lookup`.
+
+        A start with a gun, a puffer or a rake is no pattern, and its `Growth` is given instead.
+        """
+        try:
+            found = describe(self._pattern(id_or_name, **where))
+        except EngineError as error:
+            return error.growth
         if not self.exists():
             return found
         with self._database.reading() as db:

@@ -27,7 +27,7 @@ from ..formats.writing import EXTENSIONS, PICTURES, file_of, format_of, sheet_of
 from ..life.start import settle
 from ..patterns.pattern import Pattern
 from ..patterns.reached import pattern_reached
-from ..patterns.wording import parts_text
+from ..patterns.wording import growth_lines, parts_text
 from ..questions.filter import Criteria
 from .identify import Identification, Outcome, identify
 from .sources import ID, Source, Where, drawing_in
@@ -205,7 +205,8 @@ def _as_drawn(source: Source, format: str, **where: Unpack[Where]) -> Exhibit | 
         grid = start.grid.record() if start.grid else {"rule": start.rule, "topology": "plane"}
         found = identify(start.board, **grid)
         pattern = found.pattern if found.transient == 0 else None
-        return Exhibit.as_drawn(start, drawing.title, pattern, _fate_of(found))
+        title = drawing.title or (found.growth.name if found.growth else None)
+        return Exhibit.as_drawn(start, title, pattern, _fate_of(found))
     ending = settle(start, _LONGEST_PERIOD, lambda now, cells: now * len(cells) > _GLANCE)
     pattern = pattern_reached(start, ending) if ending.transient == 0 else None
     if format == "gif" and not pattern:
@@ -222,8 +223,7 @@ def _fate_of(found: Identification) -> str:
     if found.period:
         return f"Settles at generation {found.transient:,} into period {found.period:,}"
     if found.growth:
-        cells, time = counted(found.growth[0], "cell"), counted(found.growth[1], "generation")
-        return f"Gains {cells} every {time}"
+        return "\n".join(growth_lines(found.growth))
     return f"Has not settled after {counted(found.generations, 'generation')}"
 
 

@@ -15,13 +15,17 @@ from ..formats.drawing import TEXT_GRID, start_of
 from ..life.board import Board, generations
 from ..life.grid import Grid, Topology, parse_topology, positive, whole_number
 from ..life.rule import LIFE, Rule
-from ..life.start import Cells, Displacement, Start, bounds, history, settle, until_repeat, window
+from ..life.runner import ANY_POPULATION, Runner
+from ..life.start import Cells, Displacement, Start, bounds, digest_of, settle, window
 from ..life.transitions import RuleRange
-from ..patterns.ash import Ash, Running, run_out
+from ..patterns.ash import Ash
+from ..patterns.endings import Running, run_out
+from ..patterns.engines import Growth
 from ..patterns.ids import EMPTY, is_id, prefix_of
 from ..patterns.names import advice, code_and_rule, entries, id_of
 from ..patterns.pattern import Pattern
 from ..patterns.reached import MAX_VOLUME, apgcode_reached, displacement_as_given, pattern_reached
+from ..search.plane.runners import runner_for
 from .sources import ID, Source, Where, drawing_in
 
 _NO_RANGE = dict.fromkeys(RuleRange().record())
@@ -66,7 +70,7 @@ class Identification:
     catalogued: bool | None = None  # None if there is no catalogue, or no pattern to look for
     ash: Ash | None = None  # what a run on the plane has settled into
     ash_catalogued: tuple[Pattern, ...] | None = None  # those of its objects that are stored
-    growth: tuple[int, int] | None = None  # cells gained in generations, if it was stopped for that
+    growth: Growth | None = None  # of a run on the plane that keeps growing
     large_apgcode: str | None = None  # of a cycle that is too large to be made a pattern
 
     @property
@@ -125,7 +129,7 @@ class Identification:
                 }
                 for p, count in self.ash.objects.items()
             ],
-            "growth": self.growth and {"cells": self.growth[0], "generations": self.growth[1]},
+            "growth": self.growth and self.growth.record(),
             **(self.pattern.rule_range.record() if self.pattern else _NO_RANGE),
         }
 
@@ -145,7 +149,7 @@ def identify(
         max_generations = positive("max_generations", max_generations)
     drawing = drawing_in(source)
     start = start_of(drawing, rows, cols, topology, rule)
-    ending, ash, growth = run_out(start, max_generations, watch)
+    ending, ash, growth = run_out(start, runner_for(start.rule), max_generations, watch)
     pattern = pattern_reached(start, ending)
     if ending.period:
         outcome = Outcome.SETTLED if len(ending.cells) else Outcome.DIED_OUT
@@ -174,6 +178,17 @@ def identify(
 _LONGEST_ON_PLANE = 20_000
 
 log = logging.getLogger("lifecat")
+
+
+class EngineError(BadInputError):
+    """A pattern was asked for, but the source has engines, and this is their `growth`."""
+
+    def __init__(self, growth: Growth):
+        super().__init__(growth)
+        self.growth = growth
+
+    def __str__(self) -> str:
+        return "the pattern keeps growing, and so does not repeat; lifecat identify tells more"
 
 
 def lookup(
@@ -215,7 +230,9 @@ def lookup(
 
 
 def _settled(start: Start) -> Pattern:
-    ending, *_ = run_out(start)
+    ending, _, growth = run_out(start, runner_for(start.rule))
+    if growth and growth.engines:
+        raise EngineError(growth)
     if pattern := pattern_reached(start, ending):
         if ending.transient:
             label = pattern.name or pattern.id
@@ -272,6 +289,8 @@ def _near(grid: Grid, pattern: Pattern) -> Grid:
 MAX_GROWTH = 1024
 """How many rows or columns a run on the plane may add to its first board."""
 
+_STRIDE = 16  # generations between checks of that
+
 
 def evolve(
     source: Source,
@@ -306,20 +325,29 @@ def run_of(start: Start, first: int, steps: int) -> Iterator[Board]:
     first = whole_number("first", first, 0, 1 << 62)
     if start.grid:
         return islice(generations(start.board, start.rule, start.grid.torus), first, steps + 1)
-    frame = bounds(_until_still(start, steps))
-    return (window(cells, *frame) for cells in islice(history(start), first, steps + 1))
+    runner = runner_for(start.rule)
+    frame = bounds(_until_still(start, runner, steps))
+    run = runner.history(runner.run(start.cells, first, ANY_POPULATION).cells)
+    return (window(cells, *frame) for cells in islice(run, max(steps + 1 - first, 0)))
 
 
-def _until_still(start: Start, steps: int) -> Iterator[Cells]:
-    """Generations 0 to `steps`, or until they are seen to repeat in place."""
-    most = max(start.board.shape) + MAX_GROWTH
-    for time, _, cells in islice(until_repeat(history(start)), steps + 1):
-        if time % 16 == 0 and max(bounds(iter([start.cells, cells]))[2]) > most:
+def _until_still(start: Start, runner: Runner, steps: int) -> Iterator[Cells]:
+    """The cells that live in generations 0 to `steps`, or until they repeat in place."""
+    most, seen = max(start.board.shape) + MAX_GROWTH, set()
+    cells = first = start.cells
+    yield first
+    for time in range(0, steps, _STRIDE):
+        stride = min(_STRIDE, steps - time)
+        cells, _, ever = runner.run(cells, stride, ANY_POPULATION, ever=True)
+        if stride == _STRIDE and max(bounds(iter([first, cells]))[2]) > most:
             raise BadInputError(
-                f"on the plane it spreads over more than {MAX_GROWTH} cells by generation {time}; "
-                "use fewer `steps`, or a grid with `rows` and `cols`"
+                f"on the plane it spreads over more than {MAX_GROWTH} cells by generation "
+                f"{time + stride}; use fewer `steps`, or a grid with `rows` and `cols`"
             )
-        yield cells
+        yield ever
+        if (digest := digest_of(cells)) in seen:
+            return
+        seen.add(digest)
 
 
 def random_board(rows: int, cols: int, seed: int) -> Board:

@@ -14,8 +14,16 @@ from ..figures import counted
 from ..life.run_lengths import on_one_line
 from ..patterns.ash import Ash
 from ..patterns.details import parts_of
+from ..patterns.engines import Engine, Growth
 from ..patterns.pattern import Pattern, with_smallest_start
-from ..patterns.wording import measured_facts, movement, origins_text, parts_text, type_of
+from ..patterns.wording import (
+    growth_lines,
+    measured_facts,
+    movement,
+    origins_text,
+    parts_text,
+    type_of,
+)
 from .options import (
     ANY_PATTERN,
     Cols,
@@ -29,7 +37,7 @@ from .options import (
     Topology,
     source_of,
 )
-from .output import Fact, presence, print_facts, print_phases, properties
+from .output import Fact, presence, print_facts, print_phases, print_side_by_side, properties
 from .progress import Meter
 
 _MOST_POPULATIONS = 32
@@ -47,6 +55,7 @@ def show(
     """Draw one pattern's phases, and list its properties. It need not be catalogued.
 
     Of a start that is no cycle, it shows the one that it settles into, unless a spaceship escapes.
+    Of one that grows, it shows each gun, puffer or rake.
 
     \b
     Examples:
@@ -59,9 +68,28 @@ def show(
         )
     if format is TableOrJson.JSON:
         print(json.dumps(found.record(), indent=2))
+    elif isinstance(found, Growth):
+        for n, engine in enumerate(found.engines):
+            print(end="\n" if n else "")
+            print_side_by_side({"": engine.board})
+            print_facts(_engine_facts(engine))
     else:
         print_phases(found.pattern)
         print_facts(_facts(found))
+
+
+def _engine_facts(engine: Engine) -> list[Fact]:
+    seen = engine.observed and f"not proved, but observed for {counted(engine.observed, 'period')}"
+    return [
+        ("name", engine.name),
+        ("type", engine.type),
+        ("rule", next(iter(engine.output)).rule),
+        ("period", engine.period),
+        ("speed", engine.speed),
+        ("output", parts_text(engine.output, ", ")),
+        ("goes on for ever", seen or "proved"),
+        ("catalogued", "no; engines are not stored"),
+    ]
 
 
 def _facts(found: "lifecat.Description") -> list[Fact]:
@@ -155,6 +183,8 @@ def identify(
     if found.ash and found.ash.objects and (found.ash.generation or not found.pattern):
         cells, objects = counted(found.ash.population, "cell"), parts_text(found.ash.objects, ", ")
         print(f"settles at generation {found.ash.generation:,} into {cells}: {objects}\n")
+    if found.growth and found.growth.engines:
+        print("\n".join(growth_lines(found.growth)), end="\n\n")
     if found.pattern:
         print_phases(found.pattern, most=4)
     print_facts(_findings(found))
@@ -180,6 +210,8 @@ def _findings(found: Identification) -> list[Fact]:
         facts += [("id", None if found.apgcode else pattern.id), ("name", pattern.name)]
         facts += properties(pattern, parts_of(pattern))
         facts += [("works in", pattern.rule_range), ("catalogued", presence(found.catalogued))]
+    if found.growth:
+        facts.append(("name", found.growth.name))
     if found.ash and sum(found.ash.objects.values()) > 1:
         facts += _ash_facts(found.ash, found.ash_catalogued)
     return facts
@@ -204,8 +236,19 @@ def _ash_facts(ash: Ash, catalogued: tuple[Pattern, ...] | None) -> Iterator[Fac
 
 
 def show_running(meter: Meter, generation: int, population: int) -> None:
-    if generation % 64 == 63:
-        meter.show("Running", None, f"generation {generation + 1:,}, {counted(population, 'cell')}")
+    if generation and generation % 64 == 0:
+        meter.show("Running", None, f"generation {generation:,}, {counted(population, 'cell')}")
+
+
+def _growth_text(growth: Growth, after: str) -> str:
+    gain = f"{counted(growth.cells, 'cell')} every {counted(growth.generations, 'generation')}"
+    if growth.proved:
+        return f"it gains {gain} for ever, which is proved"
+    if not growth.engines:
+        return f"has not settled {after}: it gains {gain}, but no gun, puffer or rake was found"
+    if growth.rest_settled:
+        return f"has not settled {after}: it gains {gain}, which is not proved to go on"
+    return f"has not settled {after}, and the rest of the board may yet interfere"
 
 
 def _outcome(found: Identification) -> str:
@@ -216,8 +259,7 @@ def _outcome(found: Identification) -> str:
     if found.ash and found.outcome is Outcome.NOT_REPEATED:
         return "its objects never meet again, but the board has not repeated as a whole"
     if found.growth:
-        gain, period = counted(found.growth[0], "cell"), counted(found.growth[1], "generation")
-        return f"has not settled {after}: like a gun or a puffer, it gains {gain} every {period}"
+        return _growth_text(found.growth, after)
     unrepeated = f"has not repeated {after}"
     return {
         Outcome.SETTLED: f"a cycle of {cells} that is too large to describe",

@@ -14,8 +14,9 @@ from ..figures import counted, percent, percent_within
 from ..formats.writing import write_one_or_many
 from ..life.board import cropped
 from ..life.run_lengths import on_one_line, runs_in
-from ..patterns.ash import PLANE_GENERATIONS
 from ..patterns.details import off_the_seam
+from ..patterns.endings import PLANE_GENERATIONS
+from ..patterns.wording import engines_text
 from ..questions.fates import Cause, GridFates, PlaneFates
 from .messages import while_read
 from .options import Db, Jobs, OrPlane, Rule, Scheduler, Shown, Sides, TableOrJson, Yes
@@ -54,8 +55,11 @@ def print_plane_fates(catalogue: "lifecat.Catalogue", fates: PlaneFates, most: i
     if fates.unsettled:
         causes = (f"{n:,} {_CAUSES[cause]}" for cause, n in fates.causes.items() if n)
         print(f"\nUnsettled: {counted(fates.unsettled, 'start')} ({', '.join(causes)}).")
-        unsettled = ((cause, runs_in(rle)) for rle, cause in fates.unsettled_starts[:_MOST_STARTS])
-        print_table(("cause", "smallest starts"), unsettled)
+        unsettled = (
+            (each.cause, runs_in(each.rle), engines_text(fates.growth_of(each)))
+            for each in fates.unsettled_starts[:_MOST_STARTS]
+        )
+        print_table(("cause", "smallest starts", "engines"), unsettled)
     if fates.proves_spaceships:
         print(f"\nEvery spaceship that fits {fates.grid.size}, of any period, is now stored.")
     elif not fates.sample:

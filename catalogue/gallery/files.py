@@ -12,9 +12,10 @@ from typing import TextIO, TypeVar
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..figures import counted, percent
-from ..patterns.wording import origins_text
+from ..patterns.wording import engines_text, origins_text
 from ..questions.fates import Fates, FatesQuestion
 from ..questions.scope import Census
+from ..search.plane.runners import growth_of
 from .addresses import pattern_address, plane_address, playground_address
 from .pictures import caption, longest_lived, running, seed_of, standing, tag
 
@@ -69,6 +70,7 @@ class Site:
             "caption": caption,
             "command": _command_for,
             "counted": counted,
+            "engines": lambda start: engines_text(growth_of(start)),
             "glosses": glosses_for,
             "log": math.log,
             "longest_lived": longest_lived,

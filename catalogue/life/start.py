@@ -1,6 +1,6 @@
 """A single board on a grid or on the plane, how it evolves there, and when it repeats."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from hashlib import blake2b
@@ -19,7 +19,7 @@ Cells = NDArray[np.int64]
 """Live cells in reading order, each as row × 2²⁹ + column. Adding a cell translates them."""
 
 _ROW = 1 << 29
-_SQUARE = np.array([[i * _ROW + j] for i in (1, 0, -1) for j in (1, 0, -1)])
+SQUARE = np.array([[i * _ROW + j] for i in (1, 0, -1) for j in (1, 0, -1)])
 _BITS = np.arange(9)[:, None]  # of a cell, in the neighbourhood of each of its square
 
 
@@ -30,6 +30,11 @@ class Start:
     board: Board
     topology: Topology = Topology.PLANE
     rule: Rule = LIFE
+
+    @classmethod
+    def empty(cls, rule: Rule) -> "Start":
+        """The plane under a rule, for other cells to run on."""
+        return cls(np.zeros((0, 0), bool), rule=rule)
 
     @property
     def grid(self) -> Grid | None:
@@ -53,20 +58,34 @@ def cell_at(row: int, col: int) -> int:
     return row * _ROW + col
 
 
+def union(boards: Sequence[Cells]) -> Cells:
+    """`np.unique` gives the same, but takes many times as long."""
+    cells = np.sort(np.concatenate(boards))
+    return cells[np.diff(cells, prepend=cells[:1] - 1) > 0]
+
+
+def among(cells: Cells, board: Cells) -> NDArray[np.bool_]:
+    """Which of the cells are on the board."""
+    return np.asarray(board.searchsorted(cells, "right") > board.searchsorted(cells))
+
+
 def clusters(cells: Cells, reach: int) -> NDArray[np.intp]:
-    """A label for each cell, shared by those that chains of steps of at most `reach` join."""
-    steps = [
-        cell_at(i, j) for i in range(reach + 1) for j in range(-reach, reach + 1) if (i, j) > (0, 0)
-    ]
-    wanted = cells + np.array(steps)[:, None]
-    found = cells.searchsorted(wanted).clip(max=len(cells) - 1)
-    there = cells[found] == wanted
-    ends, labels = np.array([there.nonzero()[1], found[there]]), np.arange(len(cells))
+    """A label for each cell, shared by those that chains of steps of at most `reach` join.
+
+    The cells of each row are first joined into strips, and then each strip to those below it.
+    """
+    begins = np.diff(cells, prepend=cells[:1] - _ROW) > reach
+    lefts, rights = cells[begins], cells[np.roll(begins, -1)]
+    below, labels = np.arange(1, reach + 1)[:, None] * _ROW, np.arange(len(lefts))
+    firsts = rights.searchsorted(lefts + below - reach).ravel()
+    counts = lefts.searchsorted(rights + below + reach, "right").ravel() - firsts
+    lower = np.arange(counts.sum()) + np.repeat(firsts + counts - counts.cumsum(), counts)
+    ends = np.array([np.repeat(np.tile(labels, reach), counts), lower])
     while (ends := labels[ends][:, labels[ends[0]] != labels[ends[1]]]).size:
         np.minimum.at(labels, ends.max(axis=0), ends.min(axis=0))
         while (labels != labels[labels]).any():
             labels = labels[labels]
-    return labels
+    return np.asarray(labels[begins.cumsum() - 1])
 
 
 def history(start: Start, cells: Cells | None = None) -> Iterator[Cells]:
@@ -78,15 +97,17 @@ def history(start: Start, cells: Cells | None = None) -> Iterator[Cells]:
     while True:
         yield cells
         marks = _marks(cells, start)
-        marks.sort()
+        marks.sort(kind="stable")  # It gains from the nine runs that are in order already.
         touched = marks >> 4
-        firsts = np.flatnonzero(touched != np.concatenate((touched[:1] - 1, touched[:-1])))
-        cells = touched[firsts[start.rule.table[np.add.reduceat(1 << (marks & 15), firsts)]]]
+        lasts = np.flatnonzero(touched != np.concatenate((touched[1:], touched[-1:] + 1)))
+        neighbourhoods = (1 << (marks & 15)).cumsum().take(lasts)
+        neighbourhoods[1:] -= neighbourhoods[:-1].copy()
+        cells = touched.take(lasts[start.rule.table.take(neighbourhoods)])
 
 
 def _marks(cells: Cells, start: Start) -> Cells:
     """For each cell around a live one: 16 × that cell + the bit that its neighbourhood gains."""
-    around, inside = cells + _SQUARE, None
+    around, inside = cells + SQUARE, None
     if start.topology is not Topology.PLANE:
         (row, col), (rows, cols) = places(around), start.board.shape
         if start.topology is Topology.TORUS:

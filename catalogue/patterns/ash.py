@@ -9,46 +9,26 @@ some earlier generations, the *lead*, count too: they join a spark to the ship t
 """
 
 import math
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
-from itertools import combinations, islice
+from itertools import combinations
 from typing import Any
 
 import numpy as np
-from more_itertools import chunked
-from numpy.typing import NDArray
+from more_itertools import map_reduce
 
-from ..life.start import (
-    Cells,
-    Ending,
-    Start,
-    bounds,
-    cell_at,
-    clusters,
-    digest_of,
-    grouped,
-    history,
-    places,
-    settle,
-)
+from ..life.runner import Populations, Runner
+from ..life.start import Cells, cell_at, clusters, grouped, places, union
 from .details import parts_of
+from .fleets import APART, Fleet, may_meet
 from .pattern import Pattern
-from .reached import Recurring, frame_of, object_of
+from .reached import Recurring, object_of
 
-PLANE_GENERATIONS, GRID_GENERATIONS = 30_000, 20_000
-GROWTH_CHECKS = 5_000  # generations between looks for a gun or a puffer
-LONGEST_PART = 2_048  # the period of any part that is sought in a cycle too large to describe
+LONGEST_PART = 2_048  # the longest period that is sought in a part of the board
 LEAD = 0.25  # as a share of the generations that are looked at
-_APART = 2
-
-Running = Callable[[int, int], None]
-"""Told each generation's number and population."""
-
-Placed = tuple[Recurring, int]
-"""An object, and the cell where its first one is."""
+COMMON_PERIOD = 4  # Most objects come back within this.
 
 
 @dataclass(frozen=True)
@@ -64,178 +44,85 @@ class Ash:
         return {"generation": self.generation, "population": self.population, "objects": objects}
 
 
-class AshFinder:
-    """Is shown each generation of a run, and now and then looks whether it has settled."""
+@dataclass(frozen=True, eq=False)
+class Objects:
+    """Clusters that each run as they do alone. Each time is counted from when they were found."""
 
-    def __init__(self, start: Start):
-        self._start, self._due, self._digests = start, 16, list[bytes]()
-        self.populations: list[int] = []
-        self.ash: Ash | None = None
-        self.scatters = False  # its objects fly apart, so that the whole board never recurs
+    places: dict[Recurring, Cells]  # where the first cell of each one was then
 
-    def see(self, now: int, cells: Cells) -> None:
-        self.populations.append(len(cells))
-        self._digests.append(digest_of(cells))
-        if now >= self._due:
-            self._due = now + 16 + now // 4
-            self.look(now, cells)
-
-    def look(self, now: int, cells: Cells, period: int = 0) -> None:
-        """Give the `period` if the whole board recurs. If not, longer ones count as it runs on."""
-        if self.ash:
-            return
-        window, digests = period or 16 << (now // 256).bit_length(), self._digests[:now]
-        ever = cells
-        for lead in chunked(islice(history(self._start, cells), int(LEAD * window) + 1), 16):
-            digests += map(digest_of, lead)
-            ever, cells = _union([ever, *lead]), lead[-1]
-        placed = _objects(self._start, cells, ever, window)
-        if placed is None and period and (whole := object_of(cells, self._start.rule, period)):
-            placed = [(whole, int(cells[0]))]  # A spark may outlive any lead.
-        if placed is None:
-            return
-        counts = Counter[Pattern]()
-        for each, number in Counter(each for each, _ in placed).items():
-            if not each.pattern:
-                return  # too large to describe
-            for part in parts_of(each.pattern):
-                counts[part] += number
-        since = last = len(digests) - 1
-        at = _predictor(placed)
-        while since and digest_of(at(since - 1 - last)) == digests[since - 1]:
-            since -= 1
-        if since > now:
-            return
-        ranked = sorted(counts.items(), key=lambda x: (-x[1], not x[0].name, x[0].name or x[0].id))
-        self.ash = Ash(since, len(at(since - last)), dict(ranked))
-        self.scatters = len({_velocity(each) for each, _ in placed}) > 1
-
-
-def run_out(
-    start: Start, limit: int | None = None, watch: Running = lambda *_: None
-) -> tuple[Ending, Ash | None, tuple[int, int] | None]:
-    """Where it stopped, its ash, and any steady growth that it was given up for."""
-    finder, growth, areas = None if start.grid else AshFinder(start), None, [0]
-
-    def enough(now: int, cells: Cells) -> bool:
-        nonlocal growth
-        watch(now, len(cells))
-        if not finder:
-            return False
-        finder.see(now, cells)
-        if not limit and now % (GROWTH_CHECKS // 2) == 0:
-            areas.append(math.prod(bounds(iter([cells]))[2]))
-            # A stream that has yet to pass all the rest may still be eaten.
-            if now >= GROWTH_CHECKS and areas[-1] > areas[-2]:
-                growth = steady_growth(finder.populations)
-        return finder.scatters or bool(growth)
-
-    ending = settle(start, limit or (PLANE_GENERATIONS if finder else GRID_GENERATIONS), enough)
-    if finder and not (ending.exploded or growth):
-        period = ending.period or 0
-        if period > LONGEST_PART and not frame_of(start, ending.cells, period):
-            period = LONGEST_PART
-        finder.look(ending.generations, ending.cells, period)
-    return ending, finder.ash if finder else None, growth
-
-
-def _union(generations: list[Cells]) -> Cells:
-    return np.unique(np.concatenate(generations))
-
-
-def _objects(start: Start, cells: Cells, ever: Cells, window: int) -> list[Placed] | None:
-    """The clusters, if they are sure to go on for ever as they would alone. `ever` is the lead."""
-    if not len(cells):
-        return []
-    for some in chunked(islice(history(start, cells), window + 1), 16):
-        ever = _union([ever, *some])
-    placed, labels = [], clusters(ever, _APART)[ever.searchsorted(cells)]
-    for cluster in sorted(grouped(cells, labels), key=len, reverse=True):
-        if not (each := object_of(cluster, start.rule, window)):
-            return None
-        placed.append((each, int(cluster[0])))
-    fleets = defaultdict[tuple[Fraction, ...], list[Placed]](list)
-    for each, cell in placed:
-        fleets[_velocity(each)].append((each, cell))
-    # What stands still has shown all its cells. Ships that fly together must have shown each other
-    # every pair of their phases.
-    if any(
-        math.lcm(*(len(x.phases) for x, _ in fleet)) > window
-        for v, fleet in fleets.items()
-        if any(v)
-    ):
-        return None
-    boxes = {velocity: _boxes(fleet) for velocity, fleet in fleets.items()}
-    for (one, ours), (other, theirs) in combinations(boxes.items(), 2):
-        if _may_meet(ours, theirs, np.array(one, float) - np.array(other, float)):
-            return None
-    return placed
-
-
-@lru_cache(maxsize=1 << 12)
-def _velocity(each: Recurring) -> tuple[Fraction, ...]:
-    return tuple(Fraction(length, len(each.phases)) for length in each.move)
-
-
-@lru_cache(maxsize=1 << 12)
-def _box(each: Recurring) -> NDArray[np.float64]:
-    """The least and the greatest row and column of any phase, seen by one who flies with it."""
-    velocity = np.array(_velocity(each), float)
-    seen = np.vstack(
-        [np.transpose(places(x)) - time * velocity for time, x in enumerate(each.phases)]
-    )
-    return np.array([seen.min(axis=0), seen.max(axis=0)])
-
-
-def _boxes(fleet: list[Placed]) -> NDArray[np.float64]:
-    """Each with a margin, so that boxes that do not overlap share no neighbour."""
-    corners = np.transpose(places(np.array([cell for _, cell in fleet])))
-    margin = np.array([[-1], [1]]) * (_APART / 2 + 0.01)
-    return np.asarray(np.array([_box(each) for each, _ in fleet]) + corners[:, None] + margin)
-
-
-def _may_meet(
-    ours: NDArray[np.float64], theirs: NDArray[np.float64], velocity: NDArray[np.float64]
-) -> bool:
-    """Whether any of our boxes, moving like this, ever overlaps one of theirs."""
-    across = np.array([velocity[1], -velocity[0]])
-
-    def lanes(boxes: NDArray[np.float64]) -> NDArray[np.float64]:
-        return np.asarray(np.sort(boxes * across, axis=1).sum(axis=2))
-
-    theirs = theirs[lanes(theirs)[:, 0].argsort()]
-    starts, widest = lanes(theirs)[:, 0], np.diff(lanes(theirs)).max()
-    for (low, high), (first, last) in zip(ours, lanes(ours), strict=True):
-        near = theirs[slice(*starts.searchsorted([first - widest, last]))]
-        with np.errstate(divide="ignore", invalid="ignore"):
-            times = np.sort(np.stack([near[:, 0] - high, near[:, 1] - low]) / velocity, axis=0)
-        if (np.maximum(times[0].max(axis=1), 0) <= times[1].min(axis=1)).any():
-            return True
-    return False
-
-
-def _predictor(placed: list[Placed]) -> Callable[[int], Cells]:
-    """The cells so many generations later, or earlier, had the objects always been there."""
-    origins = defaultdict[Recurring, list[int]](list)
-    for each, cell in placed:
-        origins[each].append(cell)
-    columns = {each: np.array(cells)[:, None] for each, cells in origins.items()}
-
-    def at(time: int) -> Cells:
+    def at(self, time: int) -> Cells:
+        """The cells so many generations later, or earlier, had the objects always been there."""
         every = [np.zeros(0, np.int64)]
-        for each, cells in columns.items():
-            periods, phase = divmod(time, len(each.phases))
-            every.append((cells + each.phases[phase] + periods * cell_at(*each.move)).ravel())
+        for each, cells in self.places.items():
+            periods, phase = divmod(time, each.period)
+            moved = each.phases[phase] + periods * cell_at(*each.move)
+            every.append((cells[:, None] + moved).ravel())
         return np.sort(np.concatenate(every))
 
-    return at
+    def populations(self, times: Populations) -> Populations:
+        total = np.zeros_like(times)
+        for each, cells in self.places.items():
+            total += len(cells) * np.array([len(x) for x in each.phases])[times % each.period]
+        return total
+
+    def fleets(self, time: int = 0) -> list[Fleet]:
+        fleets = []
+        for velocity, kinds in map_reduce(self.places, lambda each: each.velocity).items():
+            outlines = [x.outline + np.transpose(places(self.places[x]))[:, None] for x in kinds]
+            periods = np.repeat([each.period for each in kinds], list(map(len, outlines)))
+            flown = time * np.array(velocity, float)
+            fleets.append(Fleet((velocity,), np.concatenate(outlines) + flown, periods))
+        return fleets
+
+    def stay_apart(self, time: int = 0) -> bool:
+        """Whether no two with different velocities come near, from this time on."""
+        return not any(may_meet(*pair).size for pair in combinations(self.fleets(time), 2))
+
+    def counted(self) -> dict[Pattern, int] | None:
+        """The single objects, the commonest first; None if a cluster is too large to describe."""
+        counts = Counter[Pattern]()
+        for each, cells in self.places.items():
+            if not each.pattern:
+                return None
+            for part in parts_of(each.pattern):
+                counts[part] += len(cells)
+        return dict(
+            sorted(counts.items(), key=lambda x: (-x[1], not x[0].name, x[0].name or x[0].id))
+        )
+
+    @classmethod
+    def of(cls, placed: Iterable[tuple[Recurring, int]]) -> "Objects":
+        return cls(dict(map_reduce(placed, lambda x: x[0], lambda x: x[1], np.array)))
 
 
-def steady_growth(populations: list[int]) -> tuple[int, int] | None:
-    """The cells gained, and in how many generations, if the later half of a run gained just so."""
-    recent = np.array(populations[len(populations) // 2 :])
-    for period in range(1, len(recent) // 4):
-        gains = recent[period:] - recent[:-period]
-        if gains[0] > 0 and (gains == gains[0]).all():
-            return int(gains[0]), period
-    return None
+def independent(runner: Runner, cells: Cells, window: int, *lead: Cells) -> Iterator[Cells]:
+    """Clusters that run as they would alone for so many generations, the largest first."""
+    if len(cells):
+        ever = union([*lead, runner.run(cells, window, ever=True).ever])
+        labels = clusters(ever, APART)[ever.searchsorted(cells)]
+        yield from sorted(grouped(cells, labels), key=len, reverse=True)
+
+
+def objects_in(runner: Runner, cells: Cells, window: int, lead: int = 0) -> Objects | None:
+    """The clusters after the lead, if they are sure to go on for ever as they would alone."""
+    cells, _, earlier = runner.run(cells, lead, ever=True)
+    placed = []
+    for cluster in independent(runner, cells, window, earlier):
+        each = object_of(cluster, runner.rule, min(window, COMMON_PERIOD))
+        if not (each := each or _slow_object(runner, (cluster - cluster[0]).tobytes(), window)):
+            return None
+        placed.append((each, int(cluster[0])))
+    objects = Objects.of(placed)
+    # What stands still has shown all its cells. Ships that fly together must have shown each other
+    # every pair of their phases.
+    flying = (fleet for fleet in objects.fleets() if any(fleet.velocities[0]))
+    shown = all(math.lcm(*set(fleet.periods.tolist())) <= window for fleet in flying)
+    return objects if shown and objects.stay_apart() else None
+
+
+@lru_cache(maxsize=1 << 8)
+def _slow_object(runner: Runner, data: bytes, longest: int) -> Recurring | None:
+    """The runner tries it first, since it is the quicker to find that a cluster is no object."""
+    cells = np.frombuffer(data, np.int64)
+    period = runner.period_of(cells, longest)
+    return object_of(cells, runner.rule, period) if period else None

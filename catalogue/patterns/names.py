@@ -127,6 +127,13 @@ def starts() -> dict[str, tuple[str, str]]:
     }
 
 
+@cache
+def engine_names() -> dict[str, str]:
+    """By the signatures of their cores."""
+    lines = files(__package__).joinpath("engines.tsv").read_text("utf-8").splitlines()
+    return {signature: name for name, signature in (line.split("\t") for line in lines[1:])}
+
+
 _WITHOUT_CELLS = {
     r"yl\d+_\w*": "a pattern that grows for ever, such as a puffer or a gun",
     r"ov_[spq]\d+": "an object too large for it to encode",

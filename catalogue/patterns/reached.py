@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from fractions import Fraction
 from functools import cached_property, lru_cache
 from itertools import islice
 
@@ -24,6 +25,7 @@ from ..life.start import (
 )
 from ..life.symmetry import directions
 from .canonical import pattern_of, spaceship_of
+from .fleets import Points, Velocity, outline_of
 from .ids import decode, least_code, pattern_id
 from .names import named
 from .pattern import Pattern
@@ -36,8 +38,6 @@ MAX_TORUS_WORK = 1 << 31
 
 MAX_CODED_VOLUME = 1 << 31
 """The most that period × the area of any phase may be for an apgcode, which takes only time."""
-
-_NOTHING = np.zeros((0, 0), bool)
 
 
 def pattern_reached(start: Start, ending: Ending) -> Pattern | None:
@@ -129,14 +129,26 @@ class Recurring:
     cells: Cells
     move: tuple[int, int]  # down and across, in a period
 
+    @property
+    def period(self) -> int:
+        return self.ending.generations
+
+    @cached_property
+    def velocity(self) -> Velocity:
+        return Fraction(self.move[0], self.period), Fraction(self.move[1], self.period)
+
+    @cached_property
+    def outline(self) -> Points:
+        return outline_of(self.phases, self.velocity)
+
     @cached_property
     def phases(self) -> list[Cells]:
-        run = history(Start(_NOTHING, rule=self.rule), self.cells)
-        return list(islice(run, self.ending.period))
+        run = history(Start.empty(self.rule), self.cells)
+        return list(islice(run, self.period))
 
     @cached_property
     def pattern(self) -> Pattern | None:
-        return pattern_reached(Start(_NOTHING, rule=self.rule), self.ending)
+        return pattern_reached(Start.empty(self.rule), self.ending)
 
 
 def object_of(cells: Cells, rule: Rule, longest: int) -> Recurring | None:
@@ -146,7 +158,7 @@ def object_of(cells: Cells, rule: Rule, longest: int) -> Recurring | None:
 
 @lru_cache(maxsize=1 << 12)
 def _object_of(data: bytes, rule: Rule, longest: int) -> Recurring | None:
-    cells, start = np.frombuffer(data, np.int64), Start(_NOTHING, rule=rule)
+    cells, start = np.frombuffer(data, np.int64), Start.empty(rule)
     ending = settle(start, longest, first=cells)
     if ending.transient != 0:
         return None

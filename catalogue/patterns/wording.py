@@ -10,6 +10,7 @@ from ..life.grid import offsets, wall_names
 from ..life.rule import LIFE
 from ..life.start import Displacement
 from .details import Details
+from .engines import Engine, Growth
 from .pattern import Origin, Pattern
 
 _ORIGINS = {
@@ -18,6 +19,7 @@ _ORIGINS = {
     Origin.START: "a start on the plane",
     Origin.ADD: "lifecat add",
 }
+_VOWEL = re.compile("[aeioAEIO]|[HLM][A-Z]")  # as it is spoken, so an eater and an LWSS
 
 
 def facts_of(p: Pattern) -> dict[str, str]:
@@ -85,6 +87,41 @@ def introduction(p: Pattern) -> str:
         + (f" under {p.rule.label}" if p.rule != LIFE else "")
         + (f": it moves {movement(p.displacement)}." if p.displacement else ".")
     )
+
+
+def engine_text(engine: Engine) -> str:
+    """Such as "A gun of period 30, which emits a glider"."""
+    left = {p: count for p, count in engine.output.items() if not p.spaceship}
+    emitted = {p: count for p, count in engine.output.items() if p.spaceship}
+    deeds = [f"{verb} {_listed(x)}" for verb, x in (("leaves", left), ("emits", emitted)) if x]
+    speed = f", {engine.speed}" if engine.speed else ""
+    return f"A {engine.type} of period {engine.period:,}{speed}, which {', and '.join(deeds)}"
+
+
+def _listed(objects: Mapping[Pattern, int]) -> str:
+    """Such as "2 blocks, a boat and xs9_31ego". Ids take no article."""
+    items = [
+        item if re.match(r"\d|\w+_", item) else f"{'an' if _VOWEL.match(item) else 'a'} {item}"
+        for item in parts_text(objects, "\n").splitlines()
+    ]
+    return " and ".join(filter(None, (", ".join(items[:-1]), items[-1])))
+
+
+def growth_lines(growth: Growth) -> list[str]:
+    """A line for each engine, which says what is known of its future; or else how it grows."""
+    lines = [
+        engine_text(engine)
+        + (f", as observed for {counted(engine.observed, 'period')}" if engine.observed else "")
+        for engine in growth.engines
+    ]
+    cells, time = counted(growth.cells, "cell"), counted(growth.generations, "generation")
+    return lines or [f"Gains {cells} every {time}"]
+
+
+def engines_text(growth: Growth | None) -> str | None:
+    """Such as "Gosper glider gun + rake of period 20"."""
+    engines = growth.engines if growth else ()
+    return " + ".join(x.name or f"{x.type} of period {x.period:,}" for x in engines) or None
 
 
 def movement(displacement: Displacement | None) -> str | None:

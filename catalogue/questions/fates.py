@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
 from functools import cache
@@ -14,6 +14,7 @@ from ..life.board import Board, cropped
 from ..life.grid import Box, Grid, Place
 from ..life.run_lengths import board_on, rle_of_board, rle_on
 from ..patterns.columns import Row
+from ..patterns.engines import Growth
 from .filter import Range
 from .scope import Question, Scope
 
@@ -222,7 +223,7 @@ MOST_LONGEST, MOST_UNSETTLED = 10, 100
 class Cause(StrEnum):
     """Why a start was given up."""
 
-    GROWTH = "growth"  # It gains cells steadily, as a gun or a puffer does.
+    GROWTH = "growth"  # It has an engine, or gains cells steadily in some other way.
     EXPLODED = "exploded"
     LIMIT = "limit"
 
@@ -312,6 +313,10 @@ class PlaneFates(Fates):
     lingering: int  # those of them that still fitted the box at the limit
     longest_starts: tuple[LongLived, ...]  # the longest first
     unsettled_starts: tuple[Unsettled, ...]  # the smallest first
+    # The store keeps no engines, so whoever answers a question gives a way to run a start again.
+    growth_of: Callable[[Unsettled], Growth | None] = field(
+        default=lambda _: None, compare=False, repr=False
+    )
 
     ends = basins = gardens_of_eden = smallest_garden_rle = None  # as in the JSON
 
@@ -345,7 +350,10 @@ class PlaneFates(Fates):
             "objects": self.objects,
             "smallest_starts": self.smallest_starts,
             "longest_starts": [each._asdict() for each in self.longest_starts],
-            "unsettled_starts": [each._asdict() for each in self.unsettled_starts],
+            "unsettled_starts": [
+                each._asdict() | {"growth": (growth := self.growth_of(each)) and growth.record()}
+                for each in self.unsettled_starts
+            ],
             "causes": self.causes,
             "proves_spaceships": self.proves_spaceships,
         }

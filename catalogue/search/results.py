@@ -16,7 +16,6 @@ from ..life.grid import Box, Grid, Plane
 from ..life.rule import Rule
 from ..life.start import Start, cycle_through, settle
 from ..life.symmetry import groups_on, members, oriented
-from ..patterns.ash import run_out
 from ..patterns.canonical import pattern_of
 from ..patterns.columns import Columns
 from ..patterns.pattern import Origin, Pattern
@@ -31,6 +30,7 @@ from ..run.driver import Work
 from ..store import censuses, counts, fates, origins, patterns, plane, populations
 from ..store.database import Database
 from ..store.rechecking import remove_faulty
+from .plane.runners import fate_of, growth_of
 
 # Random boards, and the patterns that they settle into. Plain NumPy: nothing of the search.
 
@@ -305,7 +305,7 @@ class _PlaneFates(_RunsOfStarts):
         return {"complete": True}
 
     def answer(self, db: Connection, question: FatesQuestion, *_: object) -> PlaneFates:
-        return plane.get(db, question)
+        return replace(plane.get(db, question), growth_of=growth_of)
 
     def faults(self, db: Connection, question: FatesQuestion, *_: object) -> Iterator[str]:
         """The longest-lived start and that of the rarest object are run again, as by `identify`."""
@@ -321,11 +321,11 @@ class _PlaneFates(_RunsOfStarts):
             yield "its notable starts are missing"
             return
         if own.longest_transient:
-            ash = run_out(_start_in(own.longest_rle))[1]
+            ash = fate_of(own.longest_rle)[1]
             if not ash or ash.generation != own.longest_transient:
                 yield f"its longest-lived start does not settle at {own.longest_transient}"
         for id, rle in own.smallest_starts.items():
-            ash = run_out(_start_in(rle))[1]
+            ash = fate_of(rle)[1]
             if not ash or id not in (pattern.id for pattern in ash.objects):
                 yield f"the smallest start of {id} does not leave it"
 

@@ -44,7 +44,7 @@ async function tellEnd(end, grid) {
   const [after, cells] = [`After ${counted(end.generation, "generation")}`, counted(end.population, "cell")];
   if (end.unsettled) {
     const gain = end.growth && `${counted(end.growth.cells, "cell")} every ${counted(end.growth.period, "generation")}`;
-    const why = gain ? `Like a gun or a puffer, it gains ${gain}.` : "The playground stops here; lifecat identify tells more.";
+    const why = gain ? `Like a gun, a puffer or a rake, it gains ${gain}. lifecat identify tells more.` : "The playground stops here; lifecat identify tells more.";
     return told([`${after} it has ${cells}, and has not settled.`], why);
   }
   const index = await load("index");

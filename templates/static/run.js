@@ -3,7 +3,7 @@
 
 const MOST_GENERATIONS = { plane: 30000, bounded: 100000, torus: 100000 };
 const MOST_CELLS_NAMED = 3e6; // dead ones included, over the phases of a cycle
-const GROWTH_CHECKS = 2500; // generations between looks for a gun or a puffer
+const GROWTH_CHECKS = 2500; // generations between looks for steady growth
 const LONGEST_OBJECT = 256; // the longest period that is sought in the objects on a grid
 
 /** A number of 53 bits that all but surely tells boards apart. */

@@ -113,7 +113,7 @@ def test_a_cycle_too_large_to_describe_still_has_its_period():
 def test_a_cycle_too_large_to_describe_still_has_its_apgcode(name, monkeypatch):
     pattern = lookup(name)
     monkeypatch.setattr("lifecat.patterns.reached.MAX_VOLUME", 1)
-    monkeypatch.setattr("lifecat.patterns.ash.AshFinder.look", lambda *_: None)
+    monkeypatch.setattr("lifecat.patterns.ash.Objects.counted", lambda _: None)
     found = identify(pattern.first_phases(2)[-1].T)
     assert (found.pattern, found.apgcode) == (None, pattern.id)
 

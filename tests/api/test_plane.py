@@ -5,6 +5,7 @@ import math
 import shutil
 from collections import Counter
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -70,10 +71,21 @@ def test_the_golden_spaceships_are_proved_with_no_period(line, filled):
         assert (ships, catalogue.coverage(**box).complete) == (line["ships"], True)
 
 
-def test_a_ship_whose_spark_dies_far_behind_it_is_counted(db):
-    fates = _fates(db, 4, 5, rule="B2n3-q/S23-a4i")
+def test_a_ship_whose_spark_dies_far_behind_it_is_counted_and_puffers_are_named(db, tmp_path):
+    rule = "B2n3-q/S23-a4i"
+    fates = _fates(db, 4, 5, rule=rule)
     assert (fates.all_objects, fates.objects["xq16_3tje4"]) == (332_656, 7084)
     assert fates.causes == {"growth": 54, "exploded": 0, "limit": 0}
+
+    smallest = replace(fates, unsettled_starts=fates.unsettled_starts[:1])
+    (listed,) = smallest.record()["unsettled_starts"]
+    assert listed["growth"] == identify(listed["rle"]).record()["growth"]
+    assert listed["growth"]["engines"][0]["type"] == "puffer"
+    box = "--rows", 4, "--cols", 5, *PLANE, "--rule", rule, "--db", db
+    assert "  puffer of period 24" in lifecat("fates", *box).stdout
+    lifecat("gallery", *box, "--period", 16, "--out", tmp_path / "site")
+    (page,) = (tmp_path / "site").glob("*/plane-fates-4x5.html")
+    assert "<span>puffer of period 24" in page.read_text("utf-8")
 
 
 def test_an_upgrade_drops_only_the_fates_that_may_have_missed_a_ship(db, caplog):
@@ -82,6 +94,17 @@ def test_an_upgrade_drops_only_the_fates_that_may_have_missed_a_ship(db, caplog)
         assert catalogue.estimate_fates(2, 3, topology="plane") == []
         assert catalogue.estimate_fates(4, 5, topology="plane", rule="B2n3-q/S23-a4i") != []
     assert "4×5 on the plane under 'B2n3-q/S23-a4i'" in caplog.text
+    assert _faults(db) == []
+
+
+def test_an_upgrade_drops_only_the_fates_that_may_have_missed_an_engine(db, caplog):
+    """The schema is as it was, so it is enough to put the revision back."""
+    assert _fates(db, 2, 2, rule="B2/S").causes["exploded"] and not _fates(db, 2, 3).unsettled
+    execute(db, "UPDATE alembic_version SET version_num = '0010'")
+    with Catalogue(db) as catalogue:
+        assert catalogue.estimate_fates(2, 3, topology="plane") == []
+        assert catalogue.estimate_fates(2, 2, topology="plane", rule="B2/S") != []
+    assert "2×2 on the plane under 'B2/S'" in caplog.text
     assert _faults(db) == []
 
 

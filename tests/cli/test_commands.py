@@ -153,6 +153,7 @@ def test_a_terminal_without_unicode_gets_plain_pictures(small_grids):
     [
         ("query", "sqlalchemy", {"numba", "alembic", "distributed", "jinja2", "PIL"}),
         ("evolve glider", "numpy", {"numba", "sqlalchemy"}),
+        ("identify gosper-gun", "numpy", {"numba"}),
         ("-h", "typer", {"numba", "sqlalchemy"}),
     ],
 )

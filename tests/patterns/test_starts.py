@@ -34,6 +34,9 @@ GROWING = {  # the cells at first, and the cells that it gains in so many genera
     "blinker puffer": (37, 3, 8),
     "space rake": (65, 5, 20),
     "puffer train": (22, 3 * 440, 3 * 140),  # Its oldest debris has period 3.
+    "B-52 bomber": (85, 10, 104),
+    "block-laying switch engine": (43, 32, 288),
+    "glider-producing switch engine": (123, 59, 384),
     "Noah's ark": (16, 560, 1344),
 }
 
@@ -54,8 +57,8 @@ def test_every_start_has_its_figures():
 def test_a_start_settles_when_and_as_it_is_known_to(name, tmp_path):
     first, generation, last = SETTLING[name]
     assert populations(name, generation, generation, tmp_path) == [first, last]
-    if generation < 2000:  # Longer runs take seconds.
-        assert identify(name).ash.generation == generation
+    ash = identify(name).ash
+    assert (ash.generation, ash.population) == (generation, last)
 
 
 @pytest.mark.parametrize("name", GROWING)

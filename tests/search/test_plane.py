@@ -19,7 +19,7 @@ from lifecat.search.plane.starts import chosen
 from lifecat.search.plane.tally import ashes_of, start_in
 
 RULES = "B3/S23", "B3/S2-i34q", "B2/S"
-_PATIENCE = 400  # generations of `identify`, which is slow
+_PATIENCE = 400  # generations of `identify`
 
 
 @pytest.fixture(scope="module")
@@ -130,9 +130,18 @@ def test_a_start_that_merges_with_an_earlier_one_is_not_run_again():
     assert follower._plane["now"] < 20
 
 
-def test_callahans_start_grows(followers):
-    board = read(b"3obo$o$3b2o$b2obo$obobo!").board
-    assert _fate(followers["B3/S23"], board, "B3/S23")[0] == End.GROWTH
+@pytest.mark.parametrize(
+    ("rle", "rule", "alone"),
+    [
+        ("3obo$o$3b2o$b2obo$obobo!", "B3/S23", True),  # Callahan's switch engine
+        ("4bo$2o$o2b2o$2b3o$2o!", "B3/S2-i34q", True),  # The gain of this gun depends on the phase.
+        ("b3o11b3o$o2bo10bo2bo$3bo4b3o6bo$3bo4bo2bo5bo$2bo4bo8bo!", "B3/S23", False),  # puffer 2
+    ],
+)
+def test_an_engine_grows_whether_or_not_the_kernel_can_tell_alone(followers, rle, rule, alone):
+    followed, box = _followed(followers[rule], read(rle.encode()).board, rule)
+    assert followed.ends[0] == (End.GROWTH if alone else End.UNDECIDED)
+    assert ashes_of(followed, box).ends[0] == End.GROWTH
 
 
 def test_the_tiles_that_spaceships_have_left_are_dropped_without_harm(followers):
@@ -145,15 +154,15 @@ def test_the_tiles_that_spaceships_have_left_are_dropped_without_harm(followers)
 
 
 @pytest.mark.parametrize(
-    ("length", "room", "end"), [(56, 0, End.LIMIT), (56, 30, End.LINGERS), (44, 0, End.UNDECIDED)]
+    ("length", "room", "end"), [(56, 0, End.LIMIT), (56, 30, End.LINGERS), (44, 0, End.RETURNS)]
 )
 def test_a_start_at_the_limit_lingers_only_if_it_still_fits_the_box(length, room, end):
     """Under 2×2, these rectangles have periods 32,766 and 4,094."""
     board, rule = np.pad(np.ones((2, length), bool), room), Grid(1, 1, rule="B36/S125").rule
-    assert _followed(Follower(rule), board, rule)[0].ends[0] == end
+    assert _fate(Follower(rule), board, rule)[0] == end
 
 
-def test_what_the_kernel_leaves_undecided_is_run_plainly(followers):
+def test_what_the_kernel_leaves_undecided_goes_to_identify(followers):
     followed, box = _followed(followers["B3/S23"], read(b"3o$bo!").board, "B3/S23")
     followed.ends[0], followed.transients[0] = End.UNDECIDED, 0
     ashes = ashes_of(followed, box)

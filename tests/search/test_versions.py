@@ -31,7 +31,7 @@ VERSIONS = {
     ObjectCount(Plane(), Scope(2, True, 20)): "1-d4a39b2d7ec0",
     FatesQuestion(Grid(4, 5)): "1-5dea016a349c",
     FatesQuestion(Grid(4, 5), sample=1000): "1-c4e6809e3084",
-    FatesQuestion(Box(4, 5)): "1-7cf088df444e",
+    FatesQuestion(Box(4, 5)): "1-e29f92cae567",
 }
 
 

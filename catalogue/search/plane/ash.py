@@ -13,10 +13,10 @@ import numpy as np
 from ...jit.compiling import i64, inlined, nonallocating, u64
 from ...jit.lanes import load, movemask, store
 from ...life.start import Cells
+from ...patterns.fleets import APART
 from .shapes import MOST_CELLS, Known, shape_of
-from .tiles import LOGGED, ROW, ROWS, Plane, clear, list_watched, locate, tile_at
+from .tiles import LOGGED, ROW, ROWS, Plane, clear, list_watched, locate, shell_sort, tile_at
 
-_APART = 2
 _MOST_SEEN = 1 << 20
 
 _PLACED = np.dtype([("shape", "i8"), ("origin", "i8")])  # where the first cell of its phase 0 was
@@ -40,7 +40,10 @@ Look = Any
 def is_certain(plane: Plane, window: int, look: Look, known: Known, spare: Plane) -> bool:
     """End a watch of so many generations. If the ash is certain, `look` has its clusters."""
     plane.watching, look.seen = False, list_watched(plane, look.marks)
-    if look.seen == _MOST_SEEN or not _all_recur(i64(_APART), window, look, known, spare):
+    if look.seen == _MOST_SEEN:
+        return False
+    shell_sort(look.marks[: look.seen])
+    if not _all_recur(i64(APART), window, look, known, spare):
         return False
     for i in range(look.count):
         move = known.shapes[look.placed[i].shape].move
@@ -158,8 +161,8 @@ def _may_meet(known: Known, one: Any, other: Any, window: int) -> bool:
         low, high, speed = _span(known, one, axis)
         other_low, other_high, other_speed = _span(known, other, axis)
         # With equal speeds these are infinite, and of one sign unless the spans overlap.
-        enters = (other_low - high - _APART - 0.001) / (speed - other_speed)
-        leaves = (other_high - low + _APART + 0.001) / (speed - other_speed)
+        enters = (other_low - high - APART - 0.001) / (speed - other_speed)
+        leaves = (other_high - low + APART + 0.001) / (speed - other_speed)
         earliest, latest = max(earliest, min(enters, leaves)), min(latest, max(enters, leaves))
     return earliest <= latest and earliest < math.inf
 

@@ -11,10 +11,11 @@ from ...jit.stopping import Flag, stop_flag
 from ...life.grid import Place
 from ...life.rule import Rule
 from ...life.start import MAX_POPULATION, Cells
-from ...patterns.ash import GROWTH_CHECKS, LEAD, LONGEST_PART, PLANE_GENERATIONS
+from ...patterns.ash import LEAD, LONGEST_PART
+from ...patterns.endings import GATHERS_PACE, GROWTH_CHECKS, PLANE_GENERATIONS
 from ..cycles import Words
 from .ash import LOOK, Look, fly_together, generation_of, is_certain, is_of_islands
-from .shapes import KNOWN, MOST_CELLS, Known, is_crowded, period_of
+from .shapes import KNOWN, MOST_CELLS, Known, is_crowded
 from .starts import Numbers
 from .tiles import (
     MIDDLE,
@@ -160,7 +161,7 @@ class End(IntEnum):
     EXPLODED = 3
     LIMIT = 4
     LINGERS = 5  # At the limit it still fits the box, so it may be a very slow spaceship.
-    UNDECIDED = 6  # It needs more room than the kernel has, and is left to `identify`.
+    UNDECIDED = 6  # The kernel leaves it to `identify`, which alone tells the two above.
 
 
 Outcome = tuple[End, int, int]
@@ -226,12 +227,6 @@ class Follower:
         ends, transients, sizes = out[:, :done]
         return Followed(starts[:done], ends, transients, sizes, clusters, shapes)
 
-    def populations(self, box: Place, start: Words, generations: int) -> list[int]:
-        """Those of a start's first generations, whether or not it has settled by then."""
-        self.follow(box, start[None], 1)
-        self._stepper(self._plane, max(generations - int(self._plane["now"]), 0))
-        return list(self._plane["populations"][:generations].tolist())
-
 
 @kernel("the search for fates on the plane")
 def _follow_all(
@@ -243,7 +238,7 @@ def _follow_all(
     while done < len(starts):
         stepped, memory.count = plane.stepped, 0
         begin(plane, look.cluster[: _list_start(starts[done], box, look.cluster)], MIDDLE)
-        end, time, size = _follow(work, box, clusters[listed:], stop)
+        end, time, size = _follow(work, clusters[listed:], stop)
         costly = plane.stepped > stepped + _COSTLY
         if costly and end in (End.SETTLED, End.EXPLODED) and time < GROWTH_CHECKS:
             remember(memory, end.value, time, clusters[listed : listed + size])
@@ -269,52 +264,37 @@ def _list_start(start: Words, box: Sides, cells: Cells) -> int:
 
 
 @nonallocating
-def _follow(work: Work, box: Sides, clusters: Numbers, stop: Flag) -> Outcome:
+def _follow(work: Work, clusters: Numbers, stop: Flag) -> Outcome:
     """Run the plane, and write the clusters of its ash.
 
     A population that repeats proves nothing, but it tells when to watch, and for how long. Each
-    watch that fails makes the next twice as long, and so does its lead. At the limit there is one
-    last and long one.
+    watch that fails makes the next twice as long, and so does its lead. A start that may be an
+    engine is undecided, unless its growth is so plain that `identify` would stop for that alone.
     """
     plane, spare, look, known, memory = work
-    began = window = lag = area = most = i64(0)
-    at_limit = End.LIMIT
-    while not is_set(stop):
+    began = window = lag = area = i64(0)
+    while plane.now < PLANE_GENERATIONS and not (is_set(stop) or known.overflowed):
         slot = _advance(plane, known, memory)
         now, populations = plane.now, plane.populations
         if slot >= 0:
             return _merged(memory, slot, now, clusters)
+        if is_full(plane):
+            break
         for time in range(now - _STRIDE, now + 1):
-            most = max(most, populations[time])
-        if most > MAX_POPULATION or is_full(plane):
-            if now > PLANE_GENERATIONS:
-                return at_limit, now, 0
-            return End.UNDECIDED if is_full(plane) else End.EXPLODED, now, 0
+            if populations[time] > MAX_POPULATION:
+                return End.EXPLODED if _gathers_pace(populations, time) else End.UNDECIDED, now, 0
 
-        if plane.watching and now == began + window:
-            if is_certain(plane, window, look, known, spare):
-                end, time, size = _settled(work, began, clusters)
-                if end == End.UNDECIDED or time <= PLANE_GENERATIONS:
-                    return end, time, size
-            if known.overflowed:
-                break
-            if now > PLANE_GENERATIONS:  # `identify` also notices if the whole board has recurred.
-                cells = look.marks[: list_alive(plane, look.marks)]
-                recurs = period_of(known, cells, PLANE_GENERATIONS, most, spare)
-                return End.UNDECIDED if recurs else at_limit, now, 0
+        watched = plane.watching and now == began + window
+        if watched and is_certain(plane, window, look, known, spare):
+            return _settled(work, began, clusters)
 
-        if now % (GROWTH_CHECKS // 2) == 0 and now <= PLANE_GENERATIONS and populations[now]:
+        if now % (GROWTH_CHECKS // 2) == 0 and populations[now]:
             top, left, bottom, right = extent_of(look.marks[: list_alive(plane, look.marks)])
-            height, width = bottom - top + 1, right - left + 1
-            if now >= GROWTH_CHECKS and height * width > area and _grows(populations, now):
+            before, area = area, (bottom - top + 1) * (right - left + 1)
+            if now >= GROWTH_CHECKS and area > before and _grows(populations, now):
                 return End.GROWTH, now, 0
-            area = height * width
-            fits = min(height, width) <= min(box) and max(height, width) <= max(box)
-            at_limit = End.LINGERS if fits else End.LIMIT
 
-        if now == PLANE_GENERATIONS:
-            began, window = _watch(plane, LONGEST_PART)
-        elif not plane.watching:
+        if not plane.watching:
             if not (lag and _repeats(populations, now, lag)):
                 lag, window = _lag_of(populations, now), 0
             if lag:
@@ -396,12 +376,19 @@ def _repeats(populations: Any, now: int, lag: int) -> bool:
 
 @nonallocating
 def _grows(populations: Any, now: int) -> bool:
-    """This is `steady_growth`: whether the later half of the run gains alike in some period."""
-    first = (now + 1) // 2
-    for period in range(1, (now + 1 - first) // 4):
-        time, gain = first, populations[first + period] - populations[first]
-        while time + period <= now and populations[time + period] - populations[time] == gain:
-            time += 1
-        if gain > 0 and time + period > now:
+    """This is `steady_growth`: whether each phase of some period gains alike in the later half."""
+    recent = populations[(now + 1) // 2 : now + 1]
+    for period in range(1, len(recent) // 4):
+        for time in range(len(recent) - 2 * period):
+            gain = recent[time + period] - recent[time]
+            if gain <= 0 or recent[time + 2 * period] - recent[time + period] != gain:
+                break
+        else:
             return True
     return False
+
+
+@inlined
+def _gathers_pace(populations: Any, now: int) -> bool:
+    first, second, third = populations[now // 2], populations[now - now // 4], populations[now]
+    return bool(third - second >= GATHERS_PACE * (second - first))

@@ -3,21 +3,21 @@
 from collections import Counter
 from dataclasses import replace
 from functools import partial
-from itertools import islice
 from queue import Empty, SimpleQueue
 
 import numpy as np
 
 from ...jit import clock
 from ...jit.selfcheck import self_check
-from ...life.board import pack
 from ...life.grid import Box
 from ...life.rule import Rule
-from ...life.start import Start, history
+from ...life.runner import Runner
 from ...questions.fates import AshCounts, FatesQuestion
 from ...run.plans import EFFORT, Method, Part, Plan, Probe, Progress, Yield
 from ..forecasts import forecast_from, kinds_expected, stored
+from . import stretches
 from .kernel import End, Follower
+from .runners import runner_for
 from .shapes import unknown_among
 from .starts import chosen
 from .tally import Ends, ashes_of, counts_of, identified, start_in
@@ -30,7 +30,7 @@ _SHAPE_WORK = 50  # still lifes of a census that take as long as describing one 
 
 def plan(question: FatesQuestion) -> Plan:
     idle: SimpleQueue[Follower] = SimpleQueue()
-    return Plan([Part(question.boards, partial(_run, question, idle))], "plane")
+    return Plan([Part(question.boards, partial(_run, question, idle))], "plane, with engines")
 
 
 def _run(
@@ -47,6 +47,10 @@ def _run(
     followed = follower.follow(box, starts, effort)
     if not follower.is_spent:
         idle.put(follower)
+    # Those that do not settle are decided here, so that an estimate counts the time that they take.
+    for n in np.flatnonzero(followed.ends == End.UNDECIDED):
+        decided = identified(start_in(starts[n], box), runner_for(box.rule))[0]
+        followed.ends[n] = decided if decided > End.RETURNS else End.UNDECIDED
     done = len(followed.starts)
     unknown = unknown_among(followed.shapes, box.rule) + int((followed.ends == End.RETURNS).sum())
     return Progress(
@@ -54,34 +58,21 @@ def _run(
     )
 
 
-_SIDE, _GENERATIONS = 96, 24
-
-
 def check(rule: Rule) -> None:
     """Only the step depends on the rule. Under another rule, a plain run can take minutes."""
-    what = "the search for fates on the plane"
-    self_check(what, check, [FatesQuestion(Box(3, 3))], _ends_alike)
-    self_check(what, check, [rule], _steps_alike)
+    self_check("the search for fates on the plane", check, [FatesQuestion(Box(3, 3))], _ends_alike)
+    stretches.check(rule)
 
 
 def _ends_alike(trial: FatesQuestion) -> bool:
     box, (starts, weights, _) = trial.place, chosen(trial, 0, trial.boards, trial.boards)
     ashes = ashes_of(Follower(box.rule).follow(box, starts, 10 * EFFORT), box)
     for n in range(len(starts)):
-        end, transient, objects = identified(start_in(starts[n], box))
+        end, transient, objects = identified(start_in(starts[n], box), Runner(box.rule))
         ours = Counter(ashes.objects[kind] for kind in ashes.kinds[ashes.owners == n])
         if (ashes.ends[n], ashes.transients[n], ours) != (end, transient, Counter(objects)):
             return False
     return bool(weights.sum() == trial.boards)
-
-
-def _steps_alike(rule: Rule) -> bool:
-    """The start lies across several tiles, and its density varies to meet every neighbourhood."""
-    board = np.random.default_rng(0).random((_SIDE, _SIDE)) < np.linspace(0.1, 0.9, _SIDE)
-    words = np.frombuffer(pack(board), ">u8").astype(np.uint64)
-    plain = islice(history(Start(board, rule=rule)), _GENERATIONS)
-    ours = Follower(rule).populations(Box(_SIDE, _SIDE, rule=rule), words, _GENERATIONS)
-    return ours == [len(cells) for cells in plain]
 
 
 _MOST_STARTS = 1 << 10

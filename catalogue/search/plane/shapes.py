@@ -67,19 +67,19 @@ def shape_of(known: Known, cells: Cells, longest: int, spare: Plane) -> int:
     """The number of a cluster's shape; 0 unless it comes back within so many generations."""
     n = i64(known.slots[_slot_for(known, cells)])
     if not n:
-        period = period_of(known, cells, longest, MOST_CELLS, spare)
+        period = _period_of(known, cells, longest, spare)
         n = _learn(known, cells, period, spare) if period else 0
     return n if known.shapes[n].period <= longest else 0
 
 
 @nonallocating
-def period_of(known: Known, cells: Cells, longest: int, most: int, spare: Plane) -> int:
-    """When some cells come back; 0 if not so soon, or not without growing beyond `most` cells."""
+def _period_of(known: Known, cells: Cells, longest: int, spare: Plane) -> int:
+    """When some cells come back; 0 if not so soon, or not without growing too large."""
     begin(spare, cells, MIDDLE - cells[0])
     for time in range(1, longest + 1):
         tidy(spare)
         call_at(known.stepper, spare, 1)
-        if not 0 < spare.populations[time] <= most or is_full(spare):
+        if not 0 < spare.populations[time] <= MOST_CELLS or is_full(spare):
             break
         if spare.populations[time] == len(cells):
             later = known.listed[: list_alive(spare, known.listed)]

@@ -10,14 +10,16 @@ import numpy as np
 from ...jit.stopping import raise_if_stopped
 from ...life.board import Board, cropped, pack, unpack
 from ...life.grid import Place
+from ...life.runner import Runner
 from ...life.start import Start, bounds
 from ...life.symmetry import oriented
-from ...patterns.ash import PLANE_GENERATIONS, run_out
 from ...patterns.columns import Row, row_of
+from ...patterns.endings import PLANE_GENERATIONS, run_out
 from ...patterns.reached import object_of
 from ...questions.fates import MOST_LONGEST, MOST_UNSETTLED, AshCounts, Cause, Left, Notable, Packed
 from ..cycles import Words
 from .kernel import End, Followed
+from .runners import runner_for
 from .shapes import Objects, objects_of
 from .starts import Numbers
 
@@ -66,9 +68,9 @@ class Ashes(NamedTuple):
     objects: list[Row]
 
 
-def identified(start: Start) -> tuple[End, int, Objects]:
-    """A start's end, transient and objects, by the plain code of `identify`."""
-    ending, ash, growth = run_out(start, watch=lambda *_: raise_if_stopped())
+def identified(start: Start, runner: Runner) -> tuple[End, int, Objects]:
+    """A start's end, transient and objects, by the code of `identify`."""
+    ending, ash, growth = run_out(start, runner, watch=lambda *_: raise_if_stopped())
     if ash:
         objects = tuple(map(row_of, Counter(ash.objects).elements()))
         returns = objects and ending.transient == 0
@@ -89,7 +91,7 @@ def _packed(words: Words, box: Place) -> Packed:
 
 
 def ashes_of(followed: Followed, box: Place) -> Ashes:
-    """A start that the kernel left undecided, or whose ash is too large, is run again plainly."""
+    """A start that the kernel left undecided, or whose ash is too large, goes to `identify`."""
     starts, ends, transients, sizes, clusters, shapes = followed
     ends, transients = ends.copy(), transients.copy()
     parts = [objects_of(shape, box.rule) for shape in shapes]
@@ -99,7 +101,7 @@ def ashes_of(followed: Followed, box: Place) -> Ashes:
     owners = np.append(owners[kept], again)
     clusters = np.append(clusters[kept], len(parts) + np.arange(len(again)))
     for n in again:
-        ends[n], transients[n], its = identified(start_in(starts[n], box))
+        ends[n], transients[n], its = identified(start_in(starts[n], box), runner_for(box.rule))
         parts.append(its)
 
     # The objects of all the parts lie end to end in `kinds`, and each cluster takes its stretch.

@@ -317,7 +317,7 @@ def stepper_for(rule: Rule) -> Callable[[Plane, int], None]:
 def list_alive(plane: Plane, cells: Cells) -> int:
     """Write the present generation in reading order: how many cells it has."""
     count = list_unsorted(plane, cells)
-    _sort(cells[:count])
+    shell_sort(cells[:count])
     return count
 
 
@@ -354,13 +354,12 @@ def list_watched(plane: Plane, marks: Cells) -> int:
                 marks[count] = 2 * (corner_of(tile) + row * ROW + col) + at_first
                 count += 1
                 bits &= bits - u64(1)
-    _sort(marks[:count])
     return count
 
 
 @nonallocating
-def _sort(numbers: Cells) -> None:
-    """Shell's sort, in place. numba's own takes seconds to compile."""
+def shell_sort(numbers: Cells) -> None:
+    """In place. numba's own sort takes seconds to compile."""
     gap = 1
     while 9 * gap < len(numbers):
         gap = 3 * gap + 1
