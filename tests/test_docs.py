@@ -142,6 +142,13 @@ def _table(name, **wanted):
 @pytest.mark.parametrize("file", sorted(DOCS.glob("results/*.xz")), ids=lambda file: file.name)
 def test_the_tables_of_results_say_what_a_census_file_holds(file):
     census, ids = read_census(file), list(ids_in(file))
+    if census.scope.kind:
+        (row,) = _table(
+            "objects.csv", period=census.scope.period, spaceships=census.scope.spaceships
+        )
+        claim = census.scope.max_population, len(ids), census.digest[:16]
+        assert (int(row["max_population"]), int(row["patterns"]), row["digest"]) == claim
+        return
     periods = Counter(1 if id[1] == "s" else int(id[2 : id.index("_")]) for id in ids)
     by_period = _table("periods.csv", **census.grid.record())
     assert {int(row["period"]): int(row["patterns"]) for row in by_period} == periods

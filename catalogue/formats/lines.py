@@ -112,9 +112,7 @@ def text_of(data: bytes) -> str:
 
 def encoding_of(start: bytes) -> str:
     """The codec for a file that begins with these bytes. What is not text is left as UTF-8."""
-    if start.isascii() and b"\0" not in start:
-        return "utf-8"
-    import chardet  # It is slow to start, and most files do not need it.
+    import chardet  # It is slow to import, and most commands read no file.
 
     return chardet.detect(start, include_encodings=_ENCODINGS)["encoding"] or "utf-8"
 

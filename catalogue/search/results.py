@@ -172,15 +172,18 @@ class _RunsOfStarts(Resumable):
     def differences(
         self, db: Connection, fresh: Connection, question: FatesQuestion
     ) -> Iterator[str]:
-        if self.runs.get(fresh, question) != self.runs.get(db, question):
+        if not self.agree(db, fresh, question):
             yield "a new run gives other counts"
+
+    def agree(self, db: Connection, other: Connection, question: FatesQuestion) -> bool:
+        return self.runs.get(db, question) == self.runs.get(other, question)
 
     def merge(self, db: Connection, source: Connection) -> int:
         ours, theirs = self.runs.finished(db), self.runs.finished(source)
         for question in theirs:
             if question not in ours:
                 self.runs.copy(source, db, question, imported=True)
-            elif self.runs.get(db, question) != self.runs.get(source, question):
+            elif not self.agree(db, source, question):
                 raise _disagreement(question)
         return len(set(theirs) - set(ours))
 
@@ -265,6 +268,13 @@ class _PlaneFates(_RunsOfStarts):
         if super().is_damaged(db, question) or self._lacks_its_census(db, question):
             return True
         return not question.sample and CENSUSES.is_damaged(db, question.ship_census)
+
+    def agree(self, db: Connection, other: Connection, question: FatesQuestion) -> bool:
+        """Another version may tell growth from an explosion otherwise, but no more than that."""
+        if self.runs.row(db, question).version == self.runs.row(other, question).version:
+            return super().agree(db, other, question)
+        ours, theirs = (plane.get(each, question) for each in (db, other))
+        return ours == replace(theirs, causes=ours.causes, unsettled_starts=ours.unsettled_starts)
 
     def _lacks_its_census(self, db: Connection, question: FatesQuestion) -> bool:
         """The census of spaceships is begun with exact fates, and is complete when they are."""

@@ -26,6 +26,7 @@ EXACT_CELLS, EXACT_STARTS = 62, 49
 _BRIEF_SECONDS, _BRIEF_COUNT_SECONDS = 10.0, 2.0
 _BRIEF_CELLS, _BRIEF_STARTS = 38, 24  # A search of more free cells is never over in seconds.
 _BRIEF_FATES = 33  # The same for the exact fates of a grid, on one core. Two do one cell more.
+_BRIEF_REACH = 40  # And for the period times the population of objects.
 
 
 def search_for(question: Question) -> Search:
@@ -164,6 +165,9 @@ def _fewer_fates(question: FatesQuestion) -> str:
 
 def _patience(question: Question, cores: int) -> float:
     """A sample or a search by period can be brief at any size."""
+    if isinstance(question.place, Plane):
+        reach = (question.scope.period or 0) * (question.scope.max_population or 0)
+        return _BRIEF_SECONDS if reach <= _BRIEF_REACH else 0
     most = _BRIEF_STARTS if isinstance(question.place, Box) else _BRIEF_CELLS
     if isinstance(question, FatesQuestion) and question.sample:
         return _BRIEF_SECONDS

@@ -97,15 +97,16 @@ def test_an_upgrade_drops_only_the_fates_that_may_have_missed_a_ship(db, caplog)
     assert _faults(db) == []
 
 
-def test_an_upgrade_drops_only_the_fates_that_may_have_missed_an_engine(db, caplog):
-    """The schema is as it was, so it is enough to put the revision back."""
-    assert _fates(db, 2, 2, rule="B2/S").causes["exploded"] and not _fates(db, 2, 3).unsettled
-    execute(db, "UPDATE alembic_version SET version_num = '0010'")
-    with Catalogue(db) as catalogue:
-        assert catalogue.estimate_fates(2, 3, topology="plane") == []
-        assert catalogue.estimate_fates(2, 2, topology="plane", rule="B2/S") != []
-    assert "2×2 on the plane under 'B2/S'" in caplog.text
+def test_an_older_version_may_have_given_up_a_start_for_another_cause(db, tmp_path):
+    exploded = _fates(db, 2, 2, rule="B2/S").causes["exploded"]
+    _fates(new := tmp_path / "new.db", 2, 2, rule="B2/S")
+    execute(db, f"UPDATE plane_fates SET exploded = 0, growth = growth + {exploded}")
+    execute(db, "UPDATE starts SET cause = 'growth' WHERE cause = 'exploded'")
+    assert exploded and "a new run gives other counts" in _faults(db)[0]
+    execute(db, "UPDATE plane_fates SET version = 'older'")
     assert _faults(db) == []
+    with Catalogue(db) as catalogue:
+        assert catalogue.merge(new).plane_fates == 0
 
 
 def test_a_larger_box_is_not_proved_and_the_advice_is_to_run_its_starts(filled):
@@ -317,7 +318,7 @@ def test_a_merge_brings_the_fates_the_proof_and_the_origins(made, empty):
         ("fates --rows 8 --cols 8", "a --sample"),
         ("fates --rows 8 --cols 33 --sample 5", "at most 32"),
         ("query --rows 5 --cols 5", "run: lifecat fates --rows 5 --cols 5 --topology plane"),
-        ("populate --rows 3 --cols 3", "no census"),
+        ("populate --rows 3 --cols 3", "use --free or --spaceships"),
     ],
 )
 def test_what_is_out_of_reach_is_refused(filled, command, words):

@@ -27,7 +27,7 @@ VERSIONS = {
     Question(Box(5, 7), Scope(3, symmetry="D2_+", spaceships=True)): "1-bacfa3c5eec1",
     Question(Box(5, 7), Scope(9, symmetry="D2_+", spaceships=True)): "1-a6568b769d95",
     Question(Plane(), Scope(1, True, 12, kind=Kind.SINGLE)): "1-ab5e60b09cac",
-    Question(Plane("plane"), Scope(3, False, 9, None, True, kind=Kind.SINGLE)): "1-77b38744ceb3",
+    Question(Plane("plane"), Scope(3, False, 9, None, True, kind=Kind.SINGLE)): "1-cfd817f2a5cb",
     ObjectCount(Plane(), Scope(2, True, 20)): "1-d4a39b2d7ec0",
     FatesQuestion(Grid(4, 5)): "1-5dea016a349c",
     FatesQuestion(Grid(4, 5), sample=1000): "1-c4e6809e3084",
