@@ -197,7 +197,7 @@ def test_the_data_page_gives_each_digest_and_what_is_unfinished(site, varied):
     with database.reading() as connection:
         digests = [census.digest for census in censuses.listed(connection) if census.complete]
     database.close()
-    assert len(digests) == 15 and all(digest in text for digest in digests)
+    assert len(digests) == 17 and all(digest in text for digest in digests)
     assert "complete for period 2" in text and "lifecat populate --rows 3 --cols 9" in text
 
 
