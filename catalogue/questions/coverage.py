@@ -68,7 +68,9 @@ class Coverage:
             state = f"{self.grid} is only {few(_claims_of_all(self.censuses))}"
         else:
             state = f"{self.grid} has not been searched"
-            if self.spaceships:
+            if isinstance(self.grid, Plane):
+                state += " for these"
+            elif self.spaceships:
                 state += " for spaceships"
         if self.published:
             search = f", or search anew with: {self.command}" if self.command else ""
@@ -100,6 +102,10 @@ def _coverage_of(where: Filter, censuses: Sequence[Census]) -> Coverage:
         return Coverage(None, False, tuple(ours), command, advice, other_rules=other_rules)
     if proof := proofs_for(where, place, ours):
         return Coverage(place.grid, True, proof)
+    if isinstance(place, Plane) and (periods := where.period):  # The others have no bearing.
+        ours = [
+            c for c in ours if c.scope.kind is where.kind and periods.holds(c.scope.period or 0)
+        ]
     here = tuple(c for c in ours if c.place == place.lying() or c.damaged)
     return Coverage(place.grid, False, here, spaceships=where.spaceships, other_rules=other_rules)
 
