@@ -1,12 +1,10 @@
 """Adding to a catalogue: a pattern from elsewhere, another catalogue, or a census file."""
 
-import operator
 from collections import defaultdict
 from collections.abc import Iterator
-from dataclasses import dataclass, field, replace
-from itertools import islice
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 import numpy as np
 from more_itertools import chunked
@@ -16,15 +14,16 @@ import lifecat
 
 from ..errors import BadInputError, IncompleteError, StoreError, quoted
 from ..formats.census import census_head, ids_in, is_census, read_census
-from ..life.board import Board, generations
-from ..life.grid import MAX_SIDE, Grid, Topology
+from ..life.grid import MAX_SIDE, Grid
+from ..life.symmetry import TRANSPOSE, oriented
 from ..patterns.columns import Columns
-from ..patterns.ids import decode, prefix_of
+from ..patterns.ids import boards_of, digits_in, prefix_of
 from ..patterns.pattern import Origin, Pattern
 from ..patterns.reached import MAX_VOLUME
-from ..patterns.reduce import patterns_in
+from ..patterns.reduce import have_period, patterns_in
 from ..questions.filter import Filter, filter_of
 from ..questions.scope import Census, Question
+from ..search import published
 from ..search.advice import coverage_in
 from ..search.results import RESULTS
 from ..store import censuses, origins, patterns
@@ -84,59 +83,43 @@ def write_census(db: Connection, where: Filter, out: BinaryIO) -> int:
     return count
 
 
-def load_census(path: Path, into: Database, checked: Checked) -> None:
-    """Fill an empty catalogue from a file, or refuse the file whole."""
-    try:
-        census = read_census(path)
-        total = census.patterns or 0
-        with into.writing() as db:
-            for done, some in enumerate(chunked(ids_in(path), _BATCH)):
-                checked(done * _BATCH, total)
-                for found in _patterns(some, census.question, total):
-                    patterns.save(db, found)
-            if censuses.digest_fault(db, census):
-                raise BadInputError("its ids are out of order, or some are there twice")
-            censuses.adopt(db, census)
-    except BadInputError as error:
-        raise BadInputError(
-            f"{quoted(path)} is no sound census, so nothing was merged: {error}"
-        ) from None
+def load_census(path: Path, db: Connection, checked: Checked) -> Census:
+    """Save the patterns of a census file, each worked out from its id: its census."""
+    census = read_census(path)
+    total = census.patterns or 0
+    for done, some in enumerate(chunked(ids_in(path), _BATCH)):
+        checked(done * _BATCH, total)
+        censuses.save(db, Columns.joined(list(_patterns(some, census.question, total))))
+    return census
 
 
 def _patterns(ids: list[str], question: Question, total: int) -> Iterator[Columns]:
     """Each id draws a board, which must recur as the id says and lead back to it."""
-    grid, alike = question.grid, defaultdict[tuple[int, ...], dict[str, Board]](dict)
+    grid, alike = question.grid, defaultdict[tuple[str, int, int], dict[str, str]](dict)
     for id in ids:
-        board, topology = decode(id)
-        period = prefix.period if (prefix := prefix_of(id)) else 0
-        if max(board.shape) > (grid.cols or MAX_SIDE) or not (
-            board.any() and 0 < period * board.size <= MAX_VOLUME
-        ):
-            raise _foreign(id)
-        if topology is Topology.PLANE and not question.scope.spaceships:
-            board = np.pad(board, min(period - 1, grid.cols or MAX_SIDE))  # for its other phases
-        board = board.T if len(board) > board.shape[1] else board
-        alike[period, *board.shape][id] = board
-    for (period, rows, cols), boards in alike.items():
-        stack = np.array(list(boards.values()))
+        rows, cols, digits = digits_in(id)
+        alike[id.partition("_")[0], rows, cols][id] = digits
+    for (_, rows, cols), some in alike.items():
+        first, longest = next(iter(some)), grid.cols or MAX_SIDE
+        period = prefix.period if (prefix := prefix_of(first)) else 0
+        if max(rows, cols) > longest or not 0 < period * rows * cols <= MAX_VOLUME:
+            raise _foreign(first)
         if question.scope.spaceships:
-            found = Columns.of(lookup(id, rule=grid.rule) for id in boards)
+            found = Columns.of(lookup(id, rule=grid.rule) for id in some)
         else:
-            frame = Grid(rows, cols, grid.topology, grid.rule)
-            _check_periods(list(boards), stack, period, frame)
-            found = patterns_in((stack, np.full(len(stack), period)), frame, to_come=total)
-        for id, true_id, chosen in zip(boards, found["id"], question.chooses(found), strict=True):
+            # An apgcode draws one phase, and the others need room around it.
+            room = min(period - 1, longest) if prefix and not (prefix.walled or grid.torus) else 0
+            boards = boards_of(list(some.values()), rows, cols)
+            lying = oriented(boards, TRANSPOSE) if rows > cols else boards
+            boards = np.pad(lying, [(0, 0), (room, room), (room, room)])
+            frame = Grid(boards.shape[1], boards.shape[2], grid.topology, grid.rule)
+            if not (recur := have_period(boards, period, frame)).all():
+                raise _foreign(list(some)[recur.argmin()])
+            found = patterns_in((boards, np.full(len(boards), period)), frame, to_come=total)
+        for id, true_id, chosen in zip(some, found["id"], question.chooses(found), strict=True):
             if id != true_id or not chosen:
                 raise _foreign(id)
         yield found
-
-
-def _check_periods(ids: list[str], first: Board, period: int, grid: Grid) -> None:
-    for time, later in enumerate(
-        islice(generations(first, grid.rule, grid.torus), 1, period + 1), 1
-    ):
-        if (wrong := (later == first).all(axis=(1, 2)) != (time == period)).any():
-            raise _foreign(ids[int(np.argmax(wrong))])
 
 
 def _foreign(id: str) -> BadInputError:
@@ -155,35 +138,55 @@ class Merged:
     object_counts: int = 0
     spared: tuple[Question, ...] = field(default=(), compare=False)  # what was not searched again
 
-    def __add__(self, other: "Merged") -> "Merged":
-        return Merged(*map(operator.add, vars(self).values(), vars(other).values()))
 
-
-def merge(database: Database, other: Database, how: Inspection, published: bool = False) -> Merged:
+def merge(database: Database, other: Database, how: Inspection) -> Merged:
     """`other` may also stand for a census file, whose patterns are worked out and need no check.
 
-    What is `published` came with the very code that would check it, so only its digests are.
+    A published file came with the very code that would check it, so only its digests are checked.
     """
-    database.exists()  # whatever is wrong with the target is said before the long check
+    database.exists()  # Whatever is wrong with the target is said before the long check.
     database.check_writable()
-    with scratch() as loaded:
-        taken, faults = other, faults_in
-        if (path := other.location.path) and path.is_file() and is_census(path):
-            load_census(path, loaded, how.checked)
-            taken, faults = loaded, record_faults
-        with taken.reading() as source:
-            if not published and (fault := next(faults(source, how), None)):
-                raise StoreError(
-                    f"{other.location} fails its check, so nothing was merged: {fault}"
-                )
-            with database.writing() as db:
-                return _add(db, source, tuple(how.spared))
+    path = other.location.path
+    trusted = path is not None and published.includes(path)
+    if not (path and path.is_file() and is_census(path)):
+        with other.reading() as source:
+            _refuse(other, iter(()) if trusted else faults_in(source, how))
+            return _add(database, source, how)
+    if trusted:
+        with database.writing() as db:
+            before = patterns.count(db, Filter())
+            new = censuses.merge(db, [load_census(path, db, how.checked)])
+            return Merged(patterns.count(db, Filter()) - before, new)
+    with scratch() as loaded, loaded.writing() as source:
+        try:
+            census = load_census(path, source, how.checked)
+            if censuses.digest_fault(source, census):
+                raise BadInputError("its ids are out of order, or some are there twice")
+        except BadInputError as error:
+            raise BadInputError(
+                f"{quoted(path)} is no sound census, so nothing was merged: {error}"
+            ) from None
+        censuses.adopt(source, census)
+        _refuse(other, record_faults(source, how))
+        return _add(database, source, how)
 
 
-def _add(db: Connection, source: Connection, spared: tuple[Question, ...]) -> Merged:
-    before = patterns.count(db, Filter())
-    for rows in chunked(patterns.storable(db, patterns.rows(source, Filter())), _BATCH):
-        censuses.save(db, Columns.from_rows(rows))
-    origins.copy(source, db)
-    answers = {results.name: results.merge(db, source) for results in RESULTS}
-    return Merged(patterns.count(db, Filter()) - before, spared=spared, **answers)
+def _refuse(other: Database, faults: Iterator[str]) -> None:
+    if fault := next(faults, None):
+        raise StoreError(f"{other.location} fails its check, so nothing was merged: {fault}")
+
+
+def _add(database: Database, source: Connection, how: Inspection) -> Merged:
+    with database.writing() as db:
+        before = patterns.count(db, Filter())
+        for rows in chunked(patterns.storable(db, patterns.rows(source, Filter())), _BATCH):
+            censuses.save(db, Columns.from_rows(rows))
+        origins.copy(source, db)
+        answers = {results.name: results.merge(db, source) for results in RESULTS}
+        return Merged(patterns.count(db, Filter()) - before, spared=tuple(how.spared), **answers)
+
+
+def total_of(merges: list[Merged]) -> Merged:
+    numbers = [each.name for each in fields(Merged) if each.type is int]
+    sums: dict[str, Any] = {name: sum(getattr(x, name) for x in merges) for name in numbers}
+    return Merged(**sums)

@@ -46,7 +46,7 @@ from ..search.table import running
 from ..store import censuses, counts, origins, patterns
 from ..store.database import Database
 from ..store.location import Target
-from .additions import Added, Merged, add, merge, patterns_to_add, write_census
+from .additions import Added, Merged, add, merge, patterns_to_add, total_of, write_census
 from .export import Destination, check_choices, destination, exhibits_of, export, stream_in
 from .identify import EngineError, Identification, RunOptions, evolve, identify, lookup
 from .questions import (
@@ -464,12 +464,11 @@ class Catalogue:
         """
         if (other is None) != bool(published):
             raise BadInputError("name a catalogue or a census file to merge, or give `published`")
-        added = Merged(0, 0)
+        added = []
         for each in shipped.files() if other is None else [other]:
             with _borrowed(each) as source, running() as how:
-                inspection = Inspection(how, watch, watch_records)
-                added += merge(self._database, source, inspection, published)
-        return added
+                added.append(merge(self._database, source, Inspection(how, watch, watch_records)))
+        return total_of(added) if published else added[0]
 
     def _answered(self, questions: list[Question], *how: Any, **more: Any) -> list[Any]:
         with running(*how, **more) as runner:

@@ -7,10 +7,12 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
+from more_itertools import chunked
 from sqlalchemy import Connection
 
 from ..errors import TooLargeError, quoted
 from ..figures import few
+from ..patterns.reduce import FEW
 from ..questions.counts import Count, CountQuestion
 from ..questions.filter import Filter, filter_of
 from ..questions.scope import Question, Scope
@@ -20,7 +22,7 @@ from ..search.results import RESULTS, results_for
 from ..search.table import in_reach, search_for
 from ..store import censuses, origins, patterns
 from ..store.database import Database
-from ..store.rechecking import pattern_fault
+from ..store.rechecking import confirmed, pattern_fault
 
 Checked = Callable[[int, int], None]
 """It is told how many patterns have been checked, and of how many."""
@@ -47,12 +49,20 @@ class Inspection:
 
 
 def faults_in(db: Connection, how: Inspection) -> Iterator[str]:
-    """A line for each fault."""
+    """A line for each fault.
+
+    Plain NumPy works out a sample of the patterns, and any that the compiled code does not confirm.
+    """
     total = patterns.count(db, Filter())
-    for done, row in enumerate(patterns.rows(db, Filter()), 1):
-        if fault := pattern_fault(row):
-            yield f"pattern {quoted(row.id, 300)} under {quoted(row.rule)}: {fault}"
-        how.checked(done, total)
+    stride, done = 1 if how.search else total // (FEW + 1) + 1, 0
+    for rows in chunked(patterns.rows(db, Filter()), FEW):
+        right = confirmed(rows, total) if stride > 1 else set()
+        for row in rows:
+            sampled = (done + how.seed) % stride == 0
+            if (sampled or row not in right) and (fault := pattern_fault(row)):
+                yield f"pattern {quoted(row.id, 300)} under {quoted(row.rule)}: {fault}"
+            done += 1
+            how.checked(done, total)
     yield from origins.faults(db)
     yield from record_faults(db, how)
 

@@ -2,7 +2,7 @@
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -86,20 +86,32 @@ def prefix_of(text: str) -> Prefix | None:
 
 def decode(text: str) -> tuple[Board, Topology]:
     """The board that an id draws, and what it runs on."""
+    rows, cols, digits = digits_in(text)
+    topology = {"w": Topology.BOUNDED, "t": Topology.TORUS, "x": Topology.PLANE}[text[0]]
+    return boards_of([digits], rows, cols)[0], topology
+
+
+def digits_in(text: str) -> tuple[int, int, str]:
+    """The rows and columns that an id draws, and a digit for each column of each strip."""
     match = _ID.fullmatch(text)
     if not match:
         raise BadInputError(f"{quoted(text)} is not a pattern id; one looks like xs4_33")
     code = _BLANKS.sub(_spelled_out, match["code"]).rstrip("z0")
     strips = [strip.rstrip("0") for strip in code.split("z")]
-    height = 5 * (len(strips) - 1) + int(max(strips[-1], default="0"), 32).bit_length()
-    needed = max(height, 1), max(*map(len, strips), 1)
-    rows, cols = (int(match["rows"]), int(match["cols"])) if match["on"] else needed
-    if not (needed[0] <= rows <= MAX_SIDE and needed[1] <= cols <= MAX_SIDE):
+    height = 5 * (len(strips) - 1) + int(max(strips[-1] or "1"), 32).bit_length()
+    width = max(map(len, strips)) or 1
+    rows, cols = (int(match["rows"]), int(match["cols"])) if match["on"] else (height, width)
+    if not (height <= rows <= MAX_SIDE and width <= cols <= MAX_SIDE):
         raise BadInputError(f"the cells of {quoted(text)} do not fit its grid; check the id")
-    digits = "".join(strip.ljust(cols, "0") for strip in strips).ljust((rows + 4) // 5 * cols, "0")
-    columns = _COLUMNS[np.frombuffer(digits.encode(), np.uint8)].reshape(-1, cols, 5)
-    board = np.ascontiguousarray(columns.swapaxes(1, 2).reshape(-1, cols)[:rows])
-    return board, {"w": Topology.BOUNDED, "t": Topology.TORUS, None: Topology.PLANE}[match["on"]]
+    digits = "".join([strip.ljust(cols, "0") for strip in strips])
+    return rows, cols, digits.ljust((rows + 4) // 5 * cols, "0")
+
+
+def boards_of(digits: Sequence[str], rows: int, cols: int) -> Board:
+    """The stack of boards that the digits of some ids draw, all of one size."""
+    columns = _COLUMNS[np.frombuffer("".join(digits).encode(), np.uint8)]
+    strips = columns.reshape(-1, cols, 5).swapaxes(1, 2)
+    return np.ascontiguousarray(strips.reshape(len(digits), -1, cols)[:, :rows])
 
 
 def _spelled_out(blanks: re.Match[str]) -> str:

@@ -1,9 +1,11 @@
 """From the cycles that a search finds to their patterns, by whichever way is quicker."""
 
+from itertools import islice
+
 import numpy as np
 from numpy.typing import NDArray
 
-from ..life.board import Board, first_generations
+from ..life.board import Board, first_generations, generations
 from ..life.grid import Grid
 from .columns import Columns
 from .names import pattern_through
@@ -37,6 +39,15 @@ def patterns_in(cycles: tuple[Board, NDArray[np.int64]], grid: Grid, to_come: fl
 
     self_check("the code that describes patterns", columns_of, _TRIALS, passes)
     return columns_of(boards, periods, grid)
+
+
+def have_period(boards: Board, period: int, grid: Grid) -> NDArray[np.bool_]:
+    """Whether each of a stack of boards has a live cell, and first comes back after so long."""
+    right = np.any(boards, axis=(1, 2))
+    later = islice(generations(boards, grid.rule, grid.torus), 1, period + 1)
+    for time, phases in enumerate(later, 1):
+        right &= (phases == boards).all(axis=(1, 2)) == (time == period)
+    return np.asarray(right)
 
 
 def _plainly(boards: Board, periods: NDArray[np.int64], grid: Grid) -> Columns:

@@ -1,5 +1,6 @@
 """The results of long searches that come with lifecat."""
 
+import filecmp
 from functools import cache
 from pathlib import Path
 
@@ -13,6 +14,13 @@ _FOLDERS = _PACKAGE / "results", _PACKAGE.parent / "docs" / "results"  # install
 def files() -> list[Path]:
     folder = next(filter(Path.is_dir, _FOLDERS))
     return sorted([*folder.glob("*.census.xz"), *folder.glob("*.db")])
+
+
+def includes(path: Path) -> bool:
+    """Whether a file is one of them, byte for byte, with no log of changes beside it."""
+    if not path.is_file() or Path(f"{path.resolve()}-wal").exists():
+        return False
+    return any(filecmp.cmp(path, each, shallow=False) for each in files())
 
 
 @cache

@@ -23,7 +23,7 @@ from ..questions.counts import Count, CountQuestion, ObjectCount, Populations
 from ..questions.coverage import Result
 from ..questions.fates import AshCounts, FateCounts, FatesQuestion, GridFates, PlaneFates
 from ..questions.filter import Filter, filter_of
-from ..questions.scope import Census, Question
+from ..questions.scope import Question
 from ..questions.spans import Begun
 from ..run.answers import Results, Resumable
 from ..run.driver import Work
@@ -138,21 +138,7 @@ class _Censuses(Resumable):
             yield f"a new search finds {count} patterns, not {recorded.patterns}; missing: {ids}"
 
     def merge(self, db: Connection, source: Connection) -> int:
-        """Each census of either catalogue must be exactly what the union holds within its scope."""
-        ours, theirs = _completed(db), _completed(source)
-        for census in (*ours, *theirs):
-            if fault := censuses.digest_fault(db, census):
-                raise StoreError(
-                    f"the catalogues disagree on the census of {census.question} ({fault}), "
-                    "so nothing was merged; run lifecat verify on each"
-                )
-        for census in theirs:
-            censuses.adopt(db, census)
-        return len(_completed(db)) - len(ours)
-
-
-def _completed(db: Connection) -> list[Census]:
-    return [census for census in censuses.listed(db) if census.complete]
+        return censuses.merge(db, censuses.completed(source))
 
 
 class _RunsOfStarts(Resumable):

@@ -9,6 +9,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row
 
+from ..errors import StoreError
 from ..life.grid import Plane, Topology, place_of, whole_number
 from ..life.symmetry import parse_symmetry
 from ..patterns.columns import Columns
@@ -106,6 +107,27 @@ def save(db: Connection, found: Columns) -> None:
         added = patterns.save(db, group)
         for question in within:
             RUNS.update(db, question, patterns=CENSUSES.c.patterns + added)
+
+
+def completed(db: Connection) -> list[Census]:
+    return [census for census in listed(db) if census.complete]
+
+
+def merge(db: Connection, theirs: list[Census]) -> int:
+    """Adopt some censuses whose patterns have been saved: how many are new.
+
+    Each of them, and each that was here, must be just what is now stored within its scope.
+    """
+    ours = completed(db)
+    for census in (*ours, *theirs):
+        if fault := digest_fault(db, census):
+            raise StoreError(
+                f"the catalogues disagree on the census of {census.question} ({fault}), "
+                "so nothing was merged; run lifecat verify on each"
+            )
+    for census in theirs:
+        adopt(db, census)
+    return len(completed(db)) - len(ours)
 
 
 def adopt(db: Connection, census: Census) -> None:

@@ -169,7 +169,7 @@ log = logging.getLogger("lifecat")
 
 
 def pattern_in(row: Any, basin: Basin | None = None, frequency: Frequency | None = None) -> Pattern:
-    if not _is_legible(row):
+    if not is_legible(row):
         raise _damaged(f"the stored pattern {quoted(row.id)}")
     moves = row.moves_rows, row.moves_cols, row.moves_generations
     return Pattern(
@@ -197,7 +197,7 @@ def pattern_in(row: Any, basin: Basin | None = None, frequency: Frequency | None
     )
 
 
-def _is_legible(row: Any) -> bool:
+def is_legible(row: Any) -> bool:
     """Whether a row can be drawn and listed. Only `verify` can tell whether it is right."""
     return (
         _have_their_types(tuple(map(type, row)))

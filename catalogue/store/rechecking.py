@@ -1,23 +1,31 @@
-"""Working a stored pattern out again from its cells.
+"""Working stored patterns out again from their cells.
 
-This is plain NumPy, and none of the kernels that found it. The two share the rule's table, the
-prefixes of ids and the names, and a small census describes its patterns with this very code.
+`pattern_fault` is plain NumPy, and none of the kernels that found a pattern. The two share the
+rule's table, the prefixes of ids and the names, and a small census describes its patterns with this
+very code.
 """
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
+import numpy as np
+from more_itertools import map_reduce
 from sqlalchemy import Connection
 
 from ..errors import BadInputError, quoted
 from ..life.board import unpack
-from ..life.grid import Box, place_of
+from ..life.grid import Box, Grid, Topology, place_of
 from ..life.start import Start, cycle_through
 from ..patterns.canonical import pattern_of
-from ..patterns.columns import row_of
+from ..patterns.columns import Row, row_of
 from ..patterns.names import named
 from ..patterns.reached import object_of
+from ..patterns.reduce import have_period, patterns_in
 from ..questions.filter import Filter
 from . import patterns
+
+_MOST_CELLS, _LONGEST_PERIOD = 256, 1000  # Larger patterns are too few to describe together.
 
 
 def pattern_fault(row: Any) -> str | None:
@@ -48,6 +56,27 @@ def pattern_fault(row: Any) -> str | None:
         if stored != value
     ]
     return "; ".join(wrong) or None
+
+
+def confirmed(rows: Sequence[Row], to_come: int) -> set[Row]:
+    """The rows that are just as a large census would describe their cells, which is far quicker."""
+    shapes = map_reduce(
+        filter(patterns.is_legible, rows),
+        lambda x: (x.height, x.width, x.topology, x.rule, x.period),
+    )
+    right = set[Row]()
+    for (height, width, topology, rule, period), alike in shapes.items():
+        is_small = height * width <= _MOST_CELLS and period <= _LONGEST_PERIOD
+        if topology == Topology.PLANE or height > width or not is_small:
+            continue
+        with suppress(BadInputError):  # The rule is damaged.
+            grid = Grid(height, width, topology, rule)
+            packed = np.frombuffer(b"".join(row.cells for row in alike), np.uint8)
+            cells = np.unpackbits(packed.reshape(len(alike), -1), axis=1, count=grid.cells)
+            boards = cells.view(bool).reshape(-1, height, width)
+            boards = boards[have_period(boards, period, grid)]
+            right.update(patterns_in((boards, np.full(len(boards), period)), grid, to_come).rows())
+    return right.intersection(rows)
 
 
 def remove_faulty(db: Connection, where: Filter) -> None:

@@ -1,22 +1,24 @@
 """The results that come with lifecat, and what makes large catalogues pleasant to use."""
 
+import lzma
 import shutil
 import sqlite3
 from contextlib import closing
 
 import pytest
 
-from lifecat import Catalogue
+from lifecat import Catalogue, StoreError
 from lifecat.search import published
-from support import DATA, ROOT, lifecat, refused
+from support import DATA, ROOT, contents, execute, lifecat, refused
 
+RESULTS = ROOT / "docs" / "results"
 SMALL = "5x8.census.xz", "6x6-fates.db", "6x7-torus.census.xz"
 
 
 @pytest.fixture
 def few_published(monkeypatch):
     files = published.files()
-    assert files == sorted((ROOT / "docs" / "results").iterdir())
+    assert files == sorted(RESULTS.iterdir())
     monkeypatch.setattr(published, "files", lambda: [x for x in files if x.name in SMALL])
     published.censuses.cache_clear()
     yield
@@ -50,9 +52,11 @@ def test_a_merge_takes_them_or_files(db, arguments):
     assert "or give --published" in refused(lifecat("merge", *arguments, "--db", db))
 
 
-def test_a_merge_ends_with_one_line_on_what_it_did_not_search_again(db, monkeypatch):
+def test_a_merge_ends_with_one_line_on_what_it_did_not_search_again(db, tmp_path, monkeypatch):
     monkeypatch.setattr("lifecat.search.table._BRIEF_COUNT_SECONDS", 0)
-    files = [ROOT / "docs" / "results" / f"{name}.census.xz" for name in ("6x7-torus", "7x7-torus")]
+    files = [tmp_path / f"{name}.census" for name in ("6x7-torus", "7x7-torus")]
+    for file in files:
+        file.write_bytes(lzma.decompress((RESULTS / f"{file.name}.xz").read_bytes()))
     *added, last = (
         x
         for x in lifecat("merge", *files, "--db", db).stderr.splitlines()
@@ -60,6 +64,29 @@ def test_a_merge_ends_with_one_line_on_what_it_did_not_search_again(db, monkeypa
     )
     assert [line.split()[0] for line in added] == ["Added", "Added"]
     assert last.startswith("The long searches were not run again (6×7 torus")
+
+
+def test_only_an_exact_copy_of_a_published_file_is_trusted(db, tmp_path):
+    copy = shutil.copy(RESULTS / "6x6-fates.db", tmp_path / "copy.db")
+    assert published.includes(copy)
+    with closing(sqlite3.connect(copy)) as raw:
+        raw.execute("PRAGMA journal_mode = WAL")
+        with raw:
+            raw.execute("UPDATE patterns SET heat = 3 WHERE id = 'xs4_33'")
+        shutil.copyfile(RESULTS / "6x6-fates.db", copy)  # The change is now only in the log.
+        assert not published.includes(copy)
+    with Catalogue(db) as catalogue, pytest.raises(StoreError, match=r"heat is 3\.0"):
+        catalogue.merge(copy)
+
+
+def test_a_published_census_that_the_catalogue_contradicts_changes_nothing(db):
+    with Catalogue(db) as catalogue:
+        catalogue.populate(4, 4)
+        execute(db, "UPDATE patterns SET id = 'xs4_34' WHERE id = 'xs4_33'")
+        before = contents(db)
+        with pytest.raises(StoreError, match="disagree"):
+            catalogue.merge(RESULTS / "5x8.census.xz")
+    assert contents(db) == before
 
 
 def test_a_merge_leaves_an_old_catalogue_as_it_is(db, tmp_path):

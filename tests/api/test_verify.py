@@ -65,9 +65,27 @@ def test_a_sound_catalogue_has_no_fault(on_each_database):
         ("name = 'brick'", "name is 'brick' but should be 'block'"),
     ],
 )
-def test_a_wrong_value_is_named(filled, change, named):
+@pytest.mark.parametrize("few", [5, 10_000], ids=["sampled", "whole"])
+def test_a_wrong_value_is_named(filled, change, named, few, monkeypatch):
+    monkeypatch.setattr("lifecat.api.verify.FEW", few)
     assert execute(filled, f"UPDATE patterns SET {change} {BLOCK}") == 1
     assert any("xs4_3" in fault and named in fault for fault in _faults(filled))
+
+
+def test_a_large_catalogue_is_sampled_in_plain_numpy_or_with_search_is_all_read(
+    filled, monkeypatch
+):
+    def plainly(**options):
+        seen = []
+        monkeypatch.setattr("lifecat.api.verify.pattern_fault", lambda row: seen.append(row.id))
+        with Catalogue(filled) as catalogue:
+            assert catalogue.verify(boards=1, **options) == []
+        return seen
+
+    every = plainly()
+    monkeypatch.setattr("lifecat.api.verify.FEW", len(every) // 2 + 1)
+    assert (plainly(), plainly(seed=1)) == (every[::2], every[1::2])
+    assert plainly(search=True) == every
 
 
 def test_a_missing_row_is_found_by_the_digest(filled):
