@@ -108,6 +108,7 @@ def _periods(words: Words, squares: Bytes, rule: Bytes, stop: Flag) -> Words:
 
 
 _MOST_AT_ONCE = 1 << 15
+_MOST_OF_A_SAMPLE = 1 << 13  # Each of these may end as a new pattern, which takes memory.
 
 
 def plan(question: FatesQuestion, follow: Follow | None = None) -> Plan:
@@ -116,7 +117,8 @@ def plan(question: FatesQuestion, follow: Follow | None = None) -> Plan:
     small = grid.cells <= plain.MOST_CELLS
     follow = follow or (plain_follow(grid) if small else tuned_follow(grid))
     lying, standing = (plain.symmetries_of(way, grid.torus) for way in (bits, bits.T))
-    run = partial(_run, grid, follow, np.array([lying, standing]))
+    most = _MOST_OF_A_SAMPLE if question.sample else _MOST_AT_ONCE
+    run = partial(_run, grid, follow, np.array([lying, standing]), most)
     series = [sampled(question)] if question.sample else every_class(grid, standing)
     parts = [Part(each.length, partial(run, each)) for each in series]
     if question.has_gardens:
@@ -125,9 +127,16 @@ def plan(question: FatesQuestion, follow: Follow | None = None) -> Plan:
 
 
 def _run(
-    grid: Grid, follow: Follow, orders: Numbers, series: Series, first: int, end: int, effort: int
+    grid: Grid,
+    follow: Follow,
+    orders: Numbers,
+    most: int,
+    series: Series,
+    first: int,
+    end: int,
+    effort: int,
 ) -> Progress:
-    most, reached = min(_MOST_AT_ONCE, effort // 4 + 1), first
+    most, reached = min(most, effort // 4 + 1), first
     starts: Words = np.zeros(most + SPARE, np.uint64)
     followed = np.zeros((3, most + SPARE), np.uint64)
     counter = LandingCounter(orders, most)
