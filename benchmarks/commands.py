@@ -68,12 +68,12 @@ JOBS = {
     "query by rule range": Job(
         "query", SMALL, LARGE, NEAR | {"works_in": "B3/S23", "format": "csv"}
     ),
-    "stats": Job("stats", square(6, **SMALL), square(7, **LARGE), NEAR | {"period": 1}),
+    "stats": Job("stats", square(5, **SMALL), square(7, **LARGE), NEAR | {"period": 1}),
     "show": Job("show", SMALL, LARGE, NEAR | {"source": "beehive"}),
     "identify": Job("identify", {"source": "16.rle"}, {"source": "160.rle"}, NEAR),
     "add": Job("add", {"source": "16.rle"}, {"source": "160.rle"}, NEAR),
     "evolve": Job("evolve", {"source": "16.rle"}, {"source": "160.rle"}, ODD | {"steps": 200}),
-    "parents": Job("parents", {"source": "4.rle"}, {"source": "40.rle"}, ODD | {"margin": 2}),
+    "parents": Job("parents", {"source": "3.rle"}, {"source": "20.rle"}, ODD | {"margin": 2}),
     "complete": Job("complete", {"margin": 2}, {"margin": 25}, NEAR | {"source": "4o!"}),
     "rules": Job(
         "rules", {"period": "1-3"}, {"period": "1-6"}, square(5, source="3o$o!", format="csv")
@@ -97,7 +97,7 @@ NEED_NO_CATALOGUE = "evolve", "parents", "complete", "rules", "bruteforce"
 
 def write_inputs() -> None:
     chance = np.random.default_rng(40)
-    for side in (4, 16, 40, 160):
+    for side in (3, 16, 20, 160):
         soup = chance.random((side, side)) < 0.4
         # These have a parent, since they are the next generation of something.
         board = next(lifecat.evolve(soup, rule=RULE, topology="plane"))
@@ -114,9 +114,10 @@ def write_inputs() -> None:
 
 def in_the_shell(command: str, options: Options) -> list[str]:
     words = ["-m", "lifecat", command]
+    nameless = ("rows", "cols") if command == "bruteforce" else ("source",)
     for key, value in options.items():
         flag = f"--{key.replace('_', '-')}"
-        words.append(value if key == "source" else flag if value is True else f"{flag}={value}")
+        words.append(str(value) if key in nameless else flag if value is True else f"{flag}={value}")
     return words
 
 
