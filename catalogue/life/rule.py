@@ -35,8 +35,10 @@ _LISTED = (
     "495",
 )
 LETTERS = [{x: int(n) for x, n in re.findall(r"([a-z]?)(\d+)", line)} for line in _LISTED]
-_CELLS = ((SQUARES & ~CENTRE)[:, None] >> np.arange(9) & 1).reshape(-1, 3, 3)
-_LEAST = np.min([oriented(_CELLS, way).reshape(-1, 9) @ (1 << np.arange(9)) for way in range(8)], 0)
+_CELLS = (SQUARES[:, None] >> np.arange(9) & 1).reshape(-1, 3, 3)
+IMAGES = np.array([oriented(_CELLS, way).reshape(-1, 9) @ (1 << np.arange(9)) for way in range(8)])
+"""Each neighbourhood in each of the eight orientations."""
+_LEAST = IMAGES.min(axis=0) & ~CENTRE
 
 TERMS = "(?:[0-8](?:-?[ac-gi-rt-uw-z]+)?)*"
 """What follows B or S, such as `2-i34q`."""

@@ -56,6 +56,13 @@ def directions(down: int, across: int) -> list[tuple[int, int]]:
     return [*product((down, -down), (across, -across)), *product((across, -across), (down, -down))]
 
 
+def keeping(move: tuple[int, int]) -> list[int]:
+    """The orientations that keep the direction of a move, which is drawn here as an arrow."""
+    arrow = np.zeros((3, 3), int)
+    arrow[0, 1], arrow[1, 0] = move
+    return [way for way in range(8) if (oriented(arrow, way) == arrow).all()]
+
+
 def members(group: Group) -> list[int]:
     return [orientation for orientation in range(8) if group >> orientation & 1]
 

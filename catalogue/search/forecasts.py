@@ -8,10 +8,15 @@ from contextlib import suppress
 from functools import partial
 from typing import Any
 
+from ..errors import miscompiled
 from ..jit import clock
-from ..jit.stopping import StoppedError
+from ..jit.stopping import StoppedError, raise_if_stopped
 from ..life.grid import Footprint, placements
+from ..life.rule import Rule
+from ..life.start import Cells
 from ..patterns.columns import Columns, Row
+from ..patterns.pattern import Pattern
+from ..patterns.reached import object_of
 from ..patterns.reduce import FEW, patterns_in
 from ..questions.scope import EVERYTHING, Question
 from ..run.plans import EFFORT, Method, Plan, Probe, Yield
@@ -65,6 +70,15 @@ def _times_found(p: Row, question: Question) -> float:
     footprint = Footprint(p.height, p.width, p.walls, p.symmetry_group, p.images)
     symmetries = 8 if grid.rows == grid.cols else 4
     return max(1.0, placements(footprint, grid.rows, grid.cols) / min(p.images, symmetries))
+
+
+def ship_of(cells: Cells, rule: Rule, period: int) -> Pattern:
+    """The spaceship that a kernel says these cells are."""
+    raise_if_stopped()
+    ship = object_of(cells, rule, period)
+    if not (ship and ship.pattern and ship.pattern.spaceship):
+        raise miscompiled("the search for spaceships")
+    return ship.pattern
 
 
 def census_method(

@@ -20,8 +20,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...life import rule as rules
-from ...life.rule import SQUARES, Rule
-from ...life.symmetry import oriented
+from ...life.rule import IMAGES, SQUARES, Rule
+from ...life.symmetry import keeping
 from ...patterns.batch.canvas import Canvas
 from ..propagation import (
     ALIVE,
@@ -58,13 +58,6 @@ CHOICE_BIT, NEED_BIT, BROKEN_BIT = 19, 23, 27
 _PREFERRED = CELL, 1, 3, 4, 6, 0, 2, 5, 7  # The nearer a cell is, the more neighbours it shares.
 _DIGITS = np.indices((3,) * SLOTS).reshape(SLOTS, -1)
 _SQUARES = square_of((_DIGITS == ALIVE).astype(int))
-_IMAGES = np.array(
-    [
-        oriented((SQUARES[:, None] >> np.arange(9) & 1).reshape(-1, 3, 3), way).reshape(-1, 9)
-        @ (1 << np.arange(9))
-        for way in range(8)
-    ]
-)
 
 
 class Anchor(NamedTuple):
@@ -96,7 +89,7 @@ def _still_anchors(allowed: Squares) -> Iterator[Anchor]:
     """
 
     def rank(square: int) -> tuple[int, int, int]:
-        images = len(set(_IMAGES[:, square].tolist()))
+        images = len(set(IMAGES[:, square].tolist()))
         return images, square.bit_count(), (square & 0b010_101_010).bit_count()
 
     for square in sorted(SQUARES[allowed & rules.ALIVE].tolist(), key=rank, reverse=True):
@@ -105,7 +98,7 @@ def _still_anchors(allowed: Squares) -> Iterator[Anchor]:
             seeds = tuple((0, *place, state) for place, state in zip(PLACES, states, strict=True))
             before = allowed & (square != SQUARES)
             yield Anchor(seeds, before.tobytes(), allowed.tobytes(), square=square)
-            allowed = allowed & ~np.isin(SQUARES, _IMAGES[:, square])
+            allowed = allowed & ~np.isin(SQUARES, IMAGES[:, square])
 
 
 class Field(NamedTuple):
@@ -168,11 +161,9 @@ def field_of(rule: Rule, period: int, most: int, anchor: Anchor) -> Field:
 
 
 def _turns(anchor: Anchor) -> Table:
-    """By neighbourhood. A spaceship must keep its direction, which is drawn here as an arrow."""
-    arrow = np.zeros((3, 3), int)
-    arrow[0, 1], arrow[1, 0] = anchor.move
-    kept = np.array([[(oriented(arrow, way) == arrow).all()] for way in range(8)])
-    found = kept & ((anchor.square == _IMAGES) | (anchor.square == 0))
+    """By neighbourhood. A spaceship must keep its direction."""
+    kept = np.isin(range(8), keeping(anchor.move))[:, None]
+    found = kept & ((anchor.square == IMAGES) | (anchor.square == 0))
     return np.packbits(found, axis=0, bitorder="little")[0]  # type: ignore[no-any-return]
 
 

@@ -9,19 +9,17 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from ...errors import miscompiled
 from ...jit.selfcheck import self_check
 from ...jit.stopping import raise_if_stopped, stop_flag
 from ...life.grid import Grid, Place, Plane, Topology
 from ...life.start import cell_at
 from ...patterns.columns import Columns
 from ...patterns.pattern import Kind, Pattern
-from ...patterns.reached import object_of
 from ...patterns.reduce import patterns_in
 from ...questions.scope import Question, Scope
 from ...run.plans import Part, Plan, Progress
 from ..cycles import Cycles
-from ..forecasts import census_method
+from ..forecasts import census_method, ship_of
 from ..paths import path_of, unit_of
 from ..plain import cycles_of, plain_cycles
 from .field import Anchor, Field, anchors_of, field_of, stride_of
@@ -94,10 +92,7 @@ def plan(question: Question) -> Plan:
 
 
 def _ship(cells: Any, place: Place, period: int) -> Pattern:
-    ship = object_of(np.unique(cell_at(cells[:, 0], cells[:, 1])), place.rule, period)
-    if not (ship and ship.pattern and ship.pattern.spaceship):
-        raise miscompiled("the search for objects")
-    return ship.pattern
+    return ship_of(np.unique(cell_at(cells[:, 0], cells[:, 1])), place.rule, period)
 
 
 def objects_in(cycles: Cycles, place: Place, to_come: float = 0) -> Columns:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ...life.grid import Grid
 from ...life.rule import ALIVE as CENTRE_ALIVE
 from ...life.rule import Rule
-from ...life.symmetry import Group, centred_axes, members, oriented
+from ...life.symmetry import TRANSPOSE, Group, centred_axes, keeping, members, oriented
 from ..propagation import ALIVE, AROUND, DEAD, SLOTS, WEIGHTS, Table, needs_table, propagation_table
 
 # The unknowns of a search by period, numbered in the order in which they are chosen.
@@ -145,11 +145,8 @@ def _images(
 ) -> Iterator[Variables]:
     """The variables under each symmetry of space and time that takes solutions to solutions."""
     period, rows, cols = variables.shape
-    # A rotation or reflection must keep a ship's direction, which is drawn here as an arrow.
-    arrow = np.zeros((3, 3), int)
-    arrow[0, 1], arrow[1, 0] = move
-    orientations = range(8 if rows == cols else 4)
-    turns = [oriented(variables, n) for n in orientations if (oriented(arrow, n) == arrow).all()]
+    # A rotation or reflection must keep a ship's direction.
+    turns = [oriented(variables, way) for way in keeping(move) if rows == cols or way < TRANSPOSE]
     # It must also take orbits to orbits. A quarter turn does not if there is just one mirror axis.
     turns = [x for x in turns if np.array_equal(x.take(cells)[variables - FIRST_VARIABLE], x)]
     translations = product(range(rows), range(cols)) if torus else [(0, 0)]

@@ -8,17 +8,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...errors import miscompiled
 from ...jit.stopping import raise_if_stopped
 from ...life.grid import Grid
 from ...life.start import Start
 from ...life.symmetry import FAMILIES, Group
 from ...patterns.columns import Columns
-from ...patterns.reached import object_of
 from ...questions.scope import Question
 from ...run.plans import Part, Plan, Progress
 from ..cycles import Cycles
-from ..forecasts import census_method
+from ..forecasts import census_method, ship_of
 from .constraints import STAYS, Move, Problem, depth_of, problem_of, variables_of
 from .kernel import REASONING
 from .plan import check, part_of
@@ -87,15 +85,9 @@ def _boxes(
 
 def ships_in(cycles: Cycles, grid: Grid, to_come: float = 0) -> Columns:
     """One that comes back sooner than its period says is left to the census of its own period."""
-    ships = []
-    for board, period in zip(cycles.boards, cycles.periods.tolist(), strict=True):
-        raise_if_stopped()
-        ship = object_of(Start(board).cells, grid.rule, period)
-        if not (ship and ship.pattern and ship.pattern.spaceship):
-            raise miscompiled("the search for spaceships")
-        if ship.pattern.period == period:
-            ships.append(ship.pattern)
-    return Columns.of(ships)
+    pairs = zip(cycles.boards, cycles.periods.tolist(), strict=True)
+    ships = ((ship_of(Start(board).cells, grid.rule, period), period) for board, period in pairs)
+    return Columns.of(ship for ship, period in ships if ship.period == period)
 
 
 METHOD = census_method(lambda question, _: plan(question), lambda _: check(), ships_in, lumpy=True)
