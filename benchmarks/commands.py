@@ -117,9 +117,8 @@ def in_the_shell(command: str, options: Options) -> list[str]:
     nameless = ("rows", "cols") if command == "bruteforce" else ("source",)
     for key, value in options.items():
         flag = f"--{key.replace('_', '-')}"
-        words.append(
-            str(value) if key in nameless else flag if value is True else f"{flag}={value}"
-        )
+        option = flag if value is True else f"{flag}={value}"
+        words.append(str(value) if key in nameless else option)
     return words
 
 

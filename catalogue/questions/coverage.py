@@ -5,6 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from more_itertools import map_reduce
+
 from ..figures import few
 from ..life.grid import Box, Grid, Place, Plane, by_size
 from ..life.rule import LIFE
@@ -143,8 +145,11 @@ def joined_periods(scopes: Sequence[Scope]) -> Iterator[tuple[Scope, Range | Non
 
 def claims_of(proved: Sequence[Scope], status: str = "complete") -> list[str]:
     """Such as "complete for periods 1 to 4"."""
-    joined = joined_periods(proved)
-    return [f"{status} for {scope.up_to(int(r.high) if r else None)}" for scope, r in joined]
+    return [f"{status} for {scope.up_to(last)}" for scope, last in _with_last_periods(proved)]
+
+
+def _with_last_periods(scopes: Sequence[Scope]) -> list[tuple[Scope, int | None]]:
+    return [(scope, int(r.high) if r else None) for scope, r in joined_periods(scopes)]
 
 
 def _claims_of_all(censuses: Sequence[Census]) -> list[str]:
@@ -162,17 +167,22 @@ def _summary(censuses: Sequence[Census]) -> str:
             return f" ({census.status})"
         return " (imported)" if census.imported else ""
 
-    names = [f"{census.question}{remark(census)}" for census in censuses]
+    scopes = map_reduce(censuses, lambda c: (c.place, remark(c)), lambda c: c.scope)
+    names = [
+        f"{place}{'' if scope == EVERYTHING else f' for {scope.up_to(last)}'}{state}"
+        for (place, state), own in scopes.items()
+        for scope, last in _with_last_periods(own)
+    ]
     if len(names) == 1 or sum(map(len, names)) < _NAMED_LENGTH:
-        return f"the {'census' if len(names) == 1 else 'censuses'} of {few(names, len(names))}"
+        return f"the {'census' if len(censuses) == 1 else 'censuses'} of {few(names, len(names))}"
     sizes = [grid.size for grid in sorted({c.grid for c in censuses}, key=by_size)]
     counts = {
-        "narrow": sum(c.scope != EVERYTHING and not c.scope.kind for c in censuses),
+        "for only some patterns": sum(c.scope != EVERYTHING and not c.scope.kind for c in censuses),
         "unfinished": sum(not c.complete for c in censuses),
         "imported": sum(c.imported for c in censuses),
     }
     remarks = ", ".join(f"{number} {word}" for word, number in counts.items() if number)
-    summary = f"{len(names)} censuses of {' to '.join(dict.fromkeys([sizes[0], sizes[-1]]))}"
+    summary = f"{len(censuses)} censuses of {' to '.join(dict.fromkeys([sizes[0], sizes[-1]]))}"
     return f"{summary} ({remarks})" if remarks else summary
 
 
