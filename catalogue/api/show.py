@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 
 from ..life.grid import Grid, Place, Plane, World, by_size
 from ..patterns.details import Details, details_of, on_the_plane
-from ..patterns.parts import least_box
 from ..patterns.pattern import Basin, Frequency, Kind, Origin, Pattern, with_smallest_start
 from ..patterns.wording import occurrence
 from ..questions.coverage import Coverage
@@ -43,8 +42,7 @@ class Description:
 
     @property
     def least_box(self) -> tuple[int, int] | None:
-        """The rows and columns of the smallest box that a spaceship fits, with sides up to 32."""
-        return least_box(self.pattern.boxes) if self.pattern.boxes else None
+        return self.pattern.least_box
 
     @property
     def min_rule(self) -> str:

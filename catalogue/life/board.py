@@ -50,6 +50,13 @@ def first_generations(board: Board, rule: Rule, torus: bool, count: int) -> Boar
     return np.fromiter(generations(board, rule, torus), np.dtype((bool, board.shape)), count)
 
 
+def repeats(phases: Board) -> Iterator[tuple[int, Board]]:
+    """Each divisor of the period, with the cells that repeat after so many generations."""
+    for time in range(1, len(phases) + 1):
+        if len(phases) % time == 0:
+            yield time, (phases[time:] == phases[:-time]).all(axis=0)
+
+
 def extent(board: Board) -> tuple[slice, slice]:
     """The rows and the columns of the smallest rectangle around the live cells."""
     rows, cols = np.flatnonzero(board.any(axis=1)), np.flatnonzero(board.any(axis=0))

@@ -11,7 +11,7 @@ import numpy as np
 from more_itertools import chunked, map_reduce
 from numpy.typing import NDArray
 
-from ..life.board import Board, cropped, first_generations, step
+from ..life.board import Board, cropped, first_generations, repeats, step
 from ..life.rule import Rule
 from ..life.start import Start, grouped, places
 from ..life.transitions import RuleRange, neighbourhoods_met, transitions_of
@@ -37,32 +37,10 @@ class Details:
     parts: tuple[Pattern, ...]
 
 
-def details_of(pattern: Pattern) -> Details:
-    moves = pattern.spaceship
-    phases = first_generations(pattern.board, pattern.rule, pattern.torus, pattern.period + moves)
-    active = int(phases.any(axis=0).sum())
-    stator = 0 if moves else int(phases.all(axis=0).sum())
+def details_of(p: Pattern) -> Details:
     return Details(
-        rotor=active - stator,
-        stator=stator,
-        strict_volatility=1.0 if moves else _at_full_period(phases) / active,
-        temperature=pattern.heat / active,
-        populations=tuple(phases[: pattern.period].sum(axis=(1, 2)).tolist()),
-        parts=parts_of(pattern),
+        p.rotor, p.stator, p.strict_volatility, p.temperature, p.populations, parts_of(p)
     )
-
-
-def _repeats(phases: Board) -> Iterable[tuple[int, Board]]:
-    """Each divisor of the period, with the cells that repeat after so many generations."""
-    for time in range(1, len(phases) + 1):
-        if len(phases) % time == 0:
-            yield time, (phases[time:] == phases[:-time]).all(axis=0)
-
-
-def _at_full_period(phases: Board) -> int:
-    """The number of cells that oscillate, and at no shorter period than the whole."""
-    sooner = [cells for time, cells in _repeats(phases) if time < len(phases)]
-    return int((~np.any(sooner, axis=0)).sum()) if sooner else 0
 
 
 def parts_of(p: Pattern) -> tuple[Pattern, ...]:
@@ -109,7 +87,7 @@ def _island(cells: bytes, shape: tuple[int, ...], rule: Rule, torus: bool) -> Pa
 @lru_cache(maxsize=1 << 15)  # the same few shapes recur in pattern after pattern
 def _part(cells: bytes, shape: tuple[int, ...], rule: Rule, torus: bool) -> Pattern:
     phases = np.frombuffer(cells, bool).reshape(shape)
-    period = next(time for time, repeating in _repeats(phases) if repeating.all())
+    period = next(time for time, repeating in repeats(phases) if repeating.all())
     return named(pattern_of(phases[:period], rule, torus))
 
 

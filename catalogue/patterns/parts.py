@@ -259,9 +259,3 @@ def _most_around(labels: Labels) -> Labels:
     for axis in (0, 1):
         labels = np.max([np.roll(labels, shift, axis) for shift in (-1, 0, 1)], axis=0)
     return labels
-
-
-def least_box(boxes: str) -> tuple[int, int] | None:
-    """Of the boxes that `boxes_of` lists, the one with the fewest cells; None if it lists none."""
-    sides = [(short, int(long, 36)) for short, long in enumerate(boxes, 1) if long != DIGITS[35]]
-    return min(sides, key=lambda box: box[0] * box[1], default=None)

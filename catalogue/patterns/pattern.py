@@ -3,13 +3,16 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from enum import StrEnum
-from math import gcd
+from functools import lru_cache
+from math import gcd, prod
 from operator import attrgetter
 from typing import Any, NamedTuple
 
+import numpy as np
+
 from ..errors import BadInputError, quoted
 from ..figures import counted, percent
-from ..life.board import Board, drawn, first_generations, unpack
+from ..life.board import Board, drawn, first_generations, repeats, unpack
 from ..life.grid import Footprint, Grid, Topology, Walls, placements, wall_names
 from ..life.rule import Rule
 from ..life.run_lengths import rle_of, setting_on
@@ -129,6 +132,11 @@ class Pattern:
         return hash(self.id)  # This is much quicker than hashing every field.
 
     @property
+    def apgcode(self) -> str | None:
+        """Its id if it lives on the plane. Catagolue has no code for walls or a torus."""
+        return self.id if self.free else None
+
+    @property
     def torus(self) -> bool:
         return self.topology is Topology.TORUS
 
@@ -164,6 +172,34 @@ class Pattern:
     def symmetry(self) -> str | None:
         """Catagolue's name for the symmetry of its phases; None on a torus, which has no centre."""
         return None if self.torus else class_name(self.group, self.height, self.width)
+
+    @property
+    def rotor(self) -> int:
+        """How many cells change. For a spaceship, they are all that it visits in one period."""
+        return _activity_of(self).rotor
+
+    @property
+    def stator(self) -> int:
+        return _activity_of(self).stator
+
+    @property
+    def strict_volatility(self) -> float:
+        return _activity_of(self).at_full_period / (self.rotor + self.stator)
+
+    @property
+    def temperature(self) -> float:
+        return self.heat / (self.rotor + self.stator)
+
+    @property
+    def populations(self) -> tuple[int, ...]:
+        return _activity_of(self).populations
+
+    @property
+    def least_box(self) -> tuple[int, int] | None:
+        """The rows and columns of the smallest box that a spaceship fits, with sides up to 32."""
+        listed = enumerate(self.boxes or "", 1)
+        sides = [(short, int(long, 36)) for short, long in listed if long != "z"]
+        return min(sides, key=prod, default=None)
 
     @property
     def board(self) -> Board:
@@ -229,6 +265,25 @@ class Pattern:
     def _repr_svg_(self) -> str:
         """The animated picture that Jupyter shows."""
         return svg_file(self.scene())
+
+
+class _Activity(NamedTuple):
+    rotor: int
+    stator: int
+    at_full_period: int  # the cells that oscillate, and at no shorter period than the whole
+    populations: tuple[int, ...]
+
+
+@lru_cache(maxsize=1)  # Several properties of one pattern then take only one run.
+def _activity_of(p: Pattern) -> _Activity:
+    phases = first_generations(p.board, p.rule, p.torus, p.period + p.spaceship)
+    active, stator = int(phases.any(axis=0).sum()), int(phases.all(axis=0).sum())
+    populations = tuple(phases[: p.period].sum(axis=(1, 2)).tolist())
+    if p.spaceship:
+        return _Activity(active, 0, active, populations)
+    sooner = [cells for time, cells in repeats(phases) if time < p.period]
+    slowest = int((~np.any(sooner, axis=0)).sum()) if sooner else 0
+    return _Activity(active - stator, stator, slowest, populations)
 
 
 def speed_of(far: int, near: int, time: int) -> str:

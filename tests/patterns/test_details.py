@@ -3,7 +3,7 @@ from collections import Counter
 import numpy as np
 import pytest
 
-from lifecat import Catalogue, Grid
+from lifecat import Catalogue, Grid, lookup
 from lifecat.life.grid import Topology
 from lifecat.life.rule import Rule
 from lifecat.life.start import Start
@@ -38,6 +38,16 @@ def test_well_known_patterns_measure_as_published(
     assert (details.rotor, details.stator, set(details.populations)) == (rotor, stator, populations)
     assert details.strict_volatility == pytest.approx(strict, abs=1e-3)
     assert details.temperature == pytest.approx(temperature, abs=1e-3)
+
+
+def test_a_pattern_has_its_apgcode_and_what_show_measures():
+    toad, glider, walled, wrapped = map(
+        lookup, ("xp2_7e", "xq4_153", "wp3_4x4_6aa6", "tp20_5x5_gwok")
+    )
+    assert [p.apgcode for p in (toad, glider, walled, wrapped)] == ["xp2_7e", "xq4_153", None, None]
+    assert (toad.rotor, toad.stator, toad.populations, toad.least_box) == (8, 2, (6, 6), None)
+    assert (toad.strict_volatility, toad.temperature) == (0.8, 0.8)
+    assert (glider.stator, glider.strict_volatility, glider.least_box) == (0, 1, (3, 4))
 
 
 def test_no_cell_has_the_full_period_of_a_blinker_beside_a_caterer():
