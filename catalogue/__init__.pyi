@@ -12,6 +12,7 @@ from .api.parents import Completions as Completions
 from .api.parents import Parents as Parents
 from .api.parents import complete as complete
 from .api.parents import parents as parents
+from .api.plots import plot as plot
 from .api.sequence import Sequence as Sequence
 from .api.show import Description as Description
 from .errors import BadInputError as BadInputError
@@ -20,6 +21,7 @@ from .errors import IncompleteWarning as IncompleteWarning
 from .errors import LifecatError as LifecatError
 from .errors import StoreError as StoreError
 from .errors import TooLargeError as TooLargeError
+from .formats.graph import state_graph as state_graph
 from .life.grid import Grid as Grid
 from .life.grid import Plane as Plane
 from .life.grid import Topology as Topology

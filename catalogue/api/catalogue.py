@@ -142,7 +142,7 @@ class Catalogue:
         watch: Watch = unwatched,
         **options: Unpack[FatesOptions],
     ) -> list[Fates]:
-        """How the boards of each grid end: all of them, or a `sample` of so many.
+        """How the boards of each grid, or each `square` one, end: all of them, or a `sample`.
 
         They are run unless the answer is stored. Exact fates take the grid's census too. With
         `commonest`, only so many basins are returned. The other keywords are those of `populate`,
@@ -302,9 +302,7 @@ class Catalogue:
         **criteria: Unpack[Properties],
     ) -> list[dict[str, Any]]:
         """The JSON of `lifecat stats` for each grid, or each `square` one, proved or not."""
-        places = [
-            x for x in places_to_count(rows, cols, by, criteria) if x.rows == x.cols or not square
-        ]
+        places = places_to_count(rows, cols, by, criteria, square)
         with self._database.reading() as db:
             return [summary_of(db, place, by, criteria) for place in places]
 

@@ -36,6 +36,7 @@ class FatesOptions(Whereabouts, total=False):
     sample: int | None
     seed: int
     commonest: int | None
+    square: bool
 
 
 class CountOptions(Whereabouts, total=False):
@@ -112,9 +113,11 @@ def fates_questions(
     sample: int | None = None,
     seed: int = 0,
     commonest: int | None = None,
+    square: bool = False,
 ) -> list[Question]:
     world = World(Rule(LIFE if rule is None else rule), parse_topology(topology or "bounded"))
-    places = places_of(rows, cols, Filter.of(world))
+    if not (places := places_of(rows, cols, Filter.of(world), square)):
+        raise BadInputError("no grid of these sides is square; give only `rows`, or drop `square`")
     seed = whole_number("seed", seed, 0, 2**63 - 1)
     if sample is None and seed:
         raise BadInputError("a `seed` chooses a sample; give `sample` too")

@@ -16,10 +16,12 @@ def _check(by: str) -> None:
         raise BadInputError(f"cannot count by {quoted(by)}; use period or population")
 
 
-def places_to_count(rows: RangeLike, cols: RangeLike, by: str, criteria: Properties) -> list[Place]:
+def places_to_count(
+    rows: RangeLike, cols: RangeLike, by: str, criteria: Properties, square: bool = False
+) -> list[Place]:
     _check(by)
     world = parse_filter(rule=criteria.get("rule"), topology=criteria.get("topology"))
-    return sorted(places_of(rows, cols, world))
+    return sorted(places_of(rows, cols, world, square))
 
 
 def filters_to_count(
@@ -47,5 +49,5 @@ def summary_of(db: Connection, place: Place, by: str, criteria: Properties) -> d
     where = parse_filter(rows=place.rows, cols=place.cols, **criteria)
     if not (coverage := censuses.coverage(db, where)).complete:
         return place.grid.record() | {"filter": where.record(), "proved": False}
-    record = patterns.tally(db, where, by).record(where, patterns.digest(db, where)[1])
+    record = patterns.tally(db, where, by).record(patterns.digest(db, where)[1])
     return record | {"proved": True, "imported": coverage.imported}

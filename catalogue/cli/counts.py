@@ -13,7 +13,7 @@ from ..figures import counted
 from ..formats.writing import write_csv, write_json, write_one_or_many
 from ..questions.counts import Count
 from .messages import note, while_read
-from .options import Db, Jobs, Rule, Scheduler, Shown, Sides, TableOrJson, Topology, Yes
+from .options import Db, Jobs, Plot, Rule, Scheduler, Shown, Sides, TableOrJson, Topology, Yes
 from .output import picture, print_table
 from .progress import NOT_KEPT, SearchMeter, ask, print_estimates
 
@@ -101,6 +101,7 @@ def sequence(
     format: Annotated[
         Listing, Option(case_sensitive=False, help="How to print. A b-file is for the OEIS.")
     ] = Listing.TABLE,
+    plot: Plot = None,
     yes: Yes = False,
     jobs: Jobs = None,
     scheduler: Scheduler = None,
@@ -116,6 +117,8 @@ def sequence(
       lifecat sequence still-lifes --free --size 1-12 --format bfile
       lifecat sequence oscillators --period 2 --size 1-16
     """
+    if name is None and plot:
+        raise BadParameter("a plot shows one sequence; give its name")
     if name is None:
         _print_names(format)
         return
@@ -135,6 +138,8 @@ def sequence(
             yes=yes or ask,
             watch=meter.watch,
         )
+    if plot:
+        lifecat.plot(found, plot)
     if format is Listing.BFILE:
         sys.stdout.buffer.write(found.bfile().encode())  # As text, it would get CRLF on Windows.
     elif format is Listing.TABLE:

@@ -2,24 +2,28 @@
 
 import sys
 from collections.abc import Iterable, Iterator
+from enum import StrEnum
 from functools import partial
 from typing import Annotated, Any
 
 from rich.text import Text
-from typer import Option
+from typer import BadParameter, Option
 
 import lifecat
 
 from ..figures import counted, percent, percent_within
-from ..formats.writing import write_one_or_many
+from ..formats.writing import write_csv, write_one_or_many
 from ..life.board import cropped
+from ..life.grid import place_of
+from ..life.rule import LIFE
 from ..life.run_lengths import on_one_line, runs_in
 from ..patterns.details import off_the_seam
 from ..patterns.endings import PLANE_GENERATIONS
 from ..patterns.wording import engines_text
-from ..questions.fates import Cause, GridFates, PlaneFates
-from .messages import while_read
-from .options import Db, Jobs, OrPlane, Rule, Scheduler, Shown, Sides, TableOrJson, Yes
+from ..questions.fates import Cause, Fates, GridFates, PlaneFates
+from ..questions.filter import each_in, is_range
+from .messages import note
+from .options import AnySides, Db, Jobs, OrPlane, Plot, Rule, Scheduler, Square, Yes
 from .output import console, picture, print_side_by_side, print_table
 from .progress import SearchMeter, ask, print_estimates
 
@@ -31,7 +35,7 @@ _CAUSES = {
 }
 
 
-def print_plane_fates(catalogue: "lifecat.Catalogue", fates: PlaneFates, most: int) -> None:
+def _print_plane_fates(catalogue: "lifecat.Catalogue", fates: PlaneFates, most: int) -> None:
     """`fates` has the `most` commonest objects, and then as many of the rarest."""
     starts = counted(fates.boards, "start")
     whose = (
@@ -87,9 +91,17 @@ def _print_objects(
 _COMMONEST, _BARS, _BAR = 8, 12, 40
 
 
+class Output(StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+    DOT = "dot"
+
+
 def fates(
-    rows: Sides,
-    cols: Sides,
+    rows: AnySides = None,
+    cols: AnySides = None,
+    square: Square = False,
     rule: Rule = None,
     topology: OrPlane = None,
     sample: Annotated[
@@ -100,7 +112,10 @@ def fates(
         ),
     ] = None,
     seed: Annotated[int, Option(metavar="N", help="With --sample: chooses the boards.")] = 0,
-    format: Shown = TableOrJson.TABLE,
+    format: Annotated[
+        Output, Option(case_sensitive=False, help="How to print. dot is a graph, for Graphviz.")
+    ] = Output.TABLE,
+    plot: Plot = None,
     estimate: Annotated[bool, Option("--estimate", help="Print the time, and stop.")] = False,
     yes: Yes = False,
     jobs: Jobs = None,
@@ -116,31 +131,86 @@ def fates(
     \b
     Examples:
       lifecat fates --rows 5 --cols 5
+      lifecat fates --rows 1-5 --square --plot fates.png
       lifecat fates --rows 8 --cols 8 --topology torus --sample 1000000
       lifecat fates --rows 4 --cols 4 --topology plane
     """
+    if square:
+        rows, cols = rows or cols, cols or rows
+    if not (rows and cols):
+        raise BadParameter("give --rows and --cols, or one of them with --square")
+    many = is_range(rows) or is_range(cols)
+    if format is Output.DOT:
+        if many or sample is not None or seed or plot or estimate:
+            raise BadParameter(
+                "a state graph has every board of one grid, so it takes no range, "
+                "--sample, --seed, --plot or --estimate"
+            )
+        (height,), (width,) = each_in("rows", rows), each_in("cols", cols)
+        graph = lifecat.state_graph(
+            place_of(height, width, topology, LIFE if rule is None else rule)
+        )
+        sys.stdout.buffer.write(graph.encode())  # Graphviz reads UTF-8, whatever the terminal does.
+        return
     request: dict[str, Any] = {"rule": rule, "topology": topology, "sample": sample, "seed": seed}
-    request |= {"jobs": jobs, "scheduler": scheduler}
-    with lifecat.Catalogue(db) as catalogue, SearchMeter() as meter:
+    request |= {"square": square, "jobs": jobs, "scheduler": scheduler}
+    in_full = format is Output.TABLE and not many
+    on_the_plane = str(topology).lower() == "plane"  # Its longest period takes every object.
+    if in_full or (format is not Output.JSON and not on_the_plane):
+        request["commonest"] = _COMMONEST
+    with lifecat.Catalogue(db) as catalogue:
+        with SearchMeter() as meter:
+            meter.show("Preparing", None, "")
+            if estimate:
+                print_estimates(meter, partial(catalogue.estimate_fates, rows, cols, **request))
+                return
+            found = catalogue.fates(rows, cols, yes=yes or ask, watch=meter.watch, **request)
+        if plot:
+            lifecat.plot(found, plot)
+        by_sides = sorted(found, key=lambda each: each.place)
+        if format is Output.JSON:
+            write_one_or_many([each.record() for each in found], sys.stdout)
+        elif format is Output.CSV:
+            write_csv((each.summary() for each in by_sides), sys.stdout)
+        elif many:
+            _print_rows(catalogue, by_sides)
+        elif isinstance(found[0], PlaneFates):
+            _print_plane_fates(catalogue, found[0], _COMMONEST)
+        elif isinstance(found[0], GridFates):
+            _print_fates(catalogue, found[0])
 
-        def watch(event: object) -> None:
-            meter.watch(event)
-            if isinstance(event, GridFates | PlaneFates) and format is TableOrJson.TABLE:
-                with while_read(sys.stdout):
-                    if isinstance(event, PlaneFates):
-                        print_plane_fates(catalogue, event, _COMMONEST)
-                    else:
-                        _print_fates(catalogue, event)
 
-        meter.show("Preparing", None, "")
-        if estimate:
-            print_estimates(meter, partial(catalogue.estimate_fates, rows, cols, **request))
-            return
-        if format is TableOrJson.TABLE:
-            request["commonest"] = _COMMONEST
-        found = catalogue.fates(rows, cols, yes=yes or ask, watch=watch, **request)
-    if format is TableOrJson.JSON:
-        write_one_or_many([each.record() for each in found], sys.stdout)
+def _print_rows(catalogue: "lifecat.Catalogue", found: list[Fates]) -> None:
+    rows = []
+    for fates in found:
+        row = fates.summary()
+        end = row["commonest"] and catalogue.get(row["commonest"], rule=fates.grid.rule)
+        shares = (row[key] for key in ("gardens_of_eden", "unsettled"))
+        rows.append(
+            (
+                fates.grid.size,
+                percent_within(row["die_out_share"], fates.die_out_interval),
+                *(None if boards is None else percent(boards / fates.boards) for boards in shares),
+                row["longest_transient"],
+                row["mean_transient"] and round(row["mean_transient"], 1),
+                row["longest_period"],
+                (end and end.name) or row["commonest"],
+            )
+        )
+    times = "longest\ntransient", "mean\ntransient", "longest\nperiod"
+    print_table(
+        ("grid", "die out", "Gardens\nof Eden", "unsettled", *times, "commonest\nend"), rows
+    )
+    sys.stdout.flush()
+    if sample := found[0].sample:
+        note(
+            f"Each row is from a sample of {counted(sample, 'start')} (seed {found[0].seed}), "
+            "with a 95% interval. Longer transients and periods may exist."
+        )
+    if any(isinstance(fates, PlaneFates) and fates.unsettled for fates in found):
+        note("Transients, periods and ends are those of the starts that settled.")
+    if imported := sum(fates.imported for fates in found):
+        note(f"The fates of {counted(imported, 'grid')} are imported.")
 
 
 def _print_fates(catalogue: "lifecat.Catalogue", fates: GridFates) -> None:

@@ -5,6 +5,7 @@ import inspect
 import sys
 from collections.abc import Callable
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import Option
@@ -56,6 +57,21 @@ Sort = Annotated[
 ]
 Scale = Annotated[int | None, Option(metavar="N", help="Pixels to a cell in a picture.")]
 Limit = Annotated[int | None, Option(metavar="N", help="At most so many patterns.")]
+Square = Annotated[bool, Option("--square", help="Only the square grids of the range.")]
+
+
+def _plot_file(path: Path | None) -> Path | None:
+    if not path:
+        return None
+    from ..api.plots import check_plot  # It loads the store.
+
+    return check_plot(path)
+
+
+Plot = Annotated[
+    Path | None,
+    Option(metavar="FILE", callback=_plot_file, help="Also draw it, as a PNG, SVG or PDF."),
+]
 
 
 def _range(help: str) -> Any:

@@ -3,6 +3,7 @@
 import json
 import re
 import sys
+from pathlib import Path
 from typing import Annotated, Any
 
 from typer import BadParameter, Option
@@ -16,7 +17,7 @@ from ..questions.coverage import Counts
 from ..questions.filter import each_in, is_range, parse_filter
 from ..questions.scope import EVERYTHING, FIRST_CENSUS, Census
 from .messages import note, plain
-from .options import AnySides, Db, Format, Formatted, with_filter
+from .options import AnySides, Db, Format, Formatted, Plot, Square, with_filter
 from .output import print_table, print_tally, summary
 
 
@@ -25,9 +26,10 @@ def stats(
     criteria: dict[str, Any],
     rows: AnySides = None,
     cols: AnySides = None,
-    square: Annotated[bool, Option("--square", help="Only the square grids of the range.")] = False,
+    square: Square = False,
     by: Annotated[str, Option(metavar="period|population", help="What to count by.")] = "period",
     format: Formatted = Format.TABLE,
+    plot: Plot = None,
     db: Db = None,
 ) -> None:
     """List the censuses of every rule, or count what repeats on some grids or the plane.
@@ -46,27 +48,37 @@ def stats(
         raise BadParameter("--rows and --cols must be numbers, or ranges such as 2-6")
     with lifecat.Catalogue(db) as catalogue:
         if not any(sides) and criteria.keys() <= {"rule", "topology", "spaceships"} and not square:
+            if plot:
+                raise BadParameter("a plot shows counts; give --rows and --cols")
             _print_censuses(catalogue.censuses(**criteria), format)
             return
         if not (any(sides) or square):
-            _print_grid(catalogue, criteria, by, format)
+            _print_grid(catalogue, criteria, by, format, plot)
         elif not (sides[0] and sides[1]):
             raise BadInputError("counts belong to a grid; give `rows` and `cols`")
         elif square or is_range(sides[0]) or is_range(sides[1]):
             records = catalogue.summaries(sides[0], sides[1], by=by, square=square, **criteria)
+            if plot:
+                lifecat.plot(records, plot)
             _print_sequence(records, by, format)
             if caveat := parse_filter(**criteria).caveat:
                 note(caveat)
         else:
             (height,), (width,) = each_in("rows", sides[0]), each_in("cols", sides[1])
-            _print_grid(catalogue, criteria | {"rows": height, "cols": width}, by, format)
+            _print_grid(catalogue, criteria | {"rows": height, "cols": width}, by, format, plot)
 
 
 def _print_grid(
-    catalogue: "lifecat.Catalogue", criteria: dict[str, Any], by: str, format: Format
+    catalogue: "lifecat.Catalogue",
+    criteria: dict[str, Any],
+    by: str,
+    format: Format,
+    plot: Path | None,
 ) -> None:
-    tally, where = catalogue.stats(by=by, **criteria), parse_filter(**criteria)
-    record = tally.record(where, catalogue.digest(**criteria))
+    tally, coverage = catalogue.stats(by=by, **criteria), catalogue.coverage(**criteria)
+    record, where = tally.record(catalogue.digest(**criteria)), tally.where
+    if plot:
+        lifecat.plot([record | {"imported": coverage.imported}], plot)
     if format is Format.JSON:
         print(json.dumps(record))
     elif format is Format.CSV:
@@ -80,7 +92,6 @@ def _print_grid(
         print_tally(tally, where.spaceships)
         print(f"\ndigest {record['digest']}")
     sys.stdout.flush()
-    coverage = catalogue.coverage(**criteria)
     if format is Format.TABLE or coverage.imported or coverage.caveat:
         note(coverage)
 

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from more_itertools import map_reduce
@@ -203,6 +203,7 @@ class Tally:
     free: dict[int, int] | None  # None on a torus
     by: str = "period"
     boards: int = 0  # that return to themselves
+    where: Filter = field(default=Filter(), compare=False, repr=False)  # what was counted
 
     def by_period(self) -> list[Counts]:
         """A row for each period, or for each population if it is counted so."""
@@ -225,9 +226,9 @@ class Tally:
             if by_period is not None
         }
 
-    def record(self, where: Filter, digest: str) -> dict[str, Any]:
+    def record(self, digest: str | None = None) -> dict[str, Any]:
         """The same, with what was counted."""
-        more = {"filter": where.record(), "digest": digest}
+        more = {"filter": self.where.record(), "digest": digest}
         return self.as_dict() | more | ({} if self.by == "period" else {"by": self.by})
 
 

@@ -15,6 +15,7 @@ from ..life.grid import Box, Grid, Place
 from ..life.run_lengths import board_on, rle_of_board, rle_on
 from ..patterns.columns import Row
 from ..patterns.engines import Growth
+from ..patterns.ids import prefix_of
 from .filter import Range
 from .scope import Question, Scope
 
@@ -154,6 +155,24 @@ class Fates:
             Range(n, min(n + width - 1, longest)): bins[n] for n in range(0, longest + 1, width)
         }
 
+    def summary(self) -> dict[str, Any]:
+        """Its row in a table of many grids. What is not known, or does not apply, is None."""
+        settled, (low, high) = sum(self.transients.values()), self.die_out_interval or (None, None)
+        return {
+            **self.place.record(),
+            **{key: getattr(self, key) for key in ("sample", "seed", "boards", "die_out")},
+            "die_out_share": self.die_out / self.boards,
+            "die_out_low": low,
+            "die_out_high": high,
+            "gardens_of_eden": None,
+            "unsettled": None,
+            "longest_transient": self.longest_transient if settled else None,
+            "mean_transient": self.transient_sum / settled if settled else None,
+            "longest_period": None,
+            "commonest": None,
+            "imported": self.imported,
+        }
+
     def record(self) -> dict[str, Any]:
         """The same as plain values, fit for JSON. Those of another kind of place are null."""
         return {
@@ -209,6 +228,13 @@ class GridFates(Fates):
     def intervals(self) -> dict[str, Interval] | None:
         interval_of = cache(self.interval_of)  # A million basins have few different sizes.
         return {id: interval_of(n) for id, n in self.basins.items()} if self.sample else None
+
+    def summary(self) -> dict[str, Any]:
+        return super().summary() | {
+            "gardens_of_eden": self.gardens_of_eden,
+            "longest_period": max(self.ends, default=1),  # The empty board has period 1.
+            "commonest": next(iter(self.basins), None),
+        }
 
     def record(self) -> dict[str, Any]:
         keys = "gardens_of_eden", "basins", "standard_errors", "intervals", "smallest_garden_rle"
@@ -340,6 +366,15 @@ class PlaneFates(Fates):
             draws = share * (1 - share) / error**2 if error else self.boards - self.die_out
             intervals[id] = wilson_interval(share, min(draws, self.all_objects))
         return intervals
+
+    def summary(self) -> dict[str, Any]:
+        periods = [prefix.period for prefix in map(prefix_of, self.objects) if prefix]
+        known = self.transients and len(periods) == self.patterns
+        return super().summary() | {
+            "unsettled": self.unsettled,
+            "longest_period": max(periods, default=1) if known else None,
+            "commonest": next(iter(self.objects), None),
+        }
 
     def record(self) -> dict[str, Any]:
         return {

@@ -335,10 +335,11 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
     return where
 
 
-def places_of(rows: RangeLike, cols: RangeLike, where: Filter) -> list[Place]:
+def places_of(rows: RangeLike, cols: RangeLike, where: Filter, square: bool = False) -> list[Place]:
     """Every place of a filter's world with sides in these ranges, smallest first."""
     sizes = product(each_in("rows", rows), each_in("cols", cols))
-    return sorted((where.place_of(*size) for size in sizes), key=lambda place: place.cells)
+    places = (where.place_of(r, c) for r, c in sizes if r == c or not square)
+    return sorted(places, key=lambda place: place.cells)
 
 
 def _check(where: Filter) -> None:

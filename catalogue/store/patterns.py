@@ -405,6 +405,7 @@ def tally(db: Connection, where: Filter, by: str = "period") -> Tally:
         _in_order(free) if bounded else None,
         by,
         boards,
+        where,
     )
 
 
