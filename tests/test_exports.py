@@ -44,5 +44,6 @@ def test_a_rule_is_still_a_string():
 
 
 def test_the_command_line_loads_neither_the_store_nor_the_compiler_until_it_needs_them():
-    script = "import lifecat.cli.app, sys; sys.exit(bool({'sqlalchemy', 'numba'} & {*sys.modules}))"
+    heavy = {"sqlalchemy", "numba", "matplotlib"}
+    script = f"import lifecat.cli.app, sys; sys.exit(bool({heavy} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0

@@ -7,6 +7,7 @@ from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from copy import copy
 from dataclasses import replace
 from functools import wraps
+from itertools import chain, islice
 from typing import Any, Concatenate, ParamSpec, Self, Unpack, cast, overload
 
 from more_itertools import side_effect
@@ -47,7 +48,15 @@ from ..store import censuses, counts, origins, patterns
 from ..store.database import Database
 from ..store.location import Target
 from .additions import Added, Merged, add, merge, patterns_to_add, total_of, write_census
-from .export import Destination, check_choices, destination, exhibits_of, export, stream_in
+from .export import (
+    Destination,
+    check_choices,
+    destination,
+    exhibits_of,
+    export,
+    searches_for,
+    stream_in,
+)
 from .identify import EngineError, Identification, RunOptions, evolve, identify, lookup
 from .questions import (
     CensusOptions,
@@ -372,6 +381,7 @@ class Catalogue:
         grid_lines: bool = False,
         steps: int | None = None,
         blank: bool = False,
+        title: str | None = None,
         settled: bool = False,
         **criteria: Unpack[Criteria],
     ) -> int:
@@ -379,10 +389,12 @@ class Catalogue:
 
         Without a source it writes all that match. They go to one `file`, in the format of its
         extension, or `out` to a folder or an open binary file. A `sheet` has them side by side.
-        `scale` to `blank` are for pictures, like the options of the same names.
+        `scale` to `blank` are for pictures, like the options of the same names. A `title` heads
+        a picture or a sheet. A sheet as a post takes the matching spaceships too.
         """
         path = None if file is None else path_of("`file`", file)
-        format, style = format_for(format, path), Style(scale, labels, grid_lines, steps, blank)
+        format = format_for(format, path)
+        style = Style(scale, labels, grid_lines, steps, blank, title)
         sources = [] if id_or_name is None else [id_or_name, *others]
         check_choices(
             format,
@@ -398,7 +410,9 @@ class Catalogue:
                 where = cast("Where", criteria)
                 exhibits = exhibits_of(sources, format, settled, self._pattern, where)
                 return export(exhibits, place, format, style, sheet)
-            matches = map(Exhibit.of, self.query(sort=sort, limit=limit, **criteria))
+            searches = searches_for(format, sheet, criteria)
+            found = [self.query(sort=sort, limit=limit, **each) for each in searches]
+            matches = map(Exhibit.of, islice(chain(*found), _limit(limit)))
             return export(matches, place, format, style, sheet, path)
 
     def gallery(

@@ -7,7 +7,7 @@ import re
 import secrets
 import shutil
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import AbstractContextManager, contextmanager, suppress
 from hashlib import sha256
 from itertools import islice
 from os import PathLike
@@ -28,7 +28,7 @@ from ..life.start import settle
 from ..patterns.pattern import Pattern
 from ..patterns.reached import pattern_reached
 from ..patterns.wording import growth_lines, parts_text
-from ..questions.filter import Criteria
+from ..questions.filter import Criteria, parse_filter
 from .identify import Identification, Outcome, identify
 from .sources import ID, Source, Where, drawing_in
 
@@ -142,6 +142,15 @@ def check_choices(format: str, has_sources: bool, criteria: Criteria, arranged: 
         )
 
 
+def searches_for(format: str, sheet: bool, criteria: Criteria) -> list[Criteria]:
+    """The filters of an export. A stamp collection also takes the spaceships that pass its own."""
+    if sheet and format == "post" and not (criteria.get("spaceships") or criteria.get("topology")):
+        with suppress(BadInputError):  # No spaceship is walled, or has a symmetry such as D8.
+            parse_filter(**(ships := criteria | {"spaceships": True}))
+            return [criteria, ships]
+    return [criteria]
+
+
 def export(
     exhibits: Iterable[Exhibit],
     out: Destination,
@@ -151,9 +160,12 @@ def export(
     file: Path | None = None,
 ) -> int:
     """Write to an open file, or one file a pattern in a folder, and return how many there were."""
-    if style != Style() and format not in PICTURES:
-        option = next(key for key, value in vars(style).items() if value != getattr(Style, key))
-        raise BadInputError(f"`{option}` is for pictures; choose {', '.join(PICTURES)}")
+    if format not in PICTURES:
+        if style.title is not None and not sheet:
+            raise BadInputError("a `title` is for a picture or a `sheet`")
+        for option, value in vars(style).items():
+            if option != "title" and value != getattr(Style, option):
+                raise BadInputError(f"`{option}` is for pictures; choose {', '.join(PICTURES)}")
     first, rest = spy(exhibits, 2)
     if file and format in PICTURES and not first:
         raise BadInputError(f"no pattern matches, so {quoted(file)} was not written")
@@ -228,8 +240,8 @@ def _fate_of(found: Identification) -> str:
 
 
 def _export_sheet(exhibits: list[Exhibit], out: Destination, format: str, style: Style) -> int:
-    if format != "rle" and format not in PICTURES:
-        raise BadInputError(f"a `sheet` is rle, {', '.join(PICTURES)}")
+    if format not in ("rle", "post", *PICTURES):
+        raise BadInputError(f"a `sheet` is rle, post, {', '.join(PICTURES)}")
     if exhibits:
         stream_in(out).write(sheet_of(exhibits, format, style))
     return len(exhibits)
@@ -276,7 +288,6 @@ def _stem(exhibit: Exhibit) -> str:
     if exhibit.pattern and len(exhibit.pattern.id) <= _LONGEST_STEM:
         return exhibit.pattern.id
     whole = exhibit.pattern.id if exhibit.pattern else exhibit.rle
-    words = (
-        whole if exhibit.pattern else re.sub("[^a-z0-9]+", "-", exhibit.label.lower()).strip("-")
-    )
+    name = re.sub("[^a-z0-9]+", "-", (exhibit.name or "").lower()).strip("-")
+    words = whole if exhibit.pattern else name
     return f"{words[: _LONGEST_STEM - 17] or 'unnamed'}-{sha256(whole.encode()).hexdigest()[:16]}"

@@ -9,7 +9,7 @@ from typer import Argument, Option
 import lifecat
 
 from ..figures import counted
-from ..formats.writing import FORMATS
+from ..formats.writing import FORMATS, format_for
 from ..questions.filter import Criteria, parse_filter
 from .messages import note
 from .options import ANY_PATTERN, Db, Limit, Scale, Sort, check_binary, source_of, with_filter
@@ -35,7 +35,7 @@ def export(
     ] = None,
     file: Annotated[Path | None, Option(metavar="PATH", help="Write this one file.")] = None,
     sheet: Annotated[
-        bool, Option("--sheet", help="Set them side by side, in one RLE or picture.")
+        bool, Option("--sheet", help="Set them side by side, in one RLE, post or picture.")
     ] = False,
     scale: Scale = None,
     labels: Annotated[bool, Option("--labels", help="Name each pattern in a picture.")] = False,
@@ -44,8 +44,12 @@ def export(
         int | None, Option(metavar="N", help="Draw generations 0 to N side by side.")
     ] = None,
     blank: Annotated[
-        bool, Option("--blank", help="With --steps: leave the later ones empty, to be filled in.")
+        bool, Option("--blank", help="With --steps: make numbered exercises, to be filled in.")
     ] = False,
+    title: Annotated[
+        str | None,
+        Option(metavar="TEXT", help="Head a picture or sheet. With --steps: state the rule too."),
+    ] = None,
     settled: Annotated[
         bool, Option("--settled", help="Write the pattern that a start settles into instead.")
     ] = False,
@@ -68,10 +72,13 @@ def export(
       lifecat export --period 2 --free --distinct-rotors --sheet
       lifecat export --rows 5 --cols 5 --period 3- --out oscillators
     """
+    from ..api.export import searches_for  # It loads the store.
+
     if not (out or file):
         check_binary(format)
     with lifecat.Catalogue(db, warn=False) as catalogue:
-        coverage = catalogue.coverage(**criteria) if not patterns else None
+        searches = [] if patterns else searches_for(format_for(format, file), sheet, criteria)
+        coverages = [catalogue.coverage(**each) for each in searches]
         count = catalogue.export(
             *map(source_of, patterns or ()),
             out=out or (None if file else sys.stdout.buffer),
@@ -83,6 +90,7 @@ def export(
             grid_lines=grid_lines,
             steps=steps,
             blank=blank,
+            title=title,
             settled=settled,
             sort=sort,
             limit=limit,
@@ -92,8 +100,8 @@ def export(
     if out or file or not count:
         place = out or file
         note(f"Wrote {counted(count, 'pattern')}{f' to {place}' if place else ''}.")
-    if coverage is not None:
-        note(coverage)
+    for whose, coverage in zip(("", "Spaceships: "), coverages, strict=False):
+        note(f"{whose}{coverage}")
 
 
 @with_filter

@@ -1,15 +1,23 @@
 """What is written to a file: a pattern, or any start as it was drawn."""
 
+import unicodedata
 from dataclasses import dataclass
 from itertools import chain, islice
 
 import numpy as np
 
+from ..figures import counted
 from ..life.board import Board, first_generations
 from ..life.grid import BOTTOM, LEFT, RIGHT, TOP, Topology, Walls
 from ..life.run_lengths import rle_of_board, setting_on
 from ..life.start import Start, bounds, cell_at, history, window
 from ..patterns.pattern import Pattern
+
+
+def one_line(text: str | None) -> str:
+    """A user's text, kept to one printable line. An accent is joined to its letter."""
+    printable = "".join(c if c.isprintable() else " " for c in text or "")
+    return unicodedata.normalize("NFC", printable).strip()
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,14 +41,15 @@ class Exhibit:
     def as_drawn(
         cls, start: Start, title: str | None, pattern: Pattern | None, fate: str | None = None
     ) -> "Exhibit":
-        """A title is a user's text, so it is kept to one printable line."""
-        title = "".join(c if c.isprintable() else " " for c in title or "").strip()
         walls = TOP | LEFT | RIGHT | BOTTOM if start.topology is Topology.BOUNDED else 0
-        return cls(start, title or (pattern and pattern.name) or None, pattern, walls, fate)
+        return cls(
+            start, one_line(title) or (pattern and pattern.name) or None, pattern, walls, fate
+        )
 
     @property
     def label(self) -> str:
-        return self.name or (self.pattern.id if self.pattern else "unnamed")
+        cells = counted(int(self.start.board.sum()), "cell")
+        return self.name or (self.pattern.id if self.pattern else f"a start of {cells}")
 
     @property
     def torus(self) -> bool:

@@ -39,8 +39,8 @@ def state_graph(grid: Place) -> str:
     lines = [
         f'label="{grid.size} {grid.topology}, {grid.rule.label}: boards up to symmetry"',
         'labelloc=t nodesep=.08 ranksep=.4 fontname="sans-serif"',
-        f'node [shape=box margin=.04 width=0 height=0 fontname=monospace fontsize=10 color="{RULED}"]',
-        "edge [arrowsize=.6]",
+        f'node [shape=box margin=.04 width=0 height=0 color="{RULED}"]',
+        "node [fontname=monospace fontsize=10] edge [arrowsize=.6]",
     ]
     for cycle in _cycles(arrows):
         frame = f'label="{_name_of(boards[cycle[0]], grid)}" labelloc=b color="{WALL}"'

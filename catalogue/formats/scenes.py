@@ -1,31 +1,34 @@
 """The pictures of patterns: alone, on a sheet, or generation by generation."""
 
 import math
-import unicodedata
+import textwrap
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import accumulate
-from operator import itemgetter
 from typing import NamedTuple
 
 import numpy as np
-from more_itertools import chunked, constrained_batches
+from more_itertools import chunked, constrained_batches, map_reduce
 
 from ..errors import BadInputError
 from ..figures import counted
 from ..life.board import Board
 from ..life.grid import MAX_SIDE, whole_number
-from ..life.run_lengths import rle_of_board
-from ..life.symmetry import FLIP, MIRROR, TRANSPOSE, oriented
-from ..patterns.pattern import Pattern
+from ..patterns.wording import rule_in_words
 from ..pictures.pixels import PAGE_SHAPE
-from ..pictures.scene import MAX_CELLS, Outline, Scene, most_frames, note_of_cut
-from .exhibit import Exhibit
+from ..pictures.scene import (
+    LETTER_SIZE,
+    MAX_CELLS,
+    Outline,
+    Scene,
+    Writing,
+    most_frames,
+    note_of_cut,
+)
+from .exhibit import Exhibit, one_line
 
 GAP = 4
 """Two cells would keep patterns from sharing a neighbour, and four also part them to the eye."""
-
-Corners = list[tuple[int, int]]
 
 
 def columns_for(count: int, down: int, across: int) -> int:
@@ -39,57 +42,10 @@ def checked_size(rows: int, cols: int) -> tuple[int, int]:
     return rows, cols
 
 
-def sheet_rle(exhibits: Sequence[Exhibit]) -> str:
-    """What stands still is at the top, and any spaceships are in lanes below it."""
-    standing, ships = list[Pattern](), list[Pattern]()
-    for each in exhibits:
-        if not (p := each.pattern) or not p.free:
-            what = "is no cycle" if not p else "is on a torus" if p.torus else "is walled"
-            raise BadInputError(
-                f"{p.id if p else each.label} {what}, so it would not run beside others on the "
-                "plane; choose `free` patterns, or a picture"
-            )
-        (ships if p.spaceship else standing).append(p)
-    if len(rules := {each.start.rule for each in exhibits}) > 1:
-        raise BadInputError("an RLE file has only one rule; give one `rule`, or choose a picture")
-    boards, corners = [p.board for p in standing], _in_rows(standing)
-    top = max(
-        (row + len(b) + 2 * GAP for (row, _), b in zip(corners, boards, strict=True)), default=0
-    )
-    for board in _in_lanes(ships):
-        boards.append(board)
-        corners.append((top, 0))
-        top += sum(board.shape) + 2 * GAP
-    far_corners = np.add(corners, [board.shape for board in boards])
-    sheet = np.zeros(checked_size(*far_corners.max(axis=0).tolist()), bool)
-    for board, (top, left) in zip(boards, corners, strict=True):
-        sheet[top : top + len(board), left : left + board.shape[1]] = board
-    return f"#C {counted(len(exhibits), 'pattern')}\n{rle_of_board(sheet, rules.pop())}\n"
-
-
-def _in_rows(patterns: Sequence[Pattern]) -> Corners:
-    """The top left corner of each."""
-    if not patterns:
-        return []
-    down, across = (max(getattr(p, side) for p in patterns) + GAP for side in ("height", "width"))
-    columns = columns_for(len(patterns), down, across)
-    return [(n // columns * down, n % columns * across) for n in range(len(patterns))]
-
-
-def _in_lanes(ships: Sequence[Pattern]) -> list[Board]:
-    """All fly right, and the steeper ones are further down, so that their lanes never cross."""
-    turned = []
-    for ship in ships:
-        down, across, _ = ship.displacement or (0, 0, 0)
-        way = (FLIP if down < 0 else 0) | (MIRROR if across < 0 else 0)
-        board = oriented(oriented(ship.board, way), TRANSPOSE if abs(down) > abs(across) else 0)
-        turned.append((min(abs(down), abs(across)) / max(abs(down), abs(across)), board))
-    return [board for _, board in sorted(turned, key=itemgetter(0))]
-
-
 MOST_STEPS = 100
 
-_LONGEST_LABEL = 32
+_LONGEST_LABEL, _LONGEST_TITLE = 32, 200
+_TITLE_SIZE = 1.4
 _LETTER_WIDTH = 0.45  # in cells, on average
 _STEPS_IN_A_ROW, _STEP_GAP = 8, 1
 _PAGE_WIDTHS = 36, 62  # in cells, so that a cell is from 5 to 3 millimetres
@@ -104,6 +60,7 @@ class Style:
     grid_lines: bool = False
     steps: int | None = None
     blank: bool = False  # All generations but the first are left empty.
+    title: str | None = None
 
     def __post_init__(self) -> None:
         if self.scale is not None:
@@ -112,6 +69,13 @@ class Style:
             whole_number("steps", self.steps, 1, MOST_STEPS)
         elif self.blank:
             raise BadInputError("`blank` leaves later generations empty; give `steps` too")
+        if not isinstance(self.title, str | None) or len(self.title or "") > _LONGEST_TITLE:
+            raise BadInputError(f"a `title` is a text of at most {_LONGEST_TITLE} characters")
+
+    @property
+    def worksheet(self) -> bool:
+        """Exercises, or their answers. Both state the rule, and have the same numbers."""
+        return self.blank or bool(self.steps and self.title)
 
 
 class _Panel(NamedTuple):
@@ -139,12 +103,20 @@ class _Row(NamedTuple):
         return (self._replace(panels=some) for some in chunked(self.panels, most))
 
 
+class _Heading(NamedTuple):
+    writings: list[Writing]
+    down: int  # to the top of the first row
+    width: int
+
+
 def scene_of(exhibits: Sequence[Exhibit], style: Style) -> Scene:
     """All in one picture, which plays if any of them repeats."""
     rows = _rows_of(exhibits, style, moving=True)
     panels, down, across, _ = rows[0]
     columns = _STEPS_IN_A_ROW if style.steps else columns_for(len(panels), down, across)
-    return _scene([line for row in rows for line in row.wrapped(columns)], style, exhibits)
+    lines = [line for row in rows for line in row.wrapped(columns)]
+    heading = _heading(exhibits, style, max(line.width for line in lines))
+    return _scene(lines, heading, style, exhibits)
 
 
 def pages_of(exhibits: Sequence[Exhibit], style: Style) -> list[Scene]:
@@ -154,9 +126,37 @@ def pages_of(exhibits: Sequence[Exhibit], style: Style) -> list[Scene]:
     needed = max(max(row.across - row.gap, row.down / PAGE_SHAPE) for row in rows)
     width = max(np.clip(wanted, *_PAGE_WIDTHS), needed)
     lines = [line for row in rows for line in row.wrapped(int((width + row.gap) // row.across))]
-    height = math.floor(width * PAGE_SHAPE)
+    heading = _heading(exhibits, style, math.floor(width))
+    height = max(math.floor(width * PAGE_SHAPE) - heading.down, 1)
     pages = constrained_batches(lines, height, get_len=lambda line: line.down, strict=False)
-    return [_scene(page, style, exhibits) for page in pages]
+    return [_scene(page, heading, style, exhibits) for page in pages]
+
+
+def _heading(exhibits: Sequence[Exhibit], style: Style, width: int) -> _Heading:
+    paragraphs = [(title, _TITLE_SIZE)] if (title := one_line(style.title)) else []
+    if style.blank:
+        paragraphs.append((f"Name: {'_' * 36}", LETTER_SIZE))
+    if style.worksheet:
+        paragraphs += [(text, LETTER_SIZE) for text in _instructions(exhibits)]
+    writings, y, used = [], 0.0, 0
+    for text, size in paragraphs:
+        # A title may be all in capitals, which are wider.
+        letter = _LETTER_WIDTH * size / LETTER_SIZE * (1.25 if size == _TITLE_SIZE else 1)
+        for line in textwrap.wrap(text, int(max(width, _PAGE_WIDTHS[0]) / letter)):
+            writings.append(Writing(0, y := y + 1.3 * size, line, size))
+            used = max(used, math.ceil(len(line) * letter))
+        y += size
+    return _Heading(writings, math.ceil(y) + 1 if writings else 0, used)
+
+
+def _instructions(exhibits: Sequence[Exhibit]) -> Iterator[str]:
+    by_rule = map_reduce(enumerate(exhibits, 1), lambda x: x[1].start.rule, lambda x: str(x[0]))
+    for rule, numbers in by_rule.items():
+        yield (f"For {', '.join(numbers)}: " if len(by_rule) > 1 else "") + rule_in_words(rule)
+    if any(each.walls for each in exhibits):
+        yield "A thick line is a wall. Every cell beyond it stays dead."
+    if any(each.torus for each in exhibits):
+        yield "A grid with a broken outline wraps round: each edge touches the opposite one."
 
 
 def run_scene(boards: Iterator[Board], count: int, frame_ms: int, style: Style) -> Scene:
@@ -172,31 +172,35 @@ def _rows_of(exhibits: Sequence[Exhibit], style: Style, moving: bool) -> list[_R
     if style.steps:
         if (style.steps + 1) * sum(each.start.board.size for each in exhibits) > 4 * MAX_CELLS:
             raise BadInputError("the picture would be too large; use fewer `steps`, or a `limit`")
-        return [_row_of(_steps_of(each, style.steps, style), _STEP_GAP) for each in exhibits]
+        steps = (_steps_of(each, n, style.steps, style) for n, each in enumerate(exhibits, 1))
+        return [_row_of(panels, _STEP_GAP) for panels in steps]
     most = most_frames(sum(each.start.board.size for each in exhibits)) if moving else 1
     panels = []
-    for each in exhibits:
+    for number, each in enumerate(exhibits, 1):
         period = each.pattern.period if each.pattern and moving else 1
         # Grid lines go round a free pattern too, where its neighbours are.
         phases = each.generations(min(period, most), margin=int(style.grid_lines))
-        panels.append(_Panel(each, phases, period, _label_of(each, style)))
+        panels.append(_Panel(each, phases, period, _label_of(each, number, style)))
     return [_row_of(panels, GAP)]
 
 
-def _steps_of(exhibit: Exhibit, steps: int, style: Style) -> list[_Panel]:
+def _steps_of(exhibit: Exhibit, number: int, steps: int, style: Style) -> list[_Panel]:
     boards, panels = exhibit.generations(steps + 1, margin=1), []
     if style.blank:
         boards[1:] = False
     for time, board in enumerate(boards):
-        name = () if time else _label_of(exhibit, style)
+        name = () if time else _label_of(exhibit, number, style)
         panels.append(_Panel(exhibit, board[None], 1, (*name, f"generation {time}")))
     return panels
 
 
-def _label_of(exhibit: Exhibit, style: Style) -> tuple[str, ...]:
+def _label_of(exhibit: Exhibit, number: int, style: Style) -> tuple[str, ...]:
+    """An exercise has only its number, since a name or an id would tell what becomes of it."""
+    if style.worksheet and (style.blank or not style.labels):
+        return (f"Exercise {number}",)
     if not style.labels:
         return ()
-    text = unicodedata.normalize("NFC", exhibit.label)  # An accent is drawn with its letter.
+    text = f"{number}. {exhibit.label}" if style.worksheet else exhibit.label
     return (text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 3]}...",)
 
 
@@ -207,11 +211,13 @@ def _row_of(panels: list[_Panel], gap: int) -> _Row:
     return _Row(panels, height + GAP, max(width, math.ceil(letters * _LETTER_WIDTH)) + gap, gap)
 
 
-def _scene(lines: Sequence[_Row], style: Style, exhibits: Sequence[Exhibit]) -> Scene:
+def _scene(
+    lines: Sequence[_Row], heading: _Heading, style: Style, exhibits: Sequence[Exhibit]
+) -> Scene:
     panels = [panel for line in lines for panel in line.panels]
-    *tops, bottom = accumulate((line.down for line in lines), initial=0)
+    *tops, bottom = accumulate((line.down for line in lines), initial=heading.down)
     below = max(len(panel.label) for panel in panels)  # The last gap is left out, but for labels.
-    shape = checked_size(bottom - GAP + below, max(line.width for line in lines))
+    shape = checked_size(bottom - GAP + below, max(heading.width, *(x.width for x in lines)))
     period = math.lcm(*(panel.period for panel in panels))
     known = [len(panel.phases) for panel in panels if len(panel.phases) < panel.period]
     frames = np.zeros((min(period, most_frames(math.prod(shape)), *known), *shape), bool)
@@ -223,9 +229,17 @@ def _scene(lines: Sequence[_Row], style: Style, exhibits: Sequence[Exhibit]) -> 
                 np.arange(len(frames)) % count
             ]
             outlines.append(Outline(top, left, height, width, exhibit.walls, exhibit.torus, label))
-    caption = _caption(exhibits, len(frames), period)
-    grid_lines = style.grid_lines or style.blank
-    return Scene(frames, caption, outlines, scale=style.scale, grid_lines=grid_lines)
+    caption = "Exercises" if style.blank else _caption(exhibits, len(frames), period)
+    if title := one_line(style.title):
+        caption = title + note_of_cut(len(frames), period)
+    return Scene(
+        frames,
+        caption,
+        outlines,
+        scale=style.scale,
+        grid_lines=style.grid_lines or style.blank,
+        heading=heading.writings,
+    )
 
 
 def _caption(exhibits: Sequence[Exhibit], frames: int, period: int) -> str:

@@ -10,16 +10,18 @@ from urllib.parse import quote
 from more_itertools import spy
 
 from ..errors import BadInputError, quoted
+from ..figures import counted
 from ..life.rule import Rule
 from ..patterns.pattern import FIELDS, Pattern
 from ..patterns.wording import type_of
 from ..pictures.pixels import gif_file, pdf_file, png_file
 from ..pictures.scene import Scene, svg_file
-from .exhibit import Exhibit
+from .exhibit import Exhibit, one_line
 from .lines import unpacked_name
 from .reading import life106_file
 from .rle import rle_file
-from .scenes import Style, pages_of, scene_of, sheet_rle
+from .scenes import Style, pages_of, scene_of
+from .stamps import key_of, rows_of, sheet_rle
 from .textgrid import cells_file
 
 _NO_TAGS = str.maketrans("[]", "()")
@@ -38,6 +40,13 @@ def post_file(exhibit: Exhibit) -> str:
     if p and (address := catagolue_address(p)):
         lines.append(f"[url]{address}[/url]")
     return "\n".join([*lines, ""])
+
+
+def stamp_post(exhibits: Sequence[Exhibit], title: str) -> str:
+    rows = rows_of(exhibits, by_period=True)
+    title = title or f"{counted(len(exhibits), 'pattern')} of {exhibits[0].start.rule.label}"
+    key = "\n".join(key_of(rows)).translate(_NO_TAGS)
+    return f"[b]{title.translate(_NO_TAGS)}[/b]\n[code]\n{sheet_rle(rows)}\n[/code]\n{key}\n"
 
 
 def slug(rule: Rule) -> str:
@@ -90,8 +99,13 @@ def file_of(exhibit: Exhibit, format: str, style: Style) -> bytes:
 
 
 def sheet_of(exhibits: Sequence[Exhibit], format: str, style: Style) -> bytes:
+    title = one_line(style.title)
+    if format == "post":
+        return stamp_post(exhibits, title).encode()
     if format == "rle":
-        return sheet_rle(exhibits).encode()
+        comments = [f"#N {title}"] if title else []
+        comments.append(f"#C {counted(len(exhibits), 'pattern')}")
+        return "\n".join([*comments, sheet_rle(rows_of(exhibits)), ""]).encode()
     if format == "pdf":
         return pdf_file(pages_of(exhibits, style))
     return SCREENS[format](scene_of(exhibits, style))

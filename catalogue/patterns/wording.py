@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 
 from ..figures import counted
 from ..life.grid import offsets, wall_names
-from ..life.rule import LIFE
+from ..life.rule import LIFE, Rule
 from ..life.start import Displacement
 from .details import Details
 from .engines import Engine, Growth
@@ -87,6 +87,28 @@ def introduction(p: Pattern) -> str:
         + (f" under {p.rule.label}" if p.rule != LIFE else "")
         + (f": it moves {movement(p.displacement)}." if p.displacement else ".")
     )
+
+
+def rule_in_words(rule: Rule) -> str:
+    """As a pupil needs it, to work out a generation by hand."""
+    birth, survival = (_either(re.findall(r"(\d)(-?)([a-z]*)", half)) for half in rule.split("/"))
+    sentences = [
+        f"The rule is {rule.label}. Count the live cells among the eight around each cell.",
+        f"A dead cell comes alive if there are {birth}." if birth else "No dead cell comes alive.",
+        f"A live cell stays alive if there are {survival}." if survival else "No live cell lasts.",
+        "Every other cell is dead in the next generation.",
+    ]
+    hensel = [] if rule.counts else ["Each letter is Hensel’s name for one arrangement of them."]
+    return " ".join(sentences + hensel).replace("there are 1", "there is 1")
+
+
+def _either(terms: list[tuple[str, str, str]]) -> str:
+    """Such as "2 (not as i), 3 or 4 (only as q)"."""
+    counts = [
+        f"{count} ({'not' if minus else 'only'} as {'/'.join(letters)})" if letters else count
+        for count, minus, letters in terms
+    ]
+    return " or ".join(filter(None, (", ".join(counts[:-1]), *counts[-1:])))
 
 
 def engine_text(engine: Engine) -> str:

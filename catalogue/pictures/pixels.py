@@ -1,6 +1,7 @@
 """Scenes in pixels: an animated GIF, a PNG, or the pages of a PDF file."""
 
 from collections.abc import Sequence
+from functools import cache, partial
 from io import BytesIO
 from itertools import groupby
 from typing import Any
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..life.board import Board, framed
-from .scene import INK, LETTER_SIZE, PAPER, RULED, WALL, Line, Scene, font_file
+from .scene import INK, PAPER, RULED, WALL, Line, Scene, font_file
 
 _COLOURS = PAPER, INK, WALL, RULED
 _WALL, _RULED = 2, 3
@@ -59,10 +60,10 @@ def _marks(scene: Scene, scale: int, size: tuple[int, int]) -> NDArray[np.uint8]
         return slice(top - spread, bottom + spread + 1), slice(left - spread, right + spread + 1)
 
     letters = ImageDraw.Draw(page := Image.new("L", size))
-    font = ImageFont.truetype(font_file(), max(LETTER_SIZE * scale, 1))
-    for outline in scene.outlines:
-        for x, y, text in outline.label_lines():
-            letters.text(((x + 1) * scale, (y + 1) * scale), text, _SHADES - 1, font, "ls")
+    font = cache(partial(ImageFont.truetype, font_file()))
+    for x, y, text, height in scene.writings():
+        place = (x + 1) * scale, (y + 1) * scale
+        letters.text(place, text, _SHADES - 1, font(max(height * scale, 1)), "ls")
     marks = np.array(page)
     marks[marks > 0] += len(_COLOURS)
     for outline in scene.outlines:
@@ -109,7 +110,6 @@ def pdf_file(pages: Sequence[Scene]) -> bytes:
 def _draw(scene: Scene, canvas: Any) -> None:
     """On a page, y goes upwards."""
     canvas.setFillColor(INK)
-    canvas.setFont(_FONT, LETTER_SIZE)
     for row, col in np.argwhere(scene.frames[0]).tolist():
         canvas.rect(col + 0.05, -row - 0.95, 0.9, 0.9, stroke=0, fill=1)
 
@@ -127,5 +127,6 @@ def _draw(scene: Scene, canvas: Any) -> None:
             stroke(outline.edge_lines(), WALL, 0.08, (0.3, 0.2))
         elif outline.walls:
             stroke(outline.edge_lines(), WALL, 0.2)
-        for x, y, text in outline.label_lines():
-            canvas.drawString(x, -y, text)
+    for x, y, text, size in scene.writings():
+        canvas.setFont(_FONT, size)
+        canvas.drawString(x, -y, text)

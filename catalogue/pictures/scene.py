@@ -63,10 +63,14 @@ class Outline(NamedTuple):
                 lines.append((x, y, x, y + (_CORNER if end == "top" else -_CORNER)))
         return lines
 
-    def label_lines(self) -> list[tuple[float, float, str]]:
-        """Each after the x and y where its baseline starts."""
-        first = self.top + self.rows + 0.2 + LINE_HEIGHT
-        return [(self.left, first + n * LINE_HEIGHT, text) for n, text in enumerate(self.label)]
+
+class Writing(NamedTuple):
+    """A line of text, whose baseline starts at x and y."""
+
+    x: float
+    y: float
+    text: str
+    size: float = LETTER_SIZE
 
 
 @dataclass(frozen=True)
@@ -77,11 +81,21 @@ class Scene:
     frame_ms: int = FRAME_MS
     scale: int | None = None  # pixels to a cell
     grid_lines: bool = False
+    heading: Sequence[Writing] = ()
+
+    def writings(self) -> list[Writing]:
+        """The heading, and then the label under each pattern."""
+        labels = (
+            Writing(each.left, each.top + each.rows + 0.2 + n * LINE_HEIGHT, text)
+            for each in self.outlines
+            for n, text in enumerate(each.label, 1)
+        )
+        return [*self.heading, *labels]
 
     def pixels_a_cell(self, usual: int, room: int) -> int:
         """The scale that was asked for, or else the usual one as far as there is room."""
         _, rows, cols = self.frames.shape
-        legible = usual if self.grid_lines or any(each.label for each in self.outlines) else 1
+        legible = usual if self.grid_lines or self.writings() else 1
         scale = self.scale or max(legible, min(usual, room // (max(rows, cols) + 2)))
         height, width = (rows + 2) * scale, (cols + 2) * scale
         if max(height, width) >= 1 << 16 or len(self.frames) * height * width > MAX_PIXELS:
@@ -149,15 +163,14 @@ def svg_file(scene: Scene) -> str:
 
 def _grid_lines_and_labels(scene: Scene) -> list[str]:
     elements = [
-        f'<text x="{x:g}" y="{y:g}">{escape(text)}</text>'
-        for outline in scene.outlines
-        for x, y, text in outline.label_lines()
+        f'<text x="{x:g}" y="{y:g}" font-size="{size}">{escape(text)}</text>'
+        for x, y, text, size in scene.writings()
     ]
     if scene.grid_lines:
         lines = (line for outline in scene.outlines for line in outline.grid_lines())
         path = "".join("M{} {}L{} {}".format(*line) for line in lines)
         elements.append(f'<path d="{path}" style="stroke:{RULED};stroke-width:.06"/>')
-    font = f'font-family="sans-serif" font-size="{LETTER_SIZE}" fill="{INK}"'
+    font = f'font-family="sans-serif" fill="{INK}"'
     return [f'<g transform="translate(-.05 -.5)" {font}>', *elements, "</g>"] if elements else []
 
 

@@ -1,6 +1,7 @@
 """Exporting for a class or a forum, and where `show` says that a pattern stands."""
 
 import json
+import re
 import subprocess
 from io import BytesIO
 from pathlib import Path
@@ -15,7 +16,7 @@ import naive
 from lifecat import Catalogue, evolve, identify, lookup
 from lifecat.api.sources import drawing_in
 from lifecat.life.board import cropped
-from support import LIFECAT, cells_in_path, copied, execute, in_golly, lifecat, refused
+from support import LIFECAT, cells_in_path, copied, execute, in_golly, lifecat, program, refused
 
 SVG = "{http://www.w3.org/2000/svg}"
 R_PENTOMINO = "x = 3, y = 3, rule = B3/S23\nb2o$2o$bo!\n"
@@ -100,14 +101,82 @@ def test_steps_are_the_generations_side_by_side_and_blank_leaves_only_the_first(
     key, labels, lines = _svg(source, "--steps", 3, "--grid-lines")
     assert labels == [f"generation {time}" for time in range(4)]
     exercise, same_labels, same_lines = _svg(source, "--steps", 3, "--blank")
-    assert (same_labels, same_lines) == (labels, lines)
+    assert (same_labels[-5:], same_lines) == (["Exercise 1", *labels], lines)
     root = ElementTree.fromstring(lifecat("export", source, "--steps=3", "--format=svg").stdout)
     lefts = [int(text.get("x")) for text in root.iter(f"{SVG}text")]
     panels = [{(r, c - left) for r, c in key if 0 <= c - left < lefts[1]} for left in lefts]
     run = list(map(naive.cells_of, evolve(source, 3, first=0)))
     shift = np.subtract(min(panels[0]), min(run[0]))
     assert panels == [{tuple(shift + cell) for cell in cells} for cells in run]
-    assert exercise == panels[0]
+    heading = min(exercise)[0] - min(panels[0])[0]
+    assert exercise == {(r + heading, c) for r, c in panels[0]}
+
+
+def _worksheet(*arguments):
+    lifecat("export", *arguments, "--steps", 2, "--labels", "--file", "sheet.pdf")
+    return [" ".join(page.extract_text().split()) for page in PdfReader("sheet.pdf").pages]
+
+
+def test_a_worksheet_states_the_rule_and_only_its_key_names_the_exercises():
+    sources = "blinker", "3o$o!", "wp3_4x4_6aa6"
+    (exercises,) = _worksheet(*sources, "--blank", "--title", "Year 8")
+    (key,) = _worksheet(*sources, "--title", "Answers")
+    rule = "comes alive if there are 3. A live cell stays alive if there are 2 or 3."
+    assert exercises.startswith("Year 8 Name: ___") and key.startswith("Answers The rule is")
+    assert all(rule in page and "is a wall" in page for page in (exercises, key))
+    assert re.findall(r"Exercise (\d)", exercises) == ["1", "2", "3"]
+    for label in ("1. blinker", "2. a start of 4 cells", "3. wp3_4x4_6aa6"):
+        assert label in key and label[3:] not in exercises
+    assert (
+        "blinker" not in lifecat("export", "blinker", "--steps=1", "--blank", "--format=svg").stdout
+    )
+
+
+def test_a_worksheet_of_several_rules_and_pages_says_which_rule_is_whose():
+    pages = _worksheet(*["pulsar"] * 4, "xq5_27/tlife", "#r B2/S\n2o!", "--blank")
+    assert len(pages) > 1 and "Exercise 6" in pages[-1]
+    for page in pages:
+        assert "For 5: The rule is tlife" in page and "2 (not as i), 3 or 4 (only as q)" in page
+        assert "For 6: The rule is Seeds" in page and "No live cell lasts" in page
+
+
+def test_a_stamp_collection_is_in_the_order_of_its_key_and_runs_undisturbed_in_golly(tmp_path):
+    rows = {
+        "still lifes": ["block", "pond"],
+        "period 2": ["toad"],
+        "period 15": ["pentadecathlon"],
+        "c/7 orthogonal, period 7": ["loafer"],
+        "c/2 orthogonal, period 4": ["LWSS", "HWSS"],
+        "(2,1)c/6, period 6": ["Sir Robin"],
+        "c/4 diagonal, period 4": ["glider", "Canada goose"],
+    }
+    names = [name for row in reversed(rows.values()) for name in row]
+    post = lifecat("export", *names, "--sheet", "--format", "post").stdout
+    title, rle, key = re.split(r"\n\[/?code]\n", post)
+    assert title == "[b]10 patterns of Conway’s Life (B3/S23)[/b]"
+    lines = [f"Row {n}, {kind}: {', '.join(row)}" for n, (kind, row) in enumerate(rows.items(), 1)]
+    assert key.splitlines() == lines
+    assert np.array_equal(drawing_in(post).board[:2, :2], lookup("block").board)
+    (tmp_path / "stamps.rle").write_text(rle)
+    golly = [program("bgolly"), "-m", "840", "-i", "1", "stamps.rle"]
+    populations = re.findall(r"^\d+: (\d+)$", subprocess.check_output(golly, text=True), re.M)
+    each = [lookup(name).populations for name in names]
+    assert list(map(int, populations)) == [sum(x[t % len(x)] for x in each) for t in range(841)]
+
+
+def test_a_stamp_collection_of_a_filter_has_its_spaceships_too(db):
+    for options in (), ("--spaceships", "--period", 4):
+        lifecat("populate", "--rows", 3, "--cols", 4, *options, "--db", db)
+    command = "export", "--rows", 3, "--cols", 4, "--sheet", "--format", "post", "--db", db
+    done = lifecat(*command, "--free", "--max-population", 5)
+    assert done.stdout.endswith(
+        "Row 1, still lifes: tub, block, boat\nRow 2, period 2: blinker\n"
+        "Row 3, c/4 diagonal, period 4: glider\n"
+    )
+    assert done.stderr.startswith("Complete") and "\nSpaceships: Incomplete" in done.stderr
+    assert "glider" not in lifecat(*command, "--free", "--topology", "bounded").stdout
+    assert "block" not in lifecat(*command, "--spaceships").stdout
+    assert "choose --free" in refused(lifecat(*command))
 
 
 def test_a_start_is_exported_as_it_is_drawn_unless_settled_is_asked_for(tmp_path):
@@ -144,6 +213,10 @@ def test_a_title_stays_text():
     source = "#N [/b]<b>&\x1b[31m\n3o$o!"
     assert lifecat("export", source, "--format", "post").stdout.startswith("[b](/b)<b>& (31m[/b]\n")
     assert _svg(source, "--labels")[1] == ["[/b]<b>& [31m"]
+    titled = "block", "--sheet", "--title", "[/b]<&\n3o!"
+    assert _svg(*titled)[1] == ["[/b]<& 3o!"]
+    assert lifecat("export", *titled).stdout.startswith("#N [/b]<& 3o!\n#C 1 pattern\nx =")
+    assert lifecat("export", *titled, "--format", "post").stdout.startswith("[b](/b)<& 3o![/b]\n")
 
 
 def test_evolve_writes_rle_that_golly_runs_from_any_generation(tmp_path):
@@ -164,6 +237,9 @@ def test_evolve_writes_rle_that_golly_runs_from_any_generation(tmp_path):
     ("command", "cause"),
     [
         ("export glider --grid-lines", "--grid-lines is for pictures"),
+        ("export glider --title x", "is for a picture or a --sheet"),
+        (f"export glider --format svg --title {'x' * 201}", "at most 200"),
+        ("export tp20_5x5_gwok --sheet --format post", "is on a torus"),
         ("export glider --steps 2", "--steps is for pictures"),
         ("export glider --blank --format svg", "give --steps"),
         ("export glider --steps 101 --format svg", "from 1 to 100"),
