@@ -138,7 +138,7 @@ def check_choices(format: str, has_sources: bool, criteria: Criteria, arranged: 
         raise BadInputError("an id or a name is one pattern; leave out either it or the filters")
     if format == "census" and arranged:
         raise BadInputError(
-            "a census is whole and in order; drop `sort`, `limit`, `sheet` and `scale`"
+            "a census is whole and in order; drop `sort`, `limit`, `sheet`, `title` and `scale`"
         )
 
 

@@ -15,7 +15,7 @@ from ..errors import BadInputError, IncompleteError, LifecatError, path_of, quot
 from ..figures import counted
 from ..life.rule import Rule
 from ..questions.coverage import Tally
-from ..questions.fates import Fates, GridFates, PlaneFates
+from ..questions.fates import Fates
 from ..questions.filter import parse_filter
 from .export import writing_file
 from .sequence import DEFINITIONS, Sequence
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
 Record = dict[str, Any]
 
 _PLACES = {"bounded": "bounded grid", "torus": "torus", "plane": "plane"}
+_SHARES = {"die_out": "die out", "gardens_of_eden": "Gardens of Eden", "unsettled": "unsettled"}
 _MOST_TICKS, _MOST_BARS = 24, 60
 _CENTRED: Any = {"ha": "center", "va": "center"}
 
@@ -90,8 +91,9 @@ def _draw(figure: "Figure", answers: list[Any]) -> list[str]:
         _patterns(figure.subplots(), first, by)
     else:
         _patterns_by_grid(figure, records, by)
-    where = parse_filter(**first["filter"])
-    title = f"Patterns by {by}: {_place_of(first, sized=len(records) == 1)}"
+    where = parse_filter(rows=first["rows"], cols=first["cols"], **first["filter"])
+    place = first | {"topology": "plane"} if where.spaceships else first  # Their grid is a box.
+    title = f"Patterns by {by}: {_place_of(place, sized=len(records) == 1)}"
     return [title, ", ".join(where.terms()), where.caveat, _imported(records)]
 
 
@@ -137,7 +139,7 @@ def _patterns_by_grid(figure: "Figure", records: list[Record], by: str) -> None:
             axes.text(place, 0.5, "not proved", transform=middle, rotation=90, **_CENTRED)
     above.plot(totals, f"o{line}", clip_on=False)
     _count_up(above, "patterns", totals[totals >= 0])
-    below.set_ylabel(by)
+    below.set(ylabel=by, yticks=[])
     if keys:
         scale: Any = {"norm": "log", "vmin": 0.3, "vmax": max(counts.max(), 10) ** 1.5}
         below.imshow(counts, "Blues", aspect="auto", origin="lower", interpolation="none", **scale)
@@ -162,7 +164,7 @@ def _transients(axes: "Axes", fates: Fates) -> list[str]:
     firsts, width = np.array([each.low for each in bins]), next(iter(bins)).high + 1
     axes.bar(firsts + (width - 1) / 2, shares, 0.8 * width, yerr=errors, ecolor="0.3")
     axes.locator_params("x", integer=True, min_n_ticks=1)
-    unsettled = fates.unsettled if isinstance(fates, PlaneFates) else 0
+    unsettled = fates.summary()["unsettled"]
     axes.set(xlabel="transient (generations until it settles)", ylabel="share of the starts (%)")
     axes.set_yscale("log" if _spans_widely(shares) else "linear")
     axes.grid(axis="y", color="0.9")
@@ -180,13 +182,8 @@ def _shares(axes: "Axes", found: list[Fates]) -> list[str]:
     worlds = list(dict.fromkeys(map(_place_of, records)))
     curves: dict[str, dict[int, tuple[Fates, int]]] = {}
     for place, record, fates in zip(places, records, found, strict=True):
-        boards = {
-            "die out": fates.die_out,
-            "Gardens of Eden": fates.gardens_of_eden if isinstance(fates, GridFates) else None,
-            "unsettled": fates.unsettled if isinstance(fates, PlaneFates) else None,
-        }
-        for name, number in boards.items():
-            if number is not None:
+        for key, name in _SHARES.items():
+            if (number := fates.summary()[key]) is not None:
                 label = name if len(worlds) == 1 else f"{name}: {_place_of(record)}"
                 curves.setdefault(label, {})[place] = fates, number
     for marker, (label, points) in zip(cycle("os^vDx"), curves.items()):

@@ -27,7 +27,7 @@ from .options import AnySides, Db, Jobs, OrPlane, Plot, Rule, Scheduler, Square,
 from .output import console, picture, print_side_by_side, print_table
 from .progress import SearchMeter, ask, print_estimates
 
-_MOST_STARTS = 5
+_MOST_STARTS, _COMMONEST, _BARS, _BAR = 5, 8, 12, 40
 _CAUSES = {
     Cause.GROWTH: "growing steadily",
     Cause.EXPLODED: "exploded",
@@ -35,8 +35,8 @@ _CAUSES = {
 }
 
 
-def _print_plane_fates(catalogue: "lifecat.Catalogue", fates: PlaneFates, most: int) -> None:
-    """`fates` has the `most` commonest objects, and then as many of the rarest."""
+def _print_plane_fates(catalogue: "lifecat.Catalogue", fates: PlaneFates) -> None:
+    """`fates` has the commonest objects, and then as many of the rarest."""
     starts = counted(fates.boards, "start")
     whose = (
         f"a sample of {starts} (seed {fates.seed}), with 95% intervals"
@@ -50,8 +50,8 @@ def _print_plane_fates(catalogue: "lifecat.Catalogue", fates: PlaneFates, most: 
     die_out = percent_within(fates.die_out / fates.boards, fates.die_out_interval)
     print(f"{die_out} die out. The ash has {objects} of {kinds}.")
     ids = list(fates.objects)
-    _print_objects(catalogue, fates, "commonest", ids[:most])
-    _print_objects(catalogue, fates, "rarest", reversed(ids[most:]))
+    _print_objects(catalogue, fates, "commonest", ids[:_COMMONEST])
+    _print_objects(catalogue, fates, "rarest", reversed(ids[_COMMONEST:]))
     if fates.longest_transient:
         print()
         rows = ((transient, runs_in(rle)) for rle, transient in fates.longest_starts[:_MOST_STARTS])
@@ -86,9 +86,6 @@ def _print_objects(
     if rows:
         print()
         print_table((heading, "id", "name", "times", "share", "smallest start"), rows, spaced=True)
-
-
-_COMMONEST, _BARS, _BAR = 8, 12, 40
 
 
 class Output(StrEnum):
@@ -175,7 +172,7 @@ def fates(
         elif many:
             _print_rows(catalogue, by_sides)
         elif isinstance(found[0], PlaneFates):
-            _print_plane_fates(catalogue, found[0], _COMMONEST)
+            _print_plane_fates(catalogue, found[0])
         elif isinstance(found[0], GridFates):
             _print_fates(catalogue, found[0])
 

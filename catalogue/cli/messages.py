@@ -30,7 +30,7 @@ _KEYWORDS = (
     "rows cols rule topology period symmetry free walled spaceships displacement sort limit steps "
     "jobs scheduler gpu yes search sample seed out file format sheet scale size "
     "generations margin count timeout cnf between labels grid_lines blank first stator "
-    "single kind population max_population published square plot title"
+    "single kind population max_population published square title"
 )
 _KEYWORD = re.compile(f"`({_KEYWORDS.replace(' ', '|')})`")
 
