@@ -5,9 +5,10 @@ from typing import Any
 from alembic import context
 from sqlalchemy import Connection
 
+from lifecat.errors import BadInputError
 from lifecat.life.board import unpack
 from lifecat.life.rule import Rule
-from lifecat.patterns.names import pattern_through
+from lifecat.patterns.names import names_of, pattern_through
 from lifecat.patterns.pattern import Pattern
 from lifecat.store.censuses import start_counting
 from lifecat.store.database import engine_for
@@ -22,10 +23,22 @@ def _pattern_in(row: Any) -> Pattern:
     return pattern_through(board, row.period, Rule(row.rule), row.topology == "torus")
 
 
+def _name_in(row: Any) -> str | None:
+    torus = (row.height, row.width) if row.topology == "torus" else None
+    try:
+        return names_of(Rule(row.rule), torus, [row.id], [row.population], [row.cells])[0]
+    except (BadInputError, TypeError, ValueError):  # The row is damaged, which `verify` reports.
+        return None
+
+
 def migrate(db: Connection) -> None:
     # A revision must work for ever, so it imports nothing of the package and is handed its needs.
     context.configure(
-        connection=db, target_metadata=METADATA, render_as_batch=True, pattern_in=_pattern_in
+        connection=db,
+        target_metadata=METADATA,
+        render_as_batch=True,
+        pattern_in=_pattern_in,
+        name_in=_name_in,
     )
     context.run_migrations()
     if context.get_context().get_current_revision() == REVISIONS[-1]:

@@ -19,7 +19,7 @@ _ORIGINS = {
     Origin.START: "a start on the plane",
     Origin.ADD: "lifecat add",
 }
-_VOWEL = re.compile("[aeioAEIO]|[HLM][A-Z]")  # as it is spoken, so an eater and an LWSS
+_VOWEL = re.compile("[aeioAEIO]|up|[HLM][A-Z]")  # as it is spoken, so an eater and an LWSS
 
 
 def facts_of(p: Pattern) -> dict[str, str]:
@@ -182,7 +182,9 @@ def parts_text(parts: Iterable[Pattern] | Mapping[Pattern, int], between: str = 
 def _several(count: int, label: str) -> str:
     if count == 1:
         return label
-    if re.search(r"[_\d]|[sxyS]$| (and|on|with|siamese|tie|bridge|for) ", label):  # no easy plural
+    if re.search(
+        r"[_\d]|[sxyS]$| (and|on|at|with|siamese|tie|bridge|line|for) ", label
+    ):  # no easy plural
         return f"{count:,} × {label}"
     return f"{count:,} {re.sub('loaf$', 'loave', label)}s"
 

@@ -1,7 +1,10 @@
+from collections import Counter
+
 import numpy as np
 import pytest
 
 import naive
+from lifecat import lookup
 from lifecat.life.grid import Topology
 from lifecat.life.rule import Rule
 from lifecat.life.start import Start, settle
@@ -37,6 +40,12 @@ def test_there_are_sixty_names_and_none_is_used_twice():
     names = [name.lower() for e in entries().values() for name in (e.name, *e.aliases)]
     assert len(entries()) >= 60
     assert len(set(names)) == len(names)
+
+
+def test_every_strict_still_life_of_up_to_twelve_cells_has_a_name():
+    small = (lookup(e.id) for e in entries().values() if e.period == 1 and e.population <= 12)
+    strict = Counter(p.population for p in small if p.kind == "single")
+    assert [strict[cells] for cells in range(4, 13)] == [2, 1, 5, 4, 9, 10, 25, 46, 121]  # A019473
 
 
 def test_a_name_holds_under_a_rule_where_the_pattern_evolves_alike():

@@ -80,6 +80,17 @@ def test_gardens_that_were_not_counted_are_null_in_old_catalogues_and_new(empty)
             assert connection.exec_driver_sql(sql).all() == [(0, 2927), (10, None), (1000, None)]
 
 
+def test_an_older_catalogue_gains_the_names_that_it_lacks(empty):
+    with Catalogue(empty) as catalogue:
+        catalogue.add("snorkel loop", "lei")
+        catalogue.add("snorkel loop", rule="HighLife")
+        catalogue.add("snorkel loop", rows=9, cols=9, topology="torus")
+    today = contents(empty)
+    assert execute(empty, "UPDATE patterns SET name = NULL WHERE name IS NOT NULL") == 4
+    execute(empty, "UPDATE alembic_version SET version_num = '0010'")
+    assert contents(empty) == today
+
+
 def test_the_alembic_command_upgrades_and_finds_the_models_in_step(empty):
     for command in (["upgrade", "head"], ["check"]):
         alembic(["-c", str(ROOT / "alembic.ini"), "-x", f"db={empty}", *command])
