@@ -69,10 +69,9 @@ def _reference():
                 own = [record for record in own if record not in records]
         if shared := [f"`{re.search('--[a-z]+', x[0])[0]}`" for x in own if x in common]:
             also.append(f"[{', '.join(shared)}](#common-options)")
-        words, _, examples = inspect.cleandoc(command.help).partition("\b\n")
-        parts = examples.partition("\n")[2], _listed(x for x in own if x not in common)
-        block = "\n\n".join(textwrap.dedent(part).strip() for part in parts if part)
-        text = f"## {name}\n\n{words.strip()}\n\n```text\n{block}\n```\n"
+        words = inspect.cleandoc(command.help).partition("\b\n")[0]
+        block = _listed(x for x in own if x not in common)
+        text = f"## {name}\n\n{words.strip()}\n" + (f"\n```text\n{block}```\n" if block else "")
         sections.append(f"{text}\nIt also takes {', '.join(also)}.\n" if also else text)
     return "\n".join(sections)
 

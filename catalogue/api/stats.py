@@ -5,7 +5,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from ..errors import BadInputError, IncompleteError, quoted
-from ..life.grid import Place
+from ..life.grid import Place, Topology, parse_topology
 from ..questions.filter import Filter, Properties, RangeLike, parse_filter, places_of
 from ..search.advice import coverage_in
 from ..store import censuses, patterns
@@ -20,7 +20,10 @@ def places_to_count(
     rows: RangeLike, cols: RangeLike, by: str, criteria: Properties, square: bool = False
 ) -> list[Place]:
     _check(by)
-    world = parse_filter(rule=criteria.get("rule"), topology=criteria.get("topology"))
+    topology = None if criteria.get("spaceships") else criteria.get("topology")
+    if topology is not None and parse_topology(topology) is Topology.PLANE:
+        raise BadInputError("a box has no walls; drop `topology`, and give `free` or `spaceships`")
+    world = parse_filter(rule=criteria.get("rule"), topology=topology)
     return sorted(places_of(rows, cols, world, square))
 
 

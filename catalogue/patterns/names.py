@@ -32,13 +32,17 @@ class Entry:
     aliases: tuple[str, ...]
 
 
+def _table(name: str) -> list[list[str]]:
+    _, *lines = files(__package__).joinpath(name).read_text("utf-8").splitlines()
+    return [line.split("\t") for line in lines]
+
+
 @cache
 def entries() -> dict[str, Entry]:
     """Every named pattern, by its apgcode."""
-    lines = files(__package__).joinpath("names.tsv").read_text("utf-8").splitlines()
     return {
         id: Entry(name, id, int(period), int(population), tuple(aliases))
-        for name, id, period, population, *aliases in (line.split("\t") for line in lines[1:])
+        for name, id, period, population, *aliases in _table("names.tsv")
     }
 
 
@@ -119,10 +123,9 @@ def _least_form(track: Board) -> bytes:
 @cache
 def starts() -> dict[str, tuple[str, str]]:
     """By each plain spelling of its names: its usual name and its RLE."""
-    lines = files(__package__).joinpath("starts.tsv").read_text("utf-8").splitlines()
     return {
         plain_name(each): (name, rle)
-        for name, rle, *aliases in (line.split("\t") for line in lines[1:])
+        for name, rle, *aliases in _table("starts.tsv")
         for each in (name, *aliases)
     }
 
@@ -130,8 +133,7 @@ def starts() -> dict[str, tuple[str, str]]:
 @cache
 def engine_names() -> dict[str, str]:
     """By the signatures of their cores."""
-    lines = files(__package__).joinpath("engines.tsv").read_text("utf-8").splitlines()
-    return {signature: name for name, signature in (line.split("\t") for line in lines[1:])}
+    return {signature: name for name, signature in _table("engines.tsv")}
 
 
 _WITHOUT_CELLS = {

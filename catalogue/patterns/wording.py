@@ -19,6 +19,7 @@ _ORIGINS = {
     Origin.START: "a start on the plane",
     Origin.ADD: "lifecat add",
 }
+_NO_EASY_PLURAL = re.compile(r"[_\d]|[sxyS]$| (and|on|at|with|siamese|tie|bridge|line|for) ")
 _VOWEL = re.compile("[aeioAEIO]|up|[HLM][A-Z]")  # as it is spoken, so an eater and an LWSS
 
 
@@ -182,9 +183,7 @@ def parts_text(parts: Iterable[Pattern] | Mapping[Pattern, int], between: str = 
 def _several(count: int, label: str) -> str:
     if count == 1:
         return label
-    if re.search(
-        r"[_\d]|[sxyS]$| (and|on|at|with|siamese|tie|bridge|line|for) ", label
-    ):  # no easy plural
+    if _NO_EASY_PLURAL.search(label):
         return f"{count:,} × {label}"
     return f"{count:,} {re.sub('loaf$', 'loave', label)}s"
 

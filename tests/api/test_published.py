@@ -9,6 +9,7 @@ import pytest
 
 from lifecat import Catalogue, StoreError
 from lifecat.search import published
+from lifecat.store.schema import REVISIONS
 from support import DATA, ROOT, contents, execute, lifecat, refused
 
 RESULTS = ROOT / "docs" / "results"
@@ -64,6 +65,11 @@ def test_a_merge_ends_with_one_line_on_what_it_did_not_search_again(db, tmp_path
     )
     assert [line.split()[0] for line in added] == ["Added", "Added"]
     assert last.startswith("The long searches were not run again (6×7 torus")
+
+
+def test_the_published_catalogue_needs_no_upgrade():
+    with closing(sqlite3.connect(RESULTS / "6x6-fates.db")) as raw:
+        assert raw.execute("SELECT * FROM alembic_version").fetchall() == [REVISIONS[-1:]]
 
 
 def test_only_an_exact_copy_of_a_published_file_is_trusted(db, tmp_path):

@@ -46,6 +46,12 @@ def test_a_range_has_a_row_for_each_grid_and_no_counts_where_nothing_is_proved(r
     assert re.search(r"5×5 +yes +95", run("stats --rows 5-5 --cols 5").stdout)
 
 
+def test_counts_for_a_box_of_the_plane_advise_only_what_works(run):
+    box = "stats --rows 3-4 --cols 4 --topology plane"
+    assert "drop --topology" in refused(run(box)) == refused(run(f"{box} --free"))
+    assert run(f"{box} --spaceships").stdout == run("stats --rows 3-4 --cols 4 --spaceships").stdout
+
+
 def test_counts_by_population_add_up_to_those_by_period(run):
     still = json.loads(
         run(
