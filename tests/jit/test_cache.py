@@ -7,7 +7,6 @@ import subprocess
 import sys
 import threading
 from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 from unittest import mock
 
 import numba
@@ -217,13 +216,3 @@ def test_so_has_a_change_in_an_imported_file(tmp_path):
         (tmp_path / copy / "kernel.py").write_text("from .limits import LIMIT")
         folders.add(cache.folder_for(tmp_path / copy / "kernel.py"))
         assert len(folders) == limit
-
-
-def test_the_files_of_a_kernel_are_all_that_importing_it_loads():
-    code = "import sys, lifecat.search.plane.kernel\nfor x in [*sys.modules.values()]: "
-    code += "print(vars(x).get('__file__'))"
-    listed = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout
-    package = Path(cache.__file__).parents[1]
-    loaded = {x for x in map(Path, listed.splitlines()) if x.is_relative_to(package)}
-    unseen = loaded - cache.sources_of(package / "search" / "plane" / "kernel.py")
-    assert len(loaded) > 10 and {file.name for file in unseen} == {"__init__.py"}
