@@ -156,7 +156,7 @@ def long_census(tmp_path_factory):
 @pytest.fixture(scope="session")
 def long_fates(tmp_path_factory):
     """The same for fates, and the JSON that an unbroken run prints."""
-    command = ("fates", "--rows", 4, "--cols", 7, "--format", "json")
+    command = ("fates", "--rows", 3, "--cols", 9, "--format", "json")
     folder = made_once(tmp_path_factory, "fates", lambda folder: lifecat(*command, cwd=folder))
     return command, json.loads(lifecat(*command, cwd=folder).stdout)
 

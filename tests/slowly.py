@@ -14,7 +14,7 @@ from lifecat.search.cycles import Cycles
 def _with_a_pause(plan, first, end, effort, advance=Plan.advance):
     progress = advance(plan, first, end, effort)
     if effort == EFFORT:  # not while it estimates
-        time.sleep(0.02 if isinstance(progress.found, Cycles) else 0.15)  # fates have few steps
+        time.sleep(0.02 if isinstance(progress.found, Cycles) else 0.25)  # fates have few steps
     return progress
 
 
