@@ -1,7 +1,7 @@
 """The 102 transitions of an isotropic rule, and the range of rules in which a cycle runs."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from itertools import accumulate, pairwise
 
 import numpy as np
@@ -36,8 +36,15 @@ ALL_BUT_B0: Transitions = (1 << len(NAMES)) - 2
 
 def transitions_of(neighbourhoods: NDArray[np.bool_]) -> Transitions:
     """Those of the chosen neighbourhoods. A rule's table gives those that lead to a live cell."""
-    met = np.bincount(TRANSITION_OF[neighbourhoods]) > 0
-    return int.from_bytes(np.packbits(met, bitorder="little").tobytes(), "little")
+    return transitions_of_each(neighbourhoods[None])[0]
+
+
+def transitions_of_each(neighbourhoods: NDArray[np.bool_]) -> list[Transitions]:
+    """The same for each row of a table."""
+    met = np.zeros((len(neighbourhoods), len(NAMES)), bool)
+    rows, chosen = np.divmod(np.flatnonzero(neighbourhoods), len(TRANSITION_OF))
+    met[rows, TRANSITION_OF[chosen]] = True
+    return [int.from_bytes(row, "little") for row in np.packbits(met, 1, "little").tolist()]
 
 
 def spelled(transitions: Transitions) -> str:
@@ -45,6 +52,7 @@ def spelled(transitions: Transitions) -> str:
     return f"B{_terms(transitions)}/S{_terms(transitions >> len(_CLASSES))}"
 
 
+@lru_cache(maxsize=1 << 14)
 def _terms(classes: int) -> str:
     return "".join([_terms_in_group(classes & group) for group in _GROUPS])
 

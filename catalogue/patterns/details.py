@@ -11,18 +11,19 @@ import numpy as np
 from more_itertools import chunked, map_reduce
 from numpy.typing import NDArray
 
-from ..life.board import Board, cropped, first_generations, repeats, step
+from ..life.board import Board, extent, first_generations, repeats, step, unpack
 from ..life.rule import Rule
 from ..life.start import Start, grouped, places
-from ..life.transitions import RuleRange, neighbourhoods_met, transitions_of
+from ..life.symmetry import oriented
+from ..life.transitions import RuleRange, neighbourhoods_met, transitions_of, transitions_of_each
 from .canonical import pattern_of
 from .names import named
-from .parts import part_cells, ship_parts, still_islands
+from .parts import part_cells, ship_parts, tried_islands
 from .pattern import Kind, Pattern
 from .reached import object_of
 
 _BATCH = 5000
-_SMALL_CELLS = 400
+_SMALL_CELLS = 400  # over all the phases
 
 
 @dataclass(frozen=True)
@@ -64,28 +65,41 @@ def parts_of(p: Pattern) -> tuple[Pattern, ...]:
 
 
 def parts_of_each(patterns: Sequence[Pattern]) -> list[tuple[Pattern, ...]]:
-    """As `parts_of`, but far sooner for small still lifes, whose parts are mostly their islands."""
+    """As `parts_of`, but far sooner for small cycles, whose parts are mostly their islands."""
     parts: dict[int, tuple[Pattern, ...]] = {}
     for first, alike, boards in _by_shape(patterns):
-        if first.period == 1 and not first.spaceship and boards[0].size <= _SMALL_CELLS:
-            each = still_islands(boards, first.rule, first.walls, first.torus)
+        if not first.spaceship and first.period * boards[0].size <= _SMALL_CELLS:
+            phases = first_generations(boards, first.rule, first.torus, first.period).swapaxes(0, 1)
+            each = tried_islands(phases, first.rule, first.walls, first.torus)
             for n, islands in zip(alike, each, strict=True):
-                parts[n] = tuple(
-                    _island(x.tobytes(), x.shape, first.rule, first.torus) for x in islands
-                )
+                own = _plain_split(islands, patterns[n].kind)
+                parts[n] = tuple(_part(x.tobytes(), x.shape, first.rule, first.torus) for x in own)
     return [parts.get(n) or parts_of(p) for n, p in enumerate(patterns)]
 
 
-@lru_cache(maxsize=1 << 15)
-def _island(cells: bytes, shape: tuple[int, ...], rule: Rule, torus: bool) -> Pattern:
-    """Its place is cut away, so that it is described once wherever it stands."""
-    board = np.frombuffer(cells, bool).reshape(shape)
-    board = board if torus else cropped(board)
-    return _part(board.tobytes(), (1, *board.shape), rule, torus)
+def _plain_split(islands: list[tuple[Board, bool]], kind: Kind) -> list[Board]:
+    """The phases of each part, or none if finding them takes a search.
+
+    Any split of three islands leaves one alone, so if only one can stand alone, that is the split.
+    """
+    lone, needy = ([x for x, alone in islands if alone is wanted] for wanted in (True, False))
+    if (len(lone), len(needy)) == (1, 2) and kind is not Kind.SINGLE:
+        pair = needy[0] | needy[1]
+        return [*lone, pair] if islands[0][1] else [pair, *lone]
+    return [] if needy else lone
 
 
 @lru_cache(maxsize=1 << 15)  # the same few shapes recur in pattern after pattern
 def _part(cells: bytes, shape: tuple[int, ...], rule: Rule, torus: bool) -> Pattern:
+    """It is cropped and turned one way, so that it is described once however it stands."""
+    phases = np.frombuffer(cells, bool).reshape(shape)
+    phases = phases if torus else phases[:, *extent(phases.max(axis=0))]
+    turns = (oriented(phases, way) for way in range(8))
+    return _described(*min((turned.tobytes(), turned.shape) for turned in turns), rule, torus)
+
+
+@lru_cache(maxsize=1 << 15)
+def _described(cells: bytes, shape: tuple[int, ...], rule: Rule, torus: bool) -> Pattern:
     phases = np.frombuffer(cells, bool).reshape(shape)
     period = next(time for time, repeating in repeats(phases) if repeating.all())
     return named(pattern_of(phases[:period], rule, torus))
@@ -105,7 +119,7 @@ def ranges_of(patterns: Sequence[Pattern]) -> dict[Pattern, RuleRange]:
     ranges = {}
     for rule, alike, met in _neighbourhoods_by_shape(patterns):
         own = transitions_of(rule.table)
-        for n, used in zip(alike, map(transitions_of, met), strict=True):
+        for n, used in zip(alike, transitions_of_each(met), strict=True):
             ranges[patterns[n]] = RuleRange.agreeing(own, used)
     return ranges
 
@@ -123,7 +137,9 @@ def _by_shape(patterns: Sequence[Pattern]) -> Iterator[tuple[Pattern, list[int],
     shape_of = attrgetter("rule", "period", "walls", "topology", "height", "width")
     groups = map_reduce(enumerate(patterns), lambda pair: shape_of(pair[1]), lambda pair: pair[0])
     for alike in groups.values():
-        yield patterns[alike[0]], alike, np.array([patterns[n].board for n in alike])
+        p, cells = patterns[alike[0]], b"".join([patterns[n].cells for n in alike])
+        bits = unpack(cells, len(alike), 8 * len(p.cells))[:, : p.height * p.width]
+        yield p, alike, bits.reshape(-1, p.height, p.width)
 
 
 def on_the_plane(p: Pattern) -> Pattern | None:

@@ -52,25 +52,26 @@ def part_cells(phases: Board, rule: Rule, walls: Walls, torus: bool) -> Iterator
             waiting += reversed(groups)
 
 
-def still_islands(boards: Board, rule: Rule, walls: Walls, torus: bool) -> list[list[Board]]:
-    """The islands of each of a stack of still lifes; none for one whose islands need each other."""
-    islands: list[list[Board]] = [[] for _ in boards]
-    apart, left = np.ones(len(boards), bool), boards.copy()
-    existing = ~beyond_walls(walls, boards.shape[1:])
+def tried_islands(
+    phases: Board, rule: Rule, walls: Walls, torus: bool
+) -> list[list[tuple[Board, bool]]]:
+    """For each of a stack of cycles, its islands: their phases, and whether they stand alone."""
+    islands: list[list[tuple[Board, bool]]] = [[] for _ in phases]
+    left = phases.max(axis=1)
+    existing = ~beyond_walls(walls, left.shape[1:])
     while left.any():
-        # Each board's next island grows from the first cell that it has left.
+        # Each cycle's next island grows from the first cell that it has left.
         island = left & (left.reshape(len(left), -1).cumsum(axis=1) == 1).reshape(left.shape)
         while ((wider := left & (neighbourhoods(island, torus) > 0)) != island).any():
             island = wider
-        if torus:
-            changes = step(island, rule, torus) != island
-        else:
-            changes = (step(framed(island), rule) != framed(island)) & existing
-        apart &= ~changes.any(axis=(1, 2))
+        own = phases & island[:, None]
+        boards = own if torus else framed(own)
+        changes = step(boards, rule, torus) != np.roll(boards, -1, axis=1)
+        needy = (changes if torus else changes & existing).any(axis=(1, 2, 3)).tolist()
         left &= ~island
         for n in np.flatnonzero(island.any(axis=(1, 2))).tolist():
-            islands[n].append(island[n])
-    return [own if alone else [] for own, alone in zip(islands, apart, strict=True)]
+            islands[n].append((own[n], not needy[n]))
+    return islands
 
 
 def _islands_and_junctions(

@@ -179,12 +179,13 @@ def inline_svg(outline: Outline, cells: bytes, stator: bytes, attributes: str = 
     _, _, rows, cols, walls, torus, _ = outline
     view, ground = _ground(rows, cols, walls, torus)
     fixed, size = int.from_bytes(stator), 8 * len(cells)
-    layers = {
-        "stator": _strokes(f"{fixed:0{size}b}", rows, cols),
-        "rotor": _strokes(f"{int.from_bytes(cells) & ~fixed:0{size}b}", rows, cols),
-        "echo": _echo(cells, rows, cols) if torus else "",
-    }
-    paths = "".join(f'<path class="{name}" d="{d}"/>' for name, d in layers.items() if d)
+    paths = "".join(
+        f'<path class="{name}" d="{_strokes(f"{bits:0{size}b}", rows, cols)}"/>'
+        for name, bits in (("stator", fixed), ("rotor", int.from_bytes(cells) & ~fixed))
+        if bits
+    )
+    if torus and (echo := _echo(cells, rows, cols)):
+        paths += f'<path class="echo" d="{echo}"/>'
     return f'<svg viewBox="{view}" aria-hidden="true"{attributes}>{ground}{paths}</svg>'
 
 
