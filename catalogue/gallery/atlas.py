@@ -1,12 +1,13 @@
 """The shape of a gallery: its worlds, their lists, boxes and counts, and what is proved."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, fields, replace
 from enum import StrEnum, auto
 from functools import cached_property
 from itertools import compress, product
-from typing import NamedTuple
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
 
 from more_itertools import chunked, map_reduce
 from sqlalchemy import Connection
@@ -116,8 +117,11 @@ def _table(world: World, squares: bool, counts: Sequence[Count]) -> Table:
 
 
 _USUAL_SIDE = 8  # up to here the table of grids shows the gaps between censuses too
-_BATCH = 2000
+_BATCH = 4000
 _ORDER = list(Topology)
+_PROPERTIES = attrgetter(*(f.name for f in fields(Pattern) if f.name not in ("id", "cells")))
+
+Shared = TypeVar("Shared")
 
 
 class State(StrEnum):
@@ -186,17 +190,19 @@ class Objects(NamedTuple):
     censuses: list[Census]
 
     def proof(self, population: int) -> Census | None:
-        """The one that goes furthest, if the list of so many cells is complete."""
-        proofs = (c for c in self.censuses if c.complete and not c.scope.displacement)
-        best = max(proofs, key=lambda census: census.scope.max_population or 0, default=None)
-        return best if best and population <= (best.scope.max_population or 0) else None
+        """The census that proves the list of so many cells complete, if any does."""
+        place, scope = self.censuses[0].place, self.censuses[0].scope
+        scope = replace(scope, max_population=population, displacement=None)
+        return proof_of(Question(place, scope), self.censuses)
+
+    @property
+    def furthest(self) -> Census | None:
+        """The proof that reaches the most cells."""
+        reaches = sorted((c.scope.max_population or 0 for c in self.censuses), reverse=True)
+        return next(filter(None, map(self.proof, reaches)), None)
 
     def name(self, population: int) -> str:
-        return objects_list(self.kind, self.period, population)
-
-
-def objects_list(kind: Kind, period: int, population: int) -> str:
-    return f"{kind}-period-{period}-cells-{population}"
+        return f"{self.kind}-period-{self.period}-cells-{population}"
 
 
 class Listing(NamedTuple):
@@ -278,13 +284,23 @@ class Atlas(World):
                 lists[place.sample_list] = Listing(place.sampled, place, None, True, True)
         return lists
 
-    def placed(self, patterns: Iterable[Pattern]) -> Iterator[tuple[Pattern, list[GridList]]]:
-        """Each pattern with the grids that list it."""
+    def described(
+        self, patterns: Iterable[Pattern], describe: Callable[[Pattern, list[GridList]], Shared]
+    ) -> Iterator[tuple[Pattern, Shared]]:
+        """Each pattern with what `describe` makes of its properties and the grids that list it.
+
+        Most patterns differ from many others only in their ids and cells, and of those just one is
+        described. A pattern that has a basin is like no other.
+        """
+        places, fates = self.grids.values(), self.fates.values()
         for batch in chunked(patterns, _BATCH):
-            columns = Columns.of(batch)
-            held = [place.holds(columns) for place in self.grids.values()]
-            for pattern, *on in zip(batch, *held, strict=True):
-                yield pattern, list(compress(self.grids.values(), on))
+            apart = {p.id for ends in fates for p in batch if p.id in ends.basins}
+            keys = [p.id if p.id in apart else _PROPERTIES(p) for p in batch]
+            unlike = dict(zip(keys, batch, strict=True))
+            columns = Columns.of(unlike.values())
+            held = zip(unlike, *(place.holds(columns) for place in places), strict=True)
+            shared = {key: describe(unlike[key], list(compress(places, on))) for key, *on in held}
+            yield from zip(batch, map(shared.__getitem__, keys), strict=True)
 
     def address(self, name: str = "", page: int = 1) -> str:
         return list_address(self, name, page)

@@ -17,7 +17,7 @@ from ..questions.fates import Fates, FatesQuestion
 from ..questions.scope import Census
 from ..search.plane.runners import growth_of
 from .addresses import pattern_address, plane_address, playground_address
-from .pictures import caption, longest_lived, running, seed_of, standing, tag
+from .pictures import card, longest_lived, running, seed_of, standing
 
 SYMMETRIES = {
     "C1": "no symmetry",
@@ -67,7 +67,7 @@ class Site:
         }
         self.templates.filters |= {
             "address": pattern_address,
-            "caption": caption,
+            "card": card,
             "command": _command_for,
             "counted": counted,
             "engines": lambda start: engines_text(growth_of(start)),
@@ -79,7 +79,6 @@ class Site:
             "picture": lambda pattern: seed_of(pattern).picture(),
             "running": running,
             "standing": standing,
-            "tag": tag,
             "thousands": "{:,}".format,
         }
 
@@ -94,10 +93,13 @@ class Site:
         self._make_folder(address.rpartition("/")[0])
         return (self.folder / address).open("w", encoding="utf-8", errors="replace", newline="")
 
-    def page(self, address: str, template: str, **values: object) -> None:
+    def page(self, address: str, template: str, cards: str = "", **values: object) -> None:
+        """The `cards` of a list go round the template, which would copy them at every step."""
         root = "../" * address.count("/")
+        html = self.templates.get_template(template).render(root=root, **values)
+        before, _, after = html.partition("<!-- cards -->")
         with self.open(address) as file:
-            file.write(self.templates.get_template(template).render(root=root, **values))
+            file.writelines((before, cards, after))
 
     def data(self, name: str, value: object) -> None:
         """JSON in a script, which unlike plain JSON can be loaded by a page opened from disk."""

@@ -5,18 +5,16 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice, repeat
-from typing import Any
 
-from markupsafe import Markup
 from more_itertools import unique_everseen
 from sqlalchemy import Connection
 
 from ..patterns.pattern import Pattern
 from ..questions.filter import Filter, Range
 from ..store import summaries
-from .atlas import Atlas, BoxOfStarts, GridList, objects_list
+from .atlas import Atlas, BoxOfStarts, GridList
 from .files import Site
-from .pictures import basins_in, card_of, seed_of
+from .pictures import captions, card, card_data, card_values, card_with, seed_of
 
 _ROW = 6
 
@@ -133,7 +131,7 @@ class _Pages:
             self.address(self.page),
             self.template,
             address_of=self.address,
-            cards=Markup("\n".join(self.cards)),
+            cards="\n".join(self.cards),
             page=self.page,
             pages=self.pages,
             **self.values,
@@ -142,7 +140,6 @@ class _Pages:
 
 def write_box(site: Site, copy: Connection, box: BoxOfStarts) -> None:
     """The objects that its starts leave, under their extremes if there are enough for that."""
-    pieces: Any = site.templates.get_template("pieces.html").module
     extremes = {
         heading: list(summaries.found(copy, box.filter, (("times", descending),), _SHOWN))
         for heading, descending in (("The commonest", True), ("The rarest", False))
@@ -150,31 +147,34 @@ def write_box(site: Site, copy: Connection, box: BoxOfStarts) -> None:
     }
     pages = _Pages(site, "box.html", box.address, len(box.left), box=box, extremes=extremes)
     for pattern in summaries.found(copy, box.filter, (("times", True),)):
-        pages.add(pieces.card(pattern, "../"))
+        pages.add(card(pattern, "../"))
     pages.write()
 
 
 def write_lists(site: Site, copy: Connection, world: Atlas) -> Iterator[list[object]]:
     """Yields each pattern's card for the search as it goes, the interesting first."""
-    pieces: Any = site.templates.get_template("pieces.html").module
     lists = {name: _list_of(site, world, name) for name in world.lists}
+
+    def shared(p: Pattern, places: list[GridList]) -> tuple[list[_Pages], str, list[object]]:
+        period = f"period-{p.period}"
+        names = [period, *(place.name + end for place in places for end in ("", f"-{period}"))]
+        for objects in world.objects if p.free else ():
+            if (objects.kind, objects.period) == (p.kind, p.period):
+                names.append(objects.name(p.population))
+        return [lists[name] for name in names], captions(p), card_values(p, world)
+
     for place in world.grids.values():
         if place.fates:
             first = islice(summaries.by_basin(copy, place.grid), _SHOWN)
             lists[place.name].values["common"] = list(first)
-            for name, card in _by_basin(copy, world, place, pieces.card):
-                lists[name].add(card)
-    for pattern, places in world.placed(summaries.ranked(copy, [world.filter])):
-        seed, period = seed_of(pattern), f"period-{pattern.period}"
-        lists[period].add(card := pieces.card(pattern, "../", seed=seed))
-        if pattern.free and (
-            own := lists.get(objects_list(pattern.kind, pattern.period, pattern.population))
-        ):
-            own.add(card)
-        for place in places:
-            lists[place.name].add(card)
-            lists[f"{place.name}-{period}"].add(card)
-        yield card_of(pattern, seed, basins_in(world, pattern))
+            for name, html in _by_basin(copy, world, place):
+                lists[name].add(html)
+    for p, (own, words, values) in world.described(summaries.ranked(copy, [world.filter]), shared):
+        seed = seed_of(p)
+        html = card_with(p, seed, words, "../")
+        for pages in own:
+            pages.add(html)
+        yield card_data(p, seed, values)
     for pages in lists.values():
         pages.write()
 
@@ -185,16 +185,14 @@ def _list_of(site: Site, world: Atlas, name: str) -> _Pages:
     return _Pages(site, "list.html", address, listing.number, **values)
 
 
-def _by_basin(
-    copy: Connection, world: Atlas, place: GridList, card_for: Callable[[Pattern, str], str]
-) -> Iterator[tuple[str, str]]:
+def _by_basin(copy: Connection, world: Atlas, place: GridList) -> Iterator[tuple[str, str]]:
     """The cards of a grid's lists that go by basin, each after the name of its list."""
     commonest = summaries.found(copy, Filter().on(place.grid), (("basin", True),))
-    for p, places in world.placed(commonest):
+    for p, listed in world.described(commonest, lambda _, places: place in places):
         names = set()
-        if place in places:
+        if listed:
             names |= {f"{place.name}-commonest", f"{place.name}-period-{p.period}-commonest"}
         if p.basin and p.basin.sample and p.basin.boards:
             names.add(place.sample_list)
         if names:
-            yield from zip(names, repeat(card_for(p, "../")))
+            yield from zip(names, repeat(card(p, "../")))

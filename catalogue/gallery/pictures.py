@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cache
+from html import escape
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -21,9 +22,10 @@ from ..patterns.ids import decode
 from ..patterns.names import pattern_through
 from ..patterns.pattern import Kind, Pattern
 from ..patterns.reached import object_of
+from ..patterns.wording import origins_text
 from ..pictures.scene import Outline, inline_svg
 from ..questions.fates import Fates, LongLived
-from .addresses import has_page, plane_address, playground_with
+from .addresses import has_page, pattern_address, plane_address, playground_with
 from .atlas import Atlas
 
 _LINGERING = 12  # generations for which a run shows its end before it starts again
@@ -154,11 +156,27 @@ def _on_plane(id: str) -> Pattern:
 _FEW_TIMES = 1000
 
 
-def caption(p: Pattern) -> str:
-    """The line under a card's name."""
+def card(p: Pattern, root: str, note: str = "", linked: bool = True) -> Markup:
+    """An item of a list. `templates/static/cards.js` makes the same in the browser."""
+    return Markup(card_with(p, seed_of(p), captions(p, note), root if linked else None))
+
+
+def card_with(p: Pattern, seed: Seed, captions: str, root: str | None) -> str:
+    """Without a root to link from, it is of a pattern that the gallery lacks."""
+    label = f"<b>{escape(p.name)}</b>" if p.name else f"<code>{escape(p.id)}</code>"
+    body = f"{seed.picture()}{label}{captions}"
+    if root is None:
+        return f"<li><div>{body}<span>not in this gallery</span></div></li>"
+    return f'<li><a href="{root}{pattern_address(p)}">{body}</a></li>'
+
+
+def captions(p: Pattern, note: str = "") -> str:
+    """What a card says under the pattern's name, and in its corner."""
     what = "still" if p.period == 1 and not p.spaceship else f"p{p.period}"
     size = "" if p.spaceship else f"{p.height}×{p.width} · "
-    return f"{what} · {size}{counted(p.population, 'cell')}"
+    origin = f"<span>from {origins_text(p.origins[:1])}</span>" if p.origins else ""
+    corner = f"<em>{words}</em>" if (words := note or tag(p)) else ""
+    return f"<span>{what} · {size}{counted(p.population, 'cell')}</span>{origin}{corner}"
 
 
 def tag(p: Pattern) -> str:
@@ -176,14 +194,19 @@ def tag(p: Pattern) -> str:
     return "travels" if p.displacement else kind
 
 
-def card_of(p: Pattern, seed: Seed, basins: dict[str, int]) -> list[object]:
-    """The values that `cardFrom` in `templates/static/cards.js` names."""
+def card_values(p: Pattern, world: Atlas | None = None) -> list[object]:
+    """What `cardFrom` in `templates/static/cards.js` names after the id and the seed."""
+    fates = world.fates if world else {}
+    basins = {size: ends.basins[p.id] for size, ends in fates.items() if p.id in ends.basins}
     return [
-        *(p.id, p.name or "", str(seed), p.population, round(p.heat, 3)),
-        *(p.symmetry or "", p.kind.value, tag(p), int(has_page(p))),
+        *(p.name or "", p.population, p.heat, p.symmetry or "", p.kind.value, tag(p)),
         *(p.origins[0] if p.origins else "", room_of(p)),
         *([basins] if basins else []),
     ]
+
+
+def card_data(p: Pattern, seed: Seed, values: list[object]) -> list[object]:
+    return [p.id, str(seed), int(has_page(p)), *values]
 
 
 def room_of(p: Pattern) -> str | dict[Group, int]:
@@ -203,8 +226,3 @@ def _stances(walls: Walls, own: Group) -> dict[Group, int]:
         for group in FAMILY
         if group & own == group
     }
-
-
-def basins_in(world: Atlas, p: Pattern) -> dict[str, int]:
-    """How many boards end as it, by the size of their grid."""
-    return {size: ends.basins[p.id] for size, ends in world.fates.items() if p.id in ends.basins}

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -32,7 +32,7 @@ from ..store.summaries import found, holds
 from .addresses import plane_address, playground_with
 from .atlas import Atlas, BoxOfStarts, GridList
 from .files import glosses_for
-from .pictures import Seed, standing, tag
+from .pictures import Seed, card_values, standing, tag
 
 _MARGIN = 2
 _MOST_CELLS, _MOST_AREA = 9, 25
@@ -109,48 +109,66 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def portraits_in(
     copy: Connection, world: Atlas, boxes: Sequence[BoxOfStarts]
-) -> Iterator[tuple[Pattern, Portrait]]:
-    """A world's portraits, in order of id. Kin come with a note, and whether they are published."""
+) -> Iterator[tuple[Pattern, Portrait, Portrait]]:
+    """A world's portraits in order of id, each in two parts: what it shares, and its own.
+
+    Kin come with a note, and whether they are published.
+    """
     published = lru_cache(maxsize=1 << 14)(lambda other: holds(copy, other))
-    glossed = lru_cache(lambda text: f"{text} {glosses_for(text)}".strip())
     parents = smallest_parents(copy, world)
     boxes = [box for box in boxes if box.grid.rule == world.rule]
-    for batch in chunked(found(copy, world.filter, (("id", False),)), _BATCH):
+    patterns = world.described(found(copy, world.filter, (("id", False),)), partial(_shared, world))
+    for batch in map(dict, chunked(patterns, _BATCH)):
         ranges = ranges_of([p for p in batch if p.period <= _LONGEST_RANGED])
         several = [p for p in batch if p.kind is not Kind.SINGLE]
         split = dict(zip((p.id for p in several), parts_of_each(several), strict=True))
-        for p, places in world.placed(batch):
-            parts = Counter(split.get(p.id, ())).most_common()
-            ship, rle = on_the_plane(p), p.rle
+        for p, shared in batch.items():
+            ship, rle, kin = on_the_plane(p), p.rle, {}
+            if p.id in split:
+                parts = Counter(split[p.id]).most_common()
+                kin["parts"] = [(part, f"× {number}", published(part)) for part, number in parts]
+            if ship:
+                kin["plane"] = [(ship, tag(ship), published(ship))]
             leaving = [box for box in boxes if p.id in box.left]
-            portrait = {
-                "summary": glossed(introduction(p)),
-                "facts": _facts(p, ranges.get(p)),
-                "habitat": f"It occurs on {occurrence(p)}.",
-                "grids": [*_grids(world, p, places), *(_box(box, p) for box in leaving)],
-                "kin": {
-                    "parts": [(part, f"× {number}", published(part)) for part, number in parts],
-                    "plane": [(ship, tag(ship), published(ship))] if ship else [],
-                },
+            own = {
+                "range": _rule_facts(ranges.get(p)),
+                "boxes": [_box(box, p) for box in leaving],
+                "kin": kin,
                 "past": list(past_of(p, parents.get(p.id), [b.left[p.id] for b in leaving])),
                 "rle": rle,
                 "catagolue": catagolue_address(ship or p),
                 "playground": playground_with(p, rle),
             }
-            yield p, portrait
+            yield p, shared, own
 
 
-def _facts(p: Pattern, rules: RuleRange | None) -> dict[str, str]:
+def _shared(world: Atlas, p: Pattern, places: list[GridList]) -> Portrait:
+    """The part of a portrait that does not depend on the cells."""
     origins = origins_text(p.origins or [Origin.CENSUS])
     facts = facts_of(p) | {"rule": p.rule.label, "origin": origins}
     for key in _OF_OSCILLATORS if p.period == 1 and not p.spaceship else ():
         del facts[key]
     if aliases := _aliases().get(p.name or ""):
         facts["aliases"] = aliases
-    if rules:
-        size = _with_superscripts(rules.size)
-        facts |= {"rules": size, "min rule": rules.min_rule, "max rule": rules.max_rule}
-    return facts
+    return {
+        "summary": _glossed(introduction(p)),
+        "facts": facts,
+        "habitat": f"It occurs on {occurrence(p)}.",
+        "grids": list(_grids(world, p, places)),
+        "values": card_values(p, world),
+    }
+
+
+@lru_cache
+def _glossed(text: str) -> str:
+    return f"{text} {glosses_for(text)}".strip()
+
+
+def _rule_facts(rules: RuleRange | None) -> dict[str, str]:
+    if not rules:
+        return {}
+    size = _with_superscripts(rules.size)
+    return {"rules": size, "min rule": rules.min_rule, "max rule": rules.max_rule}
 
 
 @cache

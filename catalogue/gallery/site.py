@@ -1,7 +1,7 @@
 """Writing the site. Every file is made from a stream, so memory does not grow with it."""
 
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
@@ -13,7 +13,7 @@ from more_itertools import chunked, spy
 from sqlalchemy import Connection
 
 from ..errors import BadInputError
-from ..formats.writing import write_csv, write_json
+from ..formats.writing import Record, write_csv, write_json
 from ..life.grid import Topology
 from ..life.rule import rule_names
 from ..life.symmetry import CLASSES, FAMILIES, FAMILY, Group, centred_axes, groups_on
@@ -33,7 +33,7 @@ from .atlas import Atlas, BoxOfStarts, atlases_of, boxes_in, counts_in, tables_o
 from .files import SYMMETRIES, Site
 from .folder import replacing
 from .lists import highlights_of, mosaic_of, write_box, write_lists
-from .pictures import Seed, basins_in, card_of, examples, seed_of, sketch
+from .pictures import Seed, card_data, card_values, examples, seed_of, sketch
 from .portraits import Portrait, portraits_in
 
 _SHAPES = [(2, 4), (2, 3), (1, 2), (1, 3), (2, 2), (1, 1)]  # of every kind of centre
@@ -167,7 +167,7 @@ def build(
         site.page("play.html", "play.html", named_rules=rule_names(), starts=famous)
         site.page("about.html", "about.html", examples=examples(), sketch=sketch)
         site.page("counts.html", "counts.html", tables=tables_of(counted))
-        downloads = _write_downloads(site, copy)
+        downloads = _write_downloads(site, copy, worlds)
         site.page("data.html", "data.html", counts=len(counted), **downloads)
     return total
 
@@ -215,6 +215,20 @@ def _write_index(
     site.data("index", index_of(worlds) | places)
 
 
+class _Repeated:
+    """What several portraits of a file have. It is written once, and they give its place."""
+
+    def __init__(self) -> None:
+        self.values: list[object] = []
+        self._places: dict[int, int] = {}
+
+    def place_of(self, value: object) -> int:
+        place = self._places.setdefault(id(value), len(self.values))
+        if place == len(self.values):
+            self.values.append(value)
+        return place
+
+
 def _write_portraits(
     site: Site, copy: Connection, world: Atlas, boxes: Sequence[BoxOfStarts]
 ) -> list[str]:
@@ -224,45 +238,52 @@ def _write_portraits(
     """
     starts: list[str] = []
     last = ""
-    kin_card = lru_cache(maxsize=1 << 14)(lambda other: card_of(other, seed_of(other), {}))
+    kin_card = lru_cache(maxsize=1 << 14)(lambda p: card_data(p, seed_of(p), card_values(p)))
     for some in chunked(site.counting(portraits_in(copy, world, boxes)), _PORTRAITS):
-        portraits = {}
-        for pattern, portrait in some:
+        portraits, repeated = {}, _Repeated()
+        for pattern, shared, own in some:
             seed = seed_of(pattern)
             if has_page(pattern):
-                _write_pattern(site, world, pattern, seed, portrait)
-            portraits[pattern.id] = portrait | {
-                "card": card_of(pattern, seed, basins_in(world, pattern)),
+                _write_pattern(site, world, pattern, seed, shared | own)
+            portraits[pattern.id] = own | {
+                "shared": repeated.place_of(shared),
+                "card": card_data(pattern, seed, []),
                 "kin": {
-                    kind: [(kin_card(other), *rest) for other, *rest in kin]
-                    for kind, kin in portrait["kin"].items()
-                    if kin
+                    kind: [(repeated.place_of(kin_card(other)), *rest) for other, *rest in kin]
+                    for kind, kin in own["kin"].items()
                 },
-                "past": [each._replace(seed=str(each.seed)) for each in portrait["past"]],
+                "past": [each._replace(seed=str(each.seed)) for each in own["past"]],
             }
-        site.data(f"portraits-{world.key}-{len(starts)}", portraits)
+        site.data(f"portraits-{world.key}-{len(starts)}", [portraits, repeated.values])
         starts.append(next(start for start in accumulate(min(portraits)) if start > last))
         last = max(portraits)
     return starts
 
 
 def _write_pattern(site: Site, world: Atlas, p: Pattern, seed: Seed, portrait: Portrait) -> None:
-    values: dict[str, object] = {"portrait": portrait, "populations": ()}
+    facts = portrait["facts"] | portrait["range"]
+    populations: tuple[int, ...] = ()
     if not seed.still:
         details = details_of(p)
-        facts = portrait["facts"] | ({} if p.spaceship else measured_facts(details))
-        values = {
-            "portrait": portrait | {"facts": facts},
-            "populations": details.populations[:_CHART],
-        }
+        facts |= {} if p.spaceship else measured_facts(details)
+        populations = details.populations[:_CHART]
+    values = {"portrait": portrait, "facts": facts, "populations": populations}
     site.page(f"{key_of(p)}.html", "pattern.html", world=world, pattern=p, seed=seed, **values)
 
 
-def _write_downloads(site: Site, copy: Connection) -> dict[str, object]:
+def _records(copy: Connection, worlds: Sequence[Atlas]) -> Iterator[Record]:
+    """In the order of `query`."""
+    for world in sorted(worlds, key=lambda world: (world.rule, world.topology)):
+        patterns = summaries.found(copy, world.filter)
+        for p, shared in world.described(patterns, lambda p, _: p.record()):
+            yield shared | {"id": p.id, "rle": p.rle}
+
+
+def _write_downloads(site: Site, copy: Connection, worlds: Sequence[Atlas]) -> dict[str, Any]:
     """A browser shows JSON from disk and does not save it, so a script gets it in pieces too."""
     table, array, pieces = "catalogue.csv", "catalogue.json", 0
     with site.open(array) as file:
-        write_json(map(Pattern.record, site.counting(summaries.found(copy, Filter()))), file)
+        write_json(site.counting(_records(copy, worlds)), file)
     with (site.folder / array).open(encoding="utf-8", newline="") as file:
         for pieces, text in enumerate(iter(partial(file.read, _PIECE), ""), 1):
             site.data(f"json-{pieces}", text)

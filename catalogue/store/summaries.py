@@ -31,7 +31,14 @@ _INTEREST = (
 
 @contextmanager
 def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> Iterator[Connection]:
-    """A temporary store of the chosen patterns and the fates of their worlds."""
+    """A temporary store of the chosen patterns and the fates of their worlds.
+
+    A SQLite catalogue is its own excerpt if all of it is chosen and censuses found it all.
+    """
+    whole = where == Filter() and limit is None
+    if whole and db.dialect.name == "sqlite" and not origins.recorded(db):
+        yield db
+        return
     with tempfile.TemporaryDirectory() as folder:
         engine = file_engine(Path(folder) / "excerpt.db", "mode=rwc")
         try:

@@ -1,4 +1,4 @@
-// Loading the catalogue's data, and making cards from it as `pieces.html` does.
+// Loading the catalogue's data, and making cards from it as `gallery/pictures.py` does.
 "use strict";
 
 const delivered = new Map();
@@ -40,11 +40,13 @@ const slugOf = (rule) => rule.toLowerCase().replace("/", "");
 /** The world of an id under a rule such as `b3s23`. */
 const worldOf = (rule, id) => `${rule}-${id[0] === "t" ? "torus" : id[1] === "q" ? "plane" : "bounded"}`;
 
-/** A pattern's portrait, or null. The files of each world are in order of id. */
+/** A pattern's portrait, or null. The files of each world are in order of id, and hold only once what is `repeated`. */
 async function lookUp(index, world, id) {
   const file = (index.portraits[world] ?? []).findLastIndex((start) => start <= id);
-  const portraits = file < 0 ? {} : await load(`portraits-${world}-${file}`);
-  return Object.hasOwn(portraits, id) ? portraits[id] : null;
+  const [portraits, repeated] = file < 0 ? [{}] : await load(`portraits-${world}-${file}`);
+  if (!Object.hasOwn(portraits, id)) return null;
+  const [own, shared] = [portraits[id], repeated[portraits[id].shared]];
+  return { ...shared, ...own, card: [...own.card, ...shared.values], repeated };
 }
 
 /** A new element. Strings among its children become text, never markup. */
@@ -70,7 +72,7 @@ function groupedBy(items, keyOf) {
 }
 
 /** A pattern from its values in `gallery/pictures.py`. A world is such as `b3s23-torus`. */
-function cardFrom([id, name, seed, population, heat, symmetry, kind, tag, ownPage, origin, room, basins = {}], world) {
+function cardFrom([id, seed, ownPage, name, population, heat, symmetry, kind, tag, origin, room, basins = {}], world) {
   const card = { id, name, population, heat, symmetry, kind, tag, ownPage, origin, room, basins, world };
   return Object.assign(card, parseSeed(seed));
 }

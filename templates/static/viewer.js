@@ -76,16 +76,17 @@ function fill(portrait, world, worldName) {
   byId("download").download = `${id}.rle`;
   if (portrait.catagolue) Object.assign(byId("catagolue"), { href: portrait.catagolue, hidden: false });
 
-  const facts = { ...portrait.facts, ...measuredFacts(pattern) };
+  const facts = { ...portrait.facts, ...portrait.range, ...measuredFacts(pattern) };
   for (const row of document.querySelectorAll("[data-fact]")) {
     if (row.dataset.fact in facts) row.querySelector("dd").append(facts[row.dataset.fact]);
     else row.remove();
   }
-  for (const [href, size, note] of portrait.grids) {
+  for (const [href, size, note] of [...portrait.grids, ...portrait.boxes]) {
     byId("grids").append(element("a", { href }, `${size} `, element("small", {}, note)));
   }
   for (const [kind, kin] of Object.entries(portrait.kin)) {
-    for (const [values, note, linked] of kin) {
+    for (const [place, note, linked] of kin) {
+      const values = portrait.repeated[place];
       const card = cardFrom(values, worldOf(lists.split("/")[0], values[0]));
       byId(kind).querySelector("ul").append(cardElement(card, { linked, note }));
     }
