@@ -2,6 +2,8 @@
 // its `cells`. Faults are thrown, as sentences.
 "use strict";
 
+const MOST_SIDE = 100;
+
 function checkedGrid(grid) {
   if (!["bounded", "torus", "plane"].includes(grid.topology)) {
     throw new Error(`The topology “${grid.topology}” is not bounded, torus or plane.`);
@@ -21,15 +23,36 @@ function gridIn(fields) {
 }
 
 /** The cells in the middle of a grid that has room for them, and is no smaller than this one.
-    If the plane's view cannot hold them all, it shows some. */
+    On the plane they may reach beyond its rows and columns. */
 function centredOn(grid, cells) {
-  const whole = boundsOf(cells);
-  const tooWide = grid.topology === "plane" && Math.max(whole.rows, whole.cols) > MOST_SIDE;
-  const box = tooWide ? boundsOf(coreOf(cells)) : whole;
+  const box = boundsOf(cells);
   const fits = grid.topology !== "plane" && box.rows <= grid.rows && box.cols <= grid.cols;
-  const { rows, cols } = fits ? grid : viewAround(cells, grid);
+  const [rows, cols] = ["rows", "cols"].map((side) => (fits ? grid[side] : Math.min(Math.max(grid[side], box[side] + 2 * ROOM), MOST_SIDE)));
   const corner = cellAt((rows >> 1) - (box.rows >> 1), (cols >> 1) - (box.cols >> 1));
   return checkedBoard({ ...grid, rows, cols }, moved(cells, corner - box.corner));
+}
+
+/** How far to move some rows or columns, so that as many as can be are from 0 up to `side`. */
+function shiftFor(lines, side) {
+  let [shift, most, first] = [0, lines.filter((line) => line >= 0 && line < side).length, 0];
+  inOrder(lines).forEach((line, last) => {
+    while (line - lines[first] >= side) first++;
+    if (last - first >= most) [shift, most] = [Math.max(-lines[first], Math.min(0, side - 1 - line)), last - first + 1];
+  });
+  return shift;
+}
+
+/** A board's cells on another grid. They move only to save some, and those that lie across a torus's seam may be joined. */
+function carriedTo(grid, board) {
+  if (grid.topology === "plane") return board.cells;
+  const slid = (cells) => {
+    const across = moved(cells, shiftFor(cells.map(colOf), grid.cols));
+    const kept = across.filter((cell) => colOf(cell) >= 0 && colOf(cell) < grid.cols);
+    return within(grid, moved(kept, cellAt(shiftFor(kept.map(rowOf), grid.rows), 0)));
+  };
+  const plain = slid(board.cells);
+  const joined = board.grid.topology === "torus" && plain.length < board.cells.length ? slid(cutOpen(board.cells, board.grid)) : [];
+  return joined.length > plain.length ? joined : plain;
 }
 
 function boardAt(hash) {

@@ -1,8 +1,8 @@
 // The buttons and keys that run a board through time, on a pattern's page and in the playground.
 "use strict";
 
-/** `show(time)` draws a time, and returns the one that it drew. */
-function startControls(show) {
+/** `show(time)` draws a time, and returns the one that it drew. A page may have `moreKeys` of its own. */
+function startControls(show, moreKeys) {
   const speed = byId("speed");
   let [time, playing, onScreen, byKeyboard, clock] = [0, false, true, false, undefined];
 
@@ -31,12 +31,15 @@ function startControls(show) {
     "=": () => hasten(1),
     "-": () => hasten(-1),
     0: () => (time = show(0)),
+    ...moreKeys,
   };
+  const actionOf = ({ key, shiftKey }) => (shiftKey && keys[`Shift+${key}`]) || (Object.hasOwn(keys, key) && keys[key]);
 
   /** Forms keep their keys, and Space presses a button that was reached by the keyboard. */
-  function isOurs({ key, target, ctrlKey, metaKey, altKey }) {
+  function isOurs(event) {
+    const { key, target, ctrlKey, metaKey, altKey } = event;
     const taken = target.closest("form") || (key === " " && byKeyboard && target.matches("button"));
-    return Object.hasOwn(keys, key) && onScreen && !(taken || ctrlKey || metaKey || altKey);
+    return actionOf(event) && onScreen && !(taken || ctrlKey || metaKey || altKey);
   }
 
   addEventListener("focusin", ({ target }) => (byKeyboard = target.matches(":focus-visible")));
@@ -45,7 +48,7 @@ function startControls(show) {
   addEventListener("keydown", (event) => {
     if (event.defaultPrevented || !isOurs(event)) return;
     event.preventDefault();
-    keys[event.key]();
+    actionOf(event)();
   });
   byId("play").onclick = keys[" "];
   byId("back").onclick = keys.ArrowLeft;
@@ -57,5 +60,5 @@ function startControls(show) {
   }).observe(document.querySelector(".player"));
 
   byId("controls").hidden = false;
-  return { play, stopAt, now: () => time };
+  return { play, stopAt };
 }

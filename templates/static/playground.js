@@ -4,27 +4,31 @@
 
 const SLICE = 12; // milliseconds of work between two breaths of the page
 const KEPT_CHANGES = 50; // that can still be undone after going back to the page, or reloading it
+const NOTED_AFTER = 500; // milliseconds; browsers limit how often the history may be written
 const [setting, paste, rleBox] = ["setting", "paste", "rle"].map(byId);
-// The addresses of boards, each with its run and the time that was showing, if those are known.
-const [undone, done] = ["undone", "done"].map((name) => history.state?.[name]?.map((hash) => [hash]) ?? []);
-let [board, run, told, hurrying, typedIn] = [null, null, false, undefined, false];
+// The states that `present` gives, from before each change and each undoing.
+const [undone, done] = ["undone", "done"].map((name) => [...(history.state?.[name] ?? [])]);
+let [board, run, time, told, hurrying, noting, typedIn] = [null, null, 0, false, undefined, undefined, false];
 
 // Running
 
 function show(wanted) {
   stopHurrying();
   run.work(SLICE, wanted > 0 ? 2 * wanted + 32 : 0); // on the plane, the end is seen some time after it comes
-  const time = Math.max(0, Math.min(wanted, run.end?.unsettled ? run.end.generation : Infinity));
-  const cells = run.at(time);
-  const unseen = stage.show(cells, board.grid, time);
-  const census = counted(cells.length, "cell") + (unseen ? `, ${thousands(unseen)} out of view` : "");
-  byId("counter").textContent = `Generation ${thousands(time)} · ${census}`;
-  if (!typedIn) rleBox.value = rleOf(cells, board.grid);
+  time = Math.max(0, Math.min(wanted, run.end?.unsettled ? run.end.generation : Infinity));
+  stage.show(run.at(time));
+  if (!typedIn) rleBox.value = rleOf(run.at(time), board.grid);
   if (!told && time > 0 && time >= run.end?.generation) tell();
   return time;
 }
 
-const controls = startControls(show);
+const controls = startControls(show, VIEW_KEYS);
+
+stage.follow((alive, unseen) => {
+  const census = counted(alive, "cell") + (unseen ? `, ${thousands(unseen)} out of view` : "");
+  byId("counter").textContent = `Generation ${thousands(time)} · ${census}`;
+  noting ??= setTimeout(noteState, NOTED_AFTER);
+});
 
 async function tell() {
   const ended = run;
@@ -33,18 +37,20 @@ async function tell() {
     element("p", {}, `It has settled, but cannot be named. ${error.message} `, element("button", { onclick: tell }, "Try again")),
   ]);
   if (ended === run) byId("ending").replaceChildren(...nodes);
+  if (document.activeElement === document.body) focusLinkFollowed();
 }
 
-function hurry() {
+/** Find the end and tell it, and then show it or else the `wanted` generation. */
+function hurry(wanted) {
   run.work(4 * SLICE);
   if (run.end) {
     told = true;
-    controls.stopAt(run.end.generation);
+    controls.stopAt(wanted ?? run.end.generation);
     return tell();
   }
   byId("finish").textContent = "Stop";
   byId("counter").textContent = `Running… generation ${thousands(run.reached)}`;
-  hurrying = setTimeout(hurry);
+  hurrying = setTimeout(() => hurry(wanted));
 }
 
 function stopHurrying() {
@@ -52,7 +58,7 @@ function stopHurrying() {
   byId("finish").textContent = "To the end";
 }
 
-const pause = () => controls.stopAt(hurrying ? run.reached : controls.now());
+const pause = () => controls.stopAt(hurrying ? run.reached : time);
 
 // Changing the board
 
@@ -61,60 +67,72 @@ function warn(text = "", ...buttons) {
   byId("fault").hidden = !text;
 }
 
-function begin(next, itsRun = runOf(next.cells, next.grid), time = 0) {
-  [board, run, told, typedIn] = [next, itsRun, false, false];
+/** Start from a board, or take up a state of it that `present` gave. Without a view it gets a new one. */
+function begin(next, state = {}) {
+  [board, run, told] = [next, state.run ?? runOf(next.cells, next.grid), false];
   for (const [name, value] of Object.entries(next.grid)) setting.elements[name].value = value;
   byId("named").value = next.grid.rule;
   byId("named").value ||= "";
+  document.title = document.title.replace(/^Playground( under \S+)?/, `Playground under ${next.grid.rule}`);
   byId("undo").ariaDisabled = String(!done.length);
   byId("redo").ariaDisabled = String(!undone.length);
   byId("ending").replaceChildren();
   warn();
-  controls.stopAt(0);
-  if (time) controls.stopAt(time);
+  stage.open(next, state.view);
+  controls.stopAt(state.told ? 0 : (state.time ?? 0));
+  if (state.told) hurry(state.time);
+}
+
+const present = () => ({ hash: hashOf(board), run, time, told, view: stage.view() });
+
+/** Keep all that a reload or a return to the page needs, but for runs, which are made again. */
+function noteState() {
+  noting = clearTimeout(noting);
+  const stored = ({ run, ...rest }) => rest;
+  const latest = (list) => list.slice(-KEPT_CHANGES).map(stored);
+  if (!hurrying) notePlace({ now: stored(present()), done: latest(done), undone: latest(undone) });
 }
 
 function writeAddress() {
-  const latest = (list) => list.slice(-KEPT_CHANGES).map(([hash]) => hash);
-  history.replaceState({ ...history.state, done: latest(done), undone: latest(undone) }, "", hashOf(board));
+  history.replaceState(history.state, "", hashOf(board));
+  noteState();
 }
-
-const present = () => [hashOf(board), run, controls.now()];
 
 function remember() {
   done.push(present());
   undone.length = 0;
 }
 
-function change(next) {
+function change(next, state) {
   if (hashOf(next) !== hashOf(board)) remember();
-  begin(next);
+  begin(next, state);
   writeAddress();
 }
 
-/** Go back to the latest board of one list, and put the present one on the other. */
+/** Go back to the latest state of one list, and put the present one on the other.
+    The view stays, unless the change brought a new one. */
 function retrace(from, to) {
   if (!from.length) return;
   to.push(present());
-  const [hash, ...running] = from.pop();
-  begin(boardAt(hash), ...running);
+  const state = from.pop();
+  begin(boardAt(state.hash), state.view.opened === stage.view().opened ? { ...state, view: stage.view() } : state);
   writeAddress();
 }
 
-/** Drawing makes the generation that is showing the start, and its view the grid. */
+/** Drawing makes the generation that is showing the start. */
 function draw(some, alive, begins) {
-  const { corner, rows, cols } = stage.view();
-  const cells = new Set(moved(run.at(controls.now()), -corner));
+  const cells = new Set(run.at(time));
   for (const cell of some) cells[alive ? "add" : "delete"](cell);
   if (begins) remember();
-  begin({ grid: { ...board.grid, rows, cols }, cells: inOrder([...cells]) });
+  begin({ ...board, cells: inOrder([...cells]) }, { view: stage.view() });
 }
 
 function changeGrid() {
   const grid = checkedGrid(gridIn(new FormData(setting)));
-  const cells = grid.topology === "plane" ? board.cells : within(grid, board.cells);
+  const cells = carriedTo(grid, board);
   const lost = board.cells.length - cells.length;
-  change({ grid, cells });
+  const onlyRule = ["topology", "rows", "cols"].every((name) => grid[name] === board.grid[name]);
+  change({ grid, cells }, { view: onlyRule ? stage.view() : null });
   if (lost) warn(`${counted(lost, "cell")} fell outside the grid.`, element("button", { onclick: byId("undo").onclick }, "Bring back"));
 }
 
@@ -127,11 +145,26 @@ function takeSetting() {
   return byId("fault").hidden;
 }
 
+/** What is typed in the RLE box stays there until it is loaded or discarded. */
+function markTyped(typed) {
+  typedIn = typed;
+  byId("discard").hidden = !typed;
+}
+
 function loadRle() {
   const file = parseRle(rleBox.value);
-  change(boardIn(file, board.grid));
+  const next = boardIn(file, board.grid);
+  markTyped(false);
+  change(next);
   if (file.more) warn("The text holds another pattern; only the first was read.");
   byId("screen").scrollIntoView({ block: "nearest" });
+}
+
+/** Whether pasted text is meant as a new board, and not as a change to the text in the box. */
+function isWholeBoard(text) {
+  const selected = rleBox.selectionEnd - rleBox.selectionStart;
+  const [hasHeader, hasCells] = [/\bx\s*=/i.test(text), /[$!]|\do/.test(text)];
+  return selected === rleBox.value.length || (hasCells && (hasHeader || !(selected || typedIn)));
 }
 
 /** A handler whose faults are shown, and change nothing. */
@@ -144,10 +177,15 @@ const checked = (handler, opening = "") => (event) => {
   }
 };
 
-/** Hand the board of the address, or else the gallery's own first board, to `begin` or to `change`. */
+/** Hand the board of the address, or else the gallery's own first board, to `begin` or to `change`.
+    One that the visitor has come back to is as it was left. */
 function followAddress(take) {
   const hash = location.hash || new URL(byId("playground").dataset.first, location).hash;
-  checked(() => take(boardAt(hash)), "The board in this link cannot be shown. ")();
+  const now = history.state?.now;
+  checked(() => {
+    const next = boardAt(hash);
+    take(next, now?.hash === hashOf(next) ? now : {});
+  }, "The board in this link cannot be shown. ")();
 }
 
 // The buttons and keys
@@ -160,21 +198,26 @@ byId("finish").onclick = () => {
 };
 byId("undo").onclick = () => retrace(done, undone);
 byId("redo").onclick = () => retrace(undone, done);
-byId("clear").onclick = () => takeSetting() && change({ ...board, cells: [] });
+byId("clear").onclick = () => takeSetting() && change({ ...board, cells: [] }, { view: stage.view() });
 byId("random").onclick = () => takeSetting() && change({ ...board, cells: everyCell(board.grid).filter(() => Math.random() < 0.5) });
 byId("named").onchange = ({ target }) => (setting.elements.rule.value = target.value || setting.elements.rule.value);
 setting.onchange = setting.onsubmit = checked(changeGrid);
 paste.onsubmit = checked(loadRle);
-rleBox.oninput = () => (typedIn = true);
-rleBox.onfocus = () => controls.play(false); // or the text would change under the cursor
-rleBox.onpaste = () => {
-  const replacesAll = rleBox.selectionEnd - rleBox.selectionStart === rleBox.value.length;
-  if (replacesAll) setTimeout(checked(loadRle));
-};
-offerCopy(rleBox, () => {
-  typedIn = false;
+paste.onreset = (event) => {
+  event.preventDefault();
+  markTyped(false);
   pause();
+};
+rleBox.oninput = () => markTyped(true);
+rleBox.onfocus = () => controls.play(false); // or the text would change under the cursor
+rleBox.addEventListener("beforeinput", (event) => {
+  if (!/^insertFrom/.test(event.inputType) || !event.data || !isWholeBoard(event.data)) return;
+  rleBox.value = event.data;
+  markTyped(true);
+  checked(loadRle)(event);
 });
+offerCopy(rleBox, pause);
+addEventListener("click", ({ target }) => target.closest("a[href]") && noteState(), true);
 addEventListener("keydown", (event) => {
   const key = (event.ctrlKey || event.metaKey) && event.key.toLowerCase();
   const { target } = event;
@@ -189,14 +232,13 @@ addEventListener("hashchange", () => {
 });
 startPen({
   prepare: takeSetting,
-  isAlive: (cell) => run.at(controls.now()).includes(cell + stage.view().corner),
+  isAlive: (cell) => run.at(time).includes(cell),
   draw,
   endStroke: writeAddress,
   cancelStroke: () => retrace(done, []),
 });
 
-// A damaged link leaves an empty board, which cannot be taken for the one that was meant.
-begin(boardAt("#rows=6&cols=6"));
-followAddress(begin);
-motion.follow((allowed) => allowed || pause());
 byId("playground").hidden = false;
+begin(boardAt("#rows=6&cols=6")); // A damaged link leaves this empty board, which cannot be taken for the one that was meant.
+motion.follow((allowed) => allowed || pause());
+followAddress(begin);

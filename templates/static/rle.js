@@ -1,8 +1,8 @@
 // RLE in and out, as `formats/rle.py` reads it. Faults are thrown, as sentences.
 "use strict";
 
-const LONGEST_SIDE = 4096;
-const MOST_CELLS = 20000;
+// Whatever a run or a drawing can reach must be read back, from its address or from its RLE.
+const [LONGEST_SIDE, MOST_CELLS_READ] = [ROW / 4, 200000];
 const HEADER = /^(x|y|rule)\s*=/i;
 const CODE_BLOCK = /\[code\]|^```\w*$/i;
 const RULE_COMMENT = /^#r(?![a-z]{3})(.*)|^#R\s*([bsBS]?(?:\d[-\da-zA-Z]*)?\/\S*)$/;
@@ -75,10 +75,11 @@ function parseRuns(runs, history = false) {
     const count = Number(digits || 1);
     if (!count) throw new Error("A run count of 0 draws nothing; remove it or mend it.");
     [row, col] = symbol === "$" ? [row + count, 0] : [row, col + count];
-    if (Math.max(row, col) > LONGEST_SIDE || cells.length > MOST_CELLS) {
-      throw new Error(`That is too large: a pattern has at most ${thousands(MOST_CELLS)} cells, and ${thousands(LONGEST_SIDE)} on a side.`);
+    const live = alive.includes(symbol) ? count : 0;
+    if (Math.max(row, col) > LONGEST_SIDE || cells.length + live > MOST_CELLS_READ) {
+      throw new Error(`That is too large: a pattern has at most ${thousands(MOST_CELLS_READ)} cells, and ${thousands(LONGEST_SIDE)} on a side.`);
     }
-    if (alive.includes(symbol)) cells.push(...moved(upTo(count), cellAt(row, col - count)));
+    for (let n = live; n; n--) cells.push(cellAt(row, col - n));
   }
   return { cells, height: row + 1, blank: !/[^\d$]/.test(data) };
 }

@@ -2,6 +2,7 @@
 "use strict";
 
 const MOST_GENERATIONS = { plane: 30000, bounded: 100000, torus: 100000 };
+const MOST_CELLS = 20000; // A run that has more is given up.
 const MOST_CELLS_NAMED = 3e6; // dead ones included, over the phases of a cycle
 const GROWTH_CHECKS = 2500; // generations between looks for steady growth
 const LONGEST_OBJECT = 256; // the longest period that is sought in the objects on a grid

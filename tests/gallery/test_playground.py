@@ -298,7 +298,7 @@ def test_what_is_typed_before_a_press_on_the_board_is_taken_or_refused(play, fin
     expect(page).to_have_url(re.compile(r"rule=B36/S23.*board=\$3o2\$3bo$"))
     type_and_press("cols", "6")
     expect(page).to_have_url(re.compile("rule=B36/S23.*rows=5&cols=6"))
-    type_and_press("rows", "1")
+    type_and_press("cols", "1")
     expect(page.locator("#fault")).to_contain_text("cells fell outside")
     press(page, "Bring back")
     address = page.url
@@ -332,7 +332,7 @@ def test_a_board_is_drawn_by_keys_and_by_a_quick_drag_and_kept_in_the_address(pl
     page.keyboard.press("Escape")
 
 
-def test_a_finger_taps_and_scrolls_and_draws_only_when_asked_to(play):
+def test_a_finger_taps_scrolls_and_draws_when_asked_to_and_two_move_the_view(play):
     page = play("rows=5&cols=5&board=$3o", size=PHONE, has_touch=True, is_mobile=True)
     address, session = page.url, page.context.new_cdp_session(page)
 
@@ -350,8 +350,13 @@ def test_a_finger_taps_and_scrolls_and_draws_only_when_asked_to(play):
     expect(page.locator("#counter")).to_contain_text("8 cells")
     press(page, "Undo")
     touch([(2, 2), (3, 2)], [(2, 2), (3, 2.1)])
-    press(page, "Drag to draw")
+    press(page, "Drag to draw", "Fit")
     page.evaluate("scrollTo(0, 0)")
+    row, col, scale = view(page)
+    touch([(2, 1), (2, 3)], [(2, 0.6), (2, 3.4)], [(2.5, 0.6), (2.5, 3.4)])
+    page.wait_for_function(f"stage.view().row < {row - 0.3}")
+    assert view(page) == pytest.approx([row - 0.5 / 1.4, col, 1.4 * scale], rel=0.1)
+    press(page, "Fit")
     touch([(4, 2)], [(3, 2)], [(0, 2)])
     page.wait_for_function("scrollY > 0")
     assert shown(page) == BLINKER
@@ -389,14 +394,14 @@ def test_whatever_changes_the_board_can_be_undone_and_redone(play):
 
 def test_a_fault_moves_nothing_and_a_change_is_undone_from_its_field_or_after_leaving(play):
     page = play("rows=5&cols=5&board=$3o", size=LAPTOP)
-    place, rows = page.locator("#stage").bounding_box(), page.locator("[name=rows]")
-    for undo in (lambda: rows.press("Control+z"), lambda: press(page, "Bring back")):
-        rows.fill("1")
-        rows.press("Enter")
-        expect(page.locator("#fault")).to_contain_text("3 cells fell outside")
+    place, cols = page.locator("#stage").bounding_box(), page.locator("[name=cols]")
+    for undo in (lambda: cols.press("Control+z"), lambda: press(page, "Bring back")):
+        cols.fill("1")
+        cols.press("Enter")
+        expect(page.locator("#fault")).to_contain_text("2 cells fell outside")
         assert page.locator("#stage").bounding_box() == place
         undo()
-        assert (shown(page), rows.input_value()) == (BLINKER, "5")
+        assert (shown(page), cols.input_value()) == (BLINKER, "5")
     press(page, "Clear")
     page.get_by_role("link", name="Data").click()
     page.go_back()
@@ -405,20 +410,144 @@ def test_a_fault_moves_nothing_and_a_change_is_undone_from_its_field_or_after_le
     assert shown(page) == BLINKER
 
 
-def test_a_pattern_that_is_wider_than_any_view_is_shown_in_part(play):
-    page = play("topology=plane&board=3o144b3o")
-    expect(page.locator("#counter")).to_contain_text("6 cells, 3 out of view")
+def view(page):
+    """The row and column in the middle of the picture, and the pixels that a cell takes."""
+    return page.locator("#stage svg").evaluate("""svg => {
+        const [box, matrix] = [svg.getBoundingClientRect(), svg.getScreenCTM()];
+        const middle = new DOMPoint(box.x + box.width / 2, box.y + box.height / 2);
+        const { x, y } = middle.matrixTransform(matrix.inverse());
+        return [y, x, matrix.a];
+    }""")
 
 
-def test_the_view_follows_a_ship_and_drawing_there_keeps_what_is_out_of_view(play):
-    page = play("topology=plane&rows=8&cols=8&top=-60&left=-60&board=2o$2o59$61bo$62bo$60b3o")
-    page.evaluate("controls.stopAt(200)")
-    expect(page.locator("#counter")).to_have_text("Generation 200 · 9 cells, 4 out of view")
+def test_the_view_stays_on_a_gun_until_it_is_asked_to_fit(play):
+    page = play(f"topology=plane&board={GUN.rstrip('!')}")
+    first, gun, counter = view(page), shown(page), page.locator("#counter")
+    page.evaluate("controls.stopAt(900)")
+    assert view(page) == first and gun < shown(page)
+    expect(counter).to_contain_text(f"186 cells, {186 - len(shown(page))} out of view")
+    page.keyboard.press("f")
+    assert len(shown(page)) == 186
+    expect(counter).to_have_text("Generation 900 · 186 cells")
+    fitted = view(page)
+    press(page, "Restart")
+    assert view(page) == fitted != first
+
+
+def test_a_board_opens_whole_however_wide_and_its_cells_can_be_seen(play):
+    page = play("topology=plane&board=3o9000b3o")
+    assert len(shown(page)) == 6
+    width = page.locator("#stage .rotor").evaluate("path => getComputedStyle(path).strokeWidth")
+    assert float(width.removesuffix("px")) * view(page)[2] > 1.9
+
+
+def test_mouse_and_keys_move_the_view_and_drawing_leaves_it_alone(play):
+    page = play("topology=plane&rows=12&cols=12&board=$3o")
+    start, place = view(page), middle_of(page, 1, 1)
+    page.mouse.move(**place)
+    page.mouse.wheel(0, 120)
+    page.wait_for_function(f"stage.scale() < {0.9 * start[2]}")
+    assert middle_of(page, 1, 1) == pytest.approx(place, abs=1)
+    for button, key in (("right", "a"), ("left", "Shift")):
+        page.keyboard.down(key)
+        page.mouse.down(button=button)
+        page.mouse.move(**(place := {"x": place["x"] + 40, "y": place["y"] + 20}))
+        page.mouse.up(button=button)
+        page.keyboard.up(key)
+        assert middle_of(page, 1, 1) == pytest.approx(place, abs=2)
+    row, col, scale = view(page)
+    for key in ("Shift+ArrowUp", "Shift+ArrowLeft", "]", "]", "["):
+        page.keyboard.press(key)
+    moved = view(page)
+    assert moved == pytest.approx([row - 60 / scale, col - 60 / scale, 1.5 * scale], abs=0.01)
+    page.mouse.click(**middle_of(page, -2, -3))
+    assert (shown(page), view(page)) == (BLINKER | {(-2, -3)}, moved)
+    page.get_by_label("Zoom out").click()
+    further = view(page)
+    press(page, "Undo")
+    assert (shown(page), view(page)) == (BLINKER, further) and further != moved
+
+
+def test_a_grid_can_be_magnified_but_not_lost(play):
+    page = play("rows=40&cols=40&board=$3o")
+    whole = view(page)
+    for key in ("[", "Shift+ArrowDown"):
+        page.keyboard.press(key)
+    assert view(page) == pytest.approx(whole)
+    for key in "]]]":
+        page.keyboard.press(key)
+    expect(page.locator("#counter")).to_contain_text("3 out of view")
+    page.locator("#full").press("Tab")
+    for _ in range(10):
+        page.keyboard.press("ArrowUp")
+    expect(page.locator("#stage .cursor")).to_be_in_viewport(ratio=1)
+    press(page, "Fit")
+    assert view(page) == pytest.approx(whole)
+
+
+@pytest.mark.parametrize("runs", ["2o$2o5000$5000b2o", "150o$" * 150], ids=["wide", "full"])
+def test_a_drawing_on_a_very_large_board_can_be_undone_linked_and_loaded(play, runs):
+    page = play("topology=plane&rows=8&cols=8")
+    grow = "runs => change({ ...board, cells: parseRuns(runs).cells }, { view: stage.view() })"
+    page.evaluate(grow, runs)
+    cells = page.evaluate("board.cells.length") + 1
+    for col in (3, 4):
+        page.mouse.click(**middle_of(page, -1, col))
+    for step in (lambda: press(page, "Undo"), page.reload, lambda: press(page, "Load")):
+        step()
+        expect(page.locator("#counter")).to_contain_text(f"· {cells:,} cells")
+        expect(page.locator("#fault")).to_be_hidden()
+
+
+@pytest.mark.parametrize("board", ["ob2o$3o$bo", "3o"])
+def test_back_from_an_object_finds_the_ending_the_generation_and_the_view(play, board):
+    page = play(f"topology=plane&board={board}")
+    press(page, "To the end", "Fit")
+    link = page.locator("#ending a").first
+    expect(link).to_be_visible()
+    before, looking = page.locator("#screen").inner_text(), view(page)
+    link.click()
+    page.go_back()
+    expect(link).to_be_focused()
+    assert (page.locator("#screen").inner_text(), view(page)) == (before, looking)
+
+
+def test_a_smaller_grid_keeps_as_many_cells_as_fit(play):
+    page = play("rows=9&cols=9&board=7$3o")
+    carried = """([hash, rows, cols]) =>
+        runsOf(carriedTo({ topology: "bounded", rows, cols }, boardAt(`#${hash}`)))"""
+    cases = {
+        ("rows=9&cols=9&board=$b3o", 5, 5): "$b3o",
+        ("rows=9&cols=9&board=7$6b3o", 5, 5): "4$2b3o",
+        ("rows=9&cols=9&board=o6$6b3o", 3, 3): "2$3o",
+        ("topology=plane&rows=9&cols=9&top=-20&left=-3&board=3o", 9, 9): "3o",
+        ("topology=torus&rows=9&cols=9&board=2o6bo", 4, 4): "b3o",
+    }
+    assert each_in(page, carried, list(cases)) == list(cases.values())
+    page.locator("[name=rows]").fill("2")
+    page.keyboard.press("Enter")
+    assert shown(page) == BLINKER
+    expect(page.locator("#fault")).to_be_hidden()
+
+
+@pytest.mark.parametrize("text", ["2o$2o!", "#N block\nx = 2, y = 2, rule = B3/S23:P2,2\n2o$2o!"])
+def test_a_click_in_the_box_and_a_paste_loads_what_was_pasted(play, text):
+    page = play("rows=3&cols=3&board=$3o")
+    page.evaluate("text => navigator.clipboard.writeText(text)", text)
+    page.locator("#rle").click()
+    page.keyboard.press("Control+v")
+    assert shown(page) == {(0, 0), (0, 1), (1, 0), (1, 1)}
+
+
+def test_typed_rle_stays_until_it_is_loaded_or_discarded(play):
+    page = play("rows=3&cols=3&board=$3o")
+    box = page.locator("#rle")
+    box.fill("2o$2o")
     page.mouse.click(**middle_of(page, 0, 0))
-    drawn = shown(page)
-    page.reload()
-    expect(page.locator("#counter")).to_have_text("Generation 0 · 10 cells, 4 out of view")
-    assert shown(page) == drawn
+    press(page, "Clear", "Undo", "Copy")
+    expect(box).to_have_value("2o$2o")
+    press(page, "Discard my text")
+    expect(box).to_have_value(re.compile(re.escape("o$3o!")))
 
 
 def test_the_box_gives_the_present_generation_and_takes_a_paste_in_part(play):
