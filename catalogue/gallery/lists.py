@@ -86,7 +86,7 @@ def _candidates(
         "The largest",
         "The most live cells, counted in the smallest phase.",
         f"{search}sort=-population",
-        summaries.found(copy, where, (("population", True), ("kind", True)), _ROW),
+        summaries.found(copy, where, (("population", True),), _ROW),
     )
 
 

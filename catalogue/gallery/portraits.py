@@ -104,6 +104,7 @@ Portrait = dict[str, Any]
 _OF_OSCILLATORS = ("mod", "heat", "volatility")
 _BATCH = 4000
 _LONGEST_RANGED = 10_000  # A rule range takes every phase, so a longer cycle goes without.
+_LONGEST_SHOWN = 48  # characters of an id, in a heading or the name of a file
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
@@ -139,6 +140,8 @@ def portraits_in(
                 "catagolue": catagolue_address(ship or p),
                 "playground": playground_with(p, rle),
             }
+            if len(p.id) > _LONGEST_SHOWN:
+                own["short"] = f"{p.id[: _LONGEST_SHOWN - 13]}…{p.id[-12:]}"
             yield p, shared, own
 
 
@@ -150,7 +153,9 @@ def _shared(world: Atlas, p: Pattern, places: list[GridList]) -> Portrait:
         del facts[key]
     if aliases := _aliases().get(p.name or ""):
         facts["aliases"] = aliases
+    torus = f" on the {p.height}×{p.width} torus" if p.torus and p.name else ""
     return {
+        "setting": f"{torus} · {p.rule.label}",
         "summary": _glossed(introduction(p)),
         "facts": facts,
         "habitat": f"It occurs on {occurrence(p)}.",

@@ -142,7 +142,7 @@ function sharesFor(query, index) {
   };
 }
 
-/** How to rank the matches; null if they come in the right order. Ties keep that order. */
+/** How to rank the matches; null if they come in the right order. Under a chosen order, ties go as in `query`. */
 function ranking(query, index) {
   const [sort, words] = [query.get("sort") ?? "", query.get("q")?.toLowerCase()];
   const [sign, spellings, shareOf] = [sort.startsWith("-") ? -1 : 1, spellingsFrom(index), sharesFor(query, index)];
@@ -156,7 +156,9 @@ function ranking(query, index) {
     "": words && ((card) => card.id !== words && !spellings(card).includes(plainName(words))),
   };
   const key = keys[sort.replace("-", "")];
-  return key ? (a, b) => sign * ((key(a) > key(b)) - (key(a) < key(b))) : null;
+  const compare = (x, y) => (x > y) - (x < y);
+  const ties = sort ? ["rule", "topology", "period", "population", "id"] : [];
+  return key ? (a, b) => ties.reduce((way, tie) => way || compare(a[tie], b[tie]), sign * compare(key(a), key(b))) : null;
 }
 
 /** All that a query asks: the `worlds` to search, whether a card `passes`, and `notices` on each world. */

@@ -57,10 +57,11 @@ function fill(portrait, world, worldName) {
   const pattern = cardFrom(portrait.card, world);
   const { id, name, period, still, move } = pattern;
   const lists = world.replace(/-(\w+)$/, "/$1");
-  document.title = (name || id) + document.title.slice("Viewer".length);
+  const short = portrait.short ?? id;
+  document.title = (name || short) + portrait.setting + document.title.slice("Viewer".length);
   const texts = {
-    name: name || id,
-    id: name && id,
+    name: name || short,
+    id: name || short !== id ? id : "",
     summary: portrait.summary,
     habitat: portrait.habitat,
     rle: portrait.rle,
@@ -73,13 +74,15 @@ function fill(portrait, world, worldName) {
   byId("period").href = `${lists}-period-${period}.html`;
   byId("playground").href = portrait.playground;
   byId("download").href = `data:text/plain,${encodeURIComponent(`${portrait.rle}\n`)}`;
-  byId("download").download = `${id}.rle`;
+  byId("download").download = `${short.replace("…", "-")}.rle`;
   if (portrait.catagolue) Object.assign(byId("catagolue"), { href: portrait.catagolue, hidden: false });
 
   const facts = { ...portrait.facts, ...portrait.range, ...measuredFacts(pattern) };
   for (const row of document.querySelectorAll("[data-fact]")) {
-    if (row.dataset.fact in facts) row.querySelector("dd").append(facts[row.dataset.fact]);
-    else row.remove();
+    const [fact, link] = [facts[row.dataset.fact], row.querySelector("a")];
+    if (fact === undefined) row.remove();
+    else (link ?? row.querySelector("dd")).append(fact);
+    if (link) link.href = portrait.playground.replace(pattern.rule, fact);
   }
   for (const [href, size, note] of [...portrait.grids, ...portrait.boxes]) {
     byId("grids").append(element("a", { href }, `${size} `, element("small", {}, note)));
