@@ -12,12 +12,12 @@ from typing import TextIO, TypeVar
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..figures import counted, percent
-from ..patterns.wording import engines_text, origins_text
+from ..patterns.wording import engines_text
 from ..questions.fates import Fates, FatesQuestion
 from ..questions.scope import Census
 from ..search.plane.runners import growth_of
 from .addresses import pattern_address, plane_address, playground_address
-from .pictures import card, longest_lived, running, seed_of, standing
+from .pictures import ORIGINS, card, longest_lived, running, seed_of, standing
 
 SYMMETRIES = {
     "C1": "no symmetry",
@@ -74,7 +74,7 @@ class Site:
             "glosses": glosses_for,
             "log": math.log,
             "longest_lived": longest_lived,
-            "origin": lambda origin: origins_text([origin]),
+            "origin": ORIGINS.get,
             "percent": percent,
             "picture": lambda pattern: seed_of(pattern).picture(),
             "running": running,

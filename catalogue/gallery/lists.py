@@ -50,22 +50,22 @@ def _candidates(
     periods = (Range(n, n) for n in reversed(world.periods) if n > 1 or world.spaceships)
     yield (
         "The longest periods",
-        "One pattern of each, from the slowest down.",
+        "One pattern of each period, the longest first.",
         f"{search}sort=-period",
         chain.from_iterable(summaries.ranked(copy, [replace(where, period=n)], 1) for n in periods),
     )
     exact = {size: fates for size, fates in world.fates.items() if not fates.sample}
     for size, fates in list(exact.items())[-1:]:
-        grid, credit = fates.grid, ", by imported fates" if fates.imported else ""
+        grid, credit = fates.grid, ", according to an imported search" if fates.imported else ""
         yield (
             "The commonest",
-            f"The most boards of {grid.size} end as these{credit}.",
+            f"What the boards of {grid.size} end as most often{credit}.",
             world.address(f"grid-{size}-commonest"),
             summaries.by_basin(copy, grid),
         )
         yield (
             "The rarest",
-            f"Of the patterns of {grid.size}, the fewest boards end as these{credit}.",
+            f"What the boards of {grid.size} end as least often{credit}.",
             f"{search}grid={size}&sort=share",
             summaries.by_basin(copy, grid, rarest_first=True),
         )

@@ -20,7 +20,7 @@ from ..life.symmetry import FAMILY, Group
 from ..patterns.details import off_the_seam
 from ..patterns.ids import decode
 from ..patterns.names import pattern_through
-from ..patterns.pattern import Kind, Pattern
+from ..patterns.pattern import Kind, Origin, Pattern
 from ..patterns.reached import object_of
 from ..patterns.wording import origins_text
 from ..pictures.scene import Outline, inline_svg
@@ -155,6 +155,9 @@ def _on_plane(id: str) -> Pattern:
 
 _FEW_TIMES = 1000
 
+ORIGINS = {each: f"from {origins_text([each])}" for each in Origin} | {Origin.ADD: "added by hand"}
+"""A site's readers do not know the command that adds a pattern."""
+
 
 def card(p: Pattern, root: str, note: str = "", linked: bool = True) -> Markup:
     """An item of a list. `templates/static/cards.js` makes the same in the browser."""
@@ -174,7 +177,7 @@ def captions(p: Pattern, note: str = "") -> str:
     """What a card says under the pattern's name, and in its corner."""
     what = "still" if p.period == 1 and not p.spaceship else f"p{p.period}"
     size = "" if p.spaceship else f"{p.height}×{p.width} · "
-    origin = f"<span>from {origins_text(p.origins[:1])}</span>" if p.origins else ""
+    origin = f"<span>{ORIGINS[p.origins[0]]}</span>" if p.origins else ""
     corner = f"<em>{words}</em>" if (words := note or tag(p)) else ""
     return f"<span>{what} · {size}{counted(p.population, 'cell')}</span>{origin}{corner}"
 

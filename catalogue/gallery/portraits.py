@@ -23,7 +23,7 @@ from ..life.transitions import RuleRange
 from ..patterns.details import on_the_plane, parts_of_each, ranges_of
 from ..patterns.names import entries
 from ..patterns.pattern import Basin, Frequency, Kind, Origin, Pattern, with_smallest_start
-from ..patterns.wording import facts_of, introduction, occurrence, origins_text
+from ..patterns.wording import facts_of, introduction, occurrence
 from ..questions.filter import Filter
 from ..run.workers import interruptibly
 from ..search.parents import HAS_SOLVER, Findings, ancestors_of
@@ -32,7 +32,7 @@ from ..store.summaries import found, holds
 from .addresses import plane_address, playground_with
 from .atlas import Atlas, BoxOfStarts, GridList
 from .files import glosses_for
-from .pictures import Seed, card_values, standing, tag
+from .pictures import ORIGINS, Seed, card_values, standing, tag
 
 _MARGIN = 2
 _MOST_CELLS, _MOST_AREA = 9, 25
@@ -54,12 +54,13 @@ class Ancestor(NamedTuple):
 def past_of(p: Pattern, parent: Board | None, frequencies: list[Frequency]) -> Iterator[Ancestor]:
     if left := with_smallest_start(frequencies):
         starts = f"a sample of {counted(left.sample, 'start')}" if left.sample else "all the starts"
-        note = f"Of {starts} of {left.box.size}, none with fewer leaves it on the plane."
-        note += " This rests on imported fates." if left.imported else ""
+        note = f"Of {starts} in a {left.box.size} box, no smaller one leaves it on the plane."
+        note += " This rests on an imported search." if left.imported else ""
         yield _ancestor("Smallest start", left.smallest_start, p.rule, note)
     if parent is not None:
         phase = "this pattern" if p.period == 1 else "phase 0"
-        note = f"One generation before {phase}. No parent within {_MARGIN} cells of that has fewer."
+        note = f"It becomes {phase} in one generation. "
+        note += f"No parent that stays within {_MARGIN} cells of the pattern is smaller."
         yield _ancestor("Smallest parent", rle_of_board(parent, p.rule), p.rule, note)
 
 
@@ -147,7 +148,7 @@ def portraits_in(
 
 def _shared(world: Atlas, p: Pattern, places: list[GridList]) -> Portrait:
     """The part of a portrait that does not depend on the cells."""
-    origins = origins_text(p.origins or [Origin.CENSUS])
+    origins = ", ".join(ORIGINS[each] for each in p.origins or [Origin.CENSUS])
     facts = facts_of(p) | {"rule": p.rule.label, "origin": origins}
     for key in _OF_OSCILLATORS if p.period == 1 and not p.spaceship else ():
         del facts[key]

@@ -20,8 +20,8 @@ from ..life.symmetry import CLASSES, FAMILIES, FAMILY, Group, centred_axes, grou
 from ..patterns.details import details_of
 from ..patterns.names import entries
 from ..patterns.names import starts as known_starts
-from ..patterns.pattern import FIELDS, Origin, Pattern
-from ..patterns.wording import measured_facts, origins_text
+from ..patterns.pattern import FIELDS, Pattern
+from ..patterns.wording import measured_facts
 from ..questions.coverage import Coverage, coverage_of
 from ..questions.filter import Filter, Order
 from ..questions.scope import Census
@@ -33,7 +33,7 @@ from .atlas import Atlas, BoxOfStarts, atlases_of, boxes_in, counts_in, tables_o
 from .files import SYMMETRIES, Site
 from .folder import replacing
 from .lists import highlights_of, mosaic_of, write_box, write_lists
-from .pictures import Seed, card_data, card_values, examples, seed_of, sketch
+from .pictures import ORIGINS, Seed, card_data, card_values, examples, seed_of, sketch
 from .portraits import Portrait, portraits_in
 
 _SHAPES = [(2, 4), (2, 3), (1, 2), (1, 3), (2, 2), (1, 1)]  # of every kind of centre
@@ -50,7 +50,7 @@ def index_of(worlds: Sequence[Atlas]) -> dict[str, object]:
     return {
         **{name: {world.key: of(world) for world in worlds} for name, of in by_world.items()},
         "names": {entry.id: [entry.name, *entry.aliases] for entry in entries().values()},
-        "origins": {origin: origins_text([origin]) for origin in Origin},
+        "origins": ORIGINS,
         "centres": {f"{r % 2}{c % 2}{r == c:d}": _symmetries_on(r, c) for r, c in _SHAPES},
         "centredAxes": {group: centred_axes(group) for group in FAMILY},
     }

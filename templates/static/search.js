@@ -69,7 +69,7 @@ function captionsFor(query, index) {
   return (card) => {
     const { size, sample, imported, share } = shareOf(card) ?? {};
     const note = size && `${percent(share)} of ${sample ? "a sample of " : ""}${size.replace("x", "×")}${imported ? " (imported)" : ""}`;
-    return { remarks: [card.origin && `from ${index.origins[card.origin]}`, mixed && index.worlds[card.world]], note };
+    return { remarks: [index.origins[card.origin], mixed && index.worlds[card.world]], note };
   };
 }
 

@@ -33,6 +33,7 @@ EXTRAS = [
     ("B3/S23", "oo.....oo / oo.....oo / ......... / ......... / ...ooo... / ........."),
     ("B1/S1", "o..........."),  # period 126
     ("B1/S1", "o................."),  # period 1,022
+    ("B3/S23", " / ".join(["oo.." * 75] * 2)),  # has a very long id
     ("B1/S3", "oo / oo"),  # spills at its corners alone
 ]
 

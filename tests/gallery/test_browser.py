@@ -112,6 +112,17 @@ def test_rle_is_copied_and_downloaded(visit, request, stored, root, address):
     assert download.value.path().read_text() == rle
 
 
+def test_a_very_long_id_is_cut_short_on_the_screen_and_in_its_download(visit, disk, stored):
+    id = max((p.id for p in stored), key=len)
+    page = visit(f"{disk}view.html#b3s23/{id}", size=PHONE)
+    expect(page.locator("#stage")).to_be_in_viewport()
+    expect(page.locator("#id")).to_have_text(id)
+    name = page.locator("#download").get_attribute("download")
+    assert len(id) > 300 and len(page.title()) < 100 and re.fullmatch(r"[\w-]{48}\.rle", name)
+    page.goto(f"{disk}search.html?q={id}")
+    assert page.locator("#results li").bounding_box()["height"] < PHONE["height"] / 2
+
+
 def test_the_viewer_shows_just_what_a_page_does(visit, disk, stored):
     def shown():
         expect(page.locator("#portrait")).to_be_visible()

@@ -17,7 +17,7 @@ from browsing import find
 from lifecat import Catalogue
 from lifecat.formats.reading import read
 from lifecat.gallery.addresses import has_page, key_of, pattern_address, plane_address
-from lifecat.gallery.pictures import seed_of
+from lifecat.gallery.pictures import ORIGINS, seed_of
 from lifecat.life.board import cropped, pack, step, unpack
 from lifecat.life.grid import Grid
 from lifecat.life.rule import LIFE
@@ -25,7 +25,6 @@ from lifecat.patterns.columns import Columns
 from lifecat.patterns.details import on_the_plane
 from lifecat.patterns.names import pattern_through
 from lifecat.patterns.pattern import Kind, Pattern
-from lifecat.patterns.wording import origins_text
 from lifecat.store import censuses, fates, origins, patterns
 from lifecat.store.database import Database
 
@@ -420,19 +419,19 @@ def test_the_table_of_sequences_has_what_counts_and_censuses_prove(db, tmp_path)
     ("address", "claim"),
     [
         ("index", r"grid searched in full \(1 imported\)"),
-        ("index", r"\* Imported from another catalogue.* 34\* p3"),
+        ("index", r"\* Imported: searched elsewhere.* 34\* p3"),
         ("index", r"4×5 complete for period 2; some of it imported"),
         ("index", r"only sampled, with 50 boards \(imported\)"),
         ("index", r"All 512 starts \(imported\)"),
-        ("index", "The most boards of 4×4 end as these, by imported fates"),
+        ("index", "4×4 end as most often, according to an imported search"),
         ("data", r"complete \(imported\).*all 65,536 \(imported\)"),
-        ("b3s23/bounded-grid-4x4", "rests on an imported census.*boards, from imported fates"),
-        ("b3s23/bounded-grid-4x4-commonest", "that end as each, from imported fates"),
+        ("b3s23/bounded-grid-4x4", "rests on an imported census.*boards, from an imported search"),
+        ("b3s23/bounded-grid-4x4-commonest", "end as each, from an imported search"),
         ("b3s23/bounded-grid-3x5-period-1", "The sample was imported"),
-        ("b3s23/plane-fates-3x3", "These fates were imported"),
+        ("b3s23/plane-fates-3x3", "This search was imported"),
         ("b3s23/plane-grid-3x3", "rests on an imported census"),
         ("b3s23/xs4_33", r"sample \(imported\).*boards \(imported\).*objects \(imported\)"),
-        ("b3s23/xs4_33", "leaves it on the plane. This rests on imported fates"),
+        ("b3s23/xs4_33", "leaves it on the plane. This rests on an imported search"),
         ("../selection/b3s23/bounded-grid-4x4", "drawn from a finished, imported census"),
     ],
 )
@@ -446,6 +445,13 @@ def test_nothing_is_called_imported_without_a_merge(site):
 
 def test_no_caption_names_a_shade_that_dark_mode_reverses(site):
     assert not re.search(r"\b(dark|light|black|white)\b", Page(site / "about.html").text)
+
+
+def test_each_page_has_a_title_of_its_own_that_names_its_rule(site):
+    pages = {path: path.read_text("utf-8") for path in site.rglob("*.html")}
+    titles = {path: re.search("<title>(.*)</title>", html)[1] for path, html in pages.items()}
+    assert [title for title, times in Counter(titles.values()).items() if times > 1] == []
+    assert titles[site / "b36s23/xp2_7.html"].startswith("blinker · HighLife (B36/S23) · ")
 
 
 def test_a_pattern_gives_its_other_names(site):
@@ -528,12 +534,13 @@ def test_each_pattern_is_credited_to_its_origins(site, stored):
     credits = f"{firsts['census']:,} from a census, {firsts['sample']} more from a sample, "
     for name in ("index", "data"):
         assert credits in Page(site / f"{name}.html").text
-        assert f"{firsts['add']} more from lifecat add." in Page(site / f"{name}.html").text
+        assert f"{firsts['add']} more added by hand." in Page(site / f"{name}.html").text
     for p in {p.origins: p for p in stored if has_page(p)}.values():
-        assert f"Came from{origins_text(p.origins)}How" in Page(site / pattern_address(p)).text
+        said = ", ".join(map(ORIGINS.get, p.origins))
+        assert f"Origin{said}How" in Page(site / pattern_address(p)).text
     life = {p.id: p for p in stored if (p.rule, p.topology) == ("B3/S23", "bounded")}
     for name in ("period-2", "grid-3x6-commonest"):
         html = (site / f"b3s23/bounded-{name}.html").read_text("utf-8")
-        said = re.findall("<span>from ([^<]+)", html)
-        assert said == [origins_text(life[id].origins[:1]) for id in ids_in(html)]
+        said = re.findall("</span><span>([^<]+)", html)
+        assert said == [ORIGINS[life[id].origins[0]] for id in ids_in(html)]
         assert len(set(said)) > 1

@@ -4,6 +4,7 @@ import html
 import json
 import random
 import re
+from functools import cache
 from urllib.parse import parse_qsl
 
 import numpy as np
@@ -17,7 +18,7 @@ from lifecat.errors import BadInputError
 from lifecat.formats.drawing import start_of
 from lifecat.formats.lines import text_of
 from lifecat.formats.reading import read
-from lifecat.gallery.addresses import pattern_address
+from lifecat.gallery.addresses import has_page, pattern_address
 from lifecat.life.board import cropped, pack
 from lifecat.life.grid import Topology
 from lifecat.life.rule import Rule
@@ -251,6 +252,23 @@ def test_a_pattern_opens_in_it_as_itself(visit, disk, stored, wanted):
     expect(page.locator("#ending a")).to_have_attribute("href", pattern_address(pattern))
 
 
+def test_the_links_of_a_rule_range_run_the_pattern_in_those_rules(play, site, stored):
+    links, expected = [], []
+    for p in filter(has_page, stored[::10]):
+        text = (site / pattern_address(p)).read_text("utf-8")
+        for rule in (p.min_rule, p.max_rule):
+            link = re.search(f'#(rule={re.escape(rule)}&[^"]*)">{re.escape(rule)}<', text)[1]
+            links.append(html.unescape(link))
+            expected.append([rule, 0, p.period])
+    ended = """hash => {
+        const { grid, cells } = boardAt(`#${hash}`);
+        const run = runOf(cells, grid);
+        run.work(Infinity);
+        return [grid.rule, run.end.generation, run.end.period];
+    }"""
+    assert each_in(play(), ended, links) == expected
+
+
 def test_every_link_into_it_opens_the_board_that_it_names(play, site):
     """The pages have them in attributes, and the viewer's data in strings."""
     links = set()
@@ -262,12 +280,15 @@ def test_every_link_into_it_opens_the_board_that_it_names(play, site):
         links.update(map(html.unescape, found))
     links, expected = sorted(links), []
     assert len(links) > 500
+
+    @cache
+    def places(runs):
+        return np.argwhere(cropped(read(f"x = 0, y = 0\n{runs}!".encode()).board)).tolist()
+
     for fields in (dict(parse_qsl(link, keep_blank_values=True)) for link in links):
         assert "o" in fields["board"], fields
-        cells = np.argwhere(cropped(read(f"x = 0, y = 0\n{fields['board']}!".encode()).board))
-        expected.append(
-            [fields.get("rule", "B3/S23"), fields.get("topology", "bounded"), cells.tolist()]
-        )
+        rule, topology = fields.get("rule", "B3/S23"), fields.get("topology", "bounded")
+        expected.append([rule, topology, places(fields["board"])])
     assert each_in(play(), OPENED, links) == expected
 
 

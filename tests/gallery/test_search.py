@@ -29,16 +29,17 @@ ANSWERS = """async queries => {
     const cardsIn = async ([world], n) => (await load(`cards-${n}`)).map(x => cardFrom(x, world));
     const cards = (await Promise.all(index.cards.map(cardsIn))).flat();
     return queries.map(fields => {
-        const { worlds, passes, notices } = planOf(new URLSearchParams(fields), index);
+        const { worlds, passes, rank, notices } = planOf(new URLSearchParams(fields), index);
         const found = cards.filter(card => worlds.includes(card.world)).filter(passes ?? Boolean);
-        const ids = found.map(card => card.id).sort();
+        const ids = found.sort(rank ?? (() => 0)).map(card => card.id);
+        if (!new URLSearchParams(fields).has("sort")) ids.sort();
         return worlds.length ? [ids, Boolean(notices[0]?.complete)] : null;
     });
 }"""
 
 
 def answers(page, queries):
-    """For each query: its ids and whether they are proved whole, or None if it is refused."""
+    """For each query: its ids, and whether they are proved whole; None if it is refused."""
     return page.evaluate(ANSWERS, queries)
 
 
@@ -149,7 +150,7 @@ def test_search_finds_by_name_and_by_id_and_leads_to_the_pattern_and_back(visit,
     wanted = find(stored, period=1022)
     page.get_by_role("searchbox").fill(wanted.id)
     assert found(page, 1) == [wanted.id]
-    expect(page.locator("#results a")).to_contain_text("from lifecat add")
+    expect(page.locator("#results a")).to_contain_text("added by hand")
     page.locator("#results a").press("Enter")
     expect(page.locator("#name")).to_have_text(wanted.id)
     page.go_back()
@@ -176,6 +177,14 @@ def test_filters_and_sorting_are_shared_by_the_url(visit, served, stored):
     expect(page.locator("#status")).to_contain_text("a number or a range")
     page.get_by_role("button", name="Clear").click()
     found(page, len(stored))
+
+
+def test_ties_come_in_the_order_of_query(visit, disk, varied):
+    orders = ["period", "-period", "population", "-population", "-heat", "share", "-share"]
+    with Catalogue(varied) as catalogue:
+        expected = [[p.id for p in catalogue.query(rows=4, cols=5, sort=x)] for x in orders]
+    queries = [f"world=b3s23-bounded&grid=4x5&sort={order}" for order in orders]
+    assert [ids for ids, _ in answers(visit(disk + "search.html?q=xp2_7"), queries)] == expected
 
 
 def test_paging_goes_through_every_match_once_and_back(visit, disk, stored):
