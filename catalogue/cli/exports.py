@@ -15,8 +15,6 @@ from .messages import note
 from .options import ANY_PATTERN, Db, Limit, Scale, Sort, check_binary, source_of, with_filter
 from .progress import SearchMeter
 
-_UNCHANGED = "Stopped. The gallery was not changed."
-
 
 @with_filter
 def export(
@@ -121,10 +119,10 @@ def gallery(
     Example:
       lifecat gallery --out site --title "Small oscillators" --period 2-
     """
-    with lifecat.Catalogue(db) as catalogue, SearchMeter(_UNCHANGED) as meter:
+    with lifecat.Catalogue(db) as catalogue, SearchMeter("Stopped.") as meter:
 
         def watch(share: float) -> None:
-            meter.show("Building the gallery", share, "of its pages")
+            meter.show("Building the gallery", share, "writing its pages")
 
         watch(0)
         count = catalogue.gallery(out, title=title, sort=sort, limit=limit, watch=watch, **criteria)

@@ -88,10 +88,10 @@ class SearchMeter(Meter):
         self._stopped = stopped  # It is said after Ctrl-C.
         self._estimates: dict[Question, lifecat.Estimate] = {}  # Those that have not been outgrown.
 
-    def __exit__(self, kind: object = None, *_: object) -> None:
+    def __exit__(self, kind: object = None, error: object = None, *_: object) -> None:
         self.clear()
         if kind is KeyboardInterrupt:
-            note(self._stopped)
+            note(" ".join([self._stopped, *getattr(error, "__notes__", ())]))
 
     def watch(self, event: object) -> None:
         if isinstance(event, lifecat.Headway):

@@ -1,7 +1,9 @@
 """Replacing a gallery's folder all at once, and never anything else."""
 
+import math
 import os
 import shutil
+import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -14,6 +16,7 @@ MARK = ".lifecat-gallery"
 """The file that makes a folder ours. It lists what we put there, below this heading."""
 
 _HEADING = "Written by lifecat gallery. A rebuild replaces:"
+_TIDYING = 0.3  # seconds, after Ctrl-C. A busy disk can take minutes to delete a large site.
 
 
 @contextmanager
@@ -32,9 +35,10 @@ def replacing(out: Path, catalogue: Path | None = None) -> Iterator[Path]:
             raise BadInputError(f"the catalogue is among the pages of {name}; move it away")
         work = out.with_name(f".{out.name}.lifecat")
         with _locked(work, name):
-            _recover(work, out)
+            new, replaced = work / "new", False
             try:
-                (new := work / "new").mkdir()
+                _recover(work, out)
+                new.mkdir()
                 yield new
                 written = sorted(entry.name for entry in new.iterdir())
                 (new / MARK).write_text("\n".join([_HEADING, *written, ""]), newline="\n")
@@ -43,8 +47,16 @@ def replacing(out: Path, catalogue: Path | None = None) -> Iterator[Path]:
                     shutil.copymode(out, new)
                     out.rename(work / "old")
                 new.rename(out)
-            finally:
+                replaced = True
                 _recover(work, out)
+            except KeyboardInterrupt as stop:
+                stop.add_note(f"The gallery was {'published' if replaced else 'not changed'}.")
+                if not _recover(work, out, time.monotonic() + _TIDYING):
+                    stop.add_note(f"Delete {work}, or leave that to the next build.")
+                raise
+            except BaseException:
+                _recover(work, out)
+                raise
     except OSError as error:
         raise BadInputError(
             f"cannot write the gallery to {name} ({error.strerror}); "
@@ -95,8 +107,11 @@ def _locked(work: Path, name: str) -> Iterator[None]:
             work.rmdir()
 
 
-def _recover(work: Path, out: Path) -> None:
-    """Finish or undo a replacement, wherever it stopped. Files that others added are kept."""
+def _recover(work: Path, out: Path, deadline: float = math.inf) -> bool:
+    """Finish or undo a replacement, wherever it stopped. Files that others added are kept.
+
+    Returns whether there was time to delete the files that are left over.
+    """
     old, spent = work / "old", work / "spent"
     if old.exists() and not out.exists():
         old.rename(out)
@@ -107,5 +122,10 @@ def _recover(work: Path, out: Path) -> None:
                 entry.rename(out / entry.name)
         old.rename(spent)
     for folder in (spent, work / "new"):
+        for file in (Path(at, name) for at, _, names in os.walk(folder) for name in names):
+            if time.monotonic() > deadline:
+                return False
+            file.unlink()
         if folder.exists():
             shutil.rmtree(folder)
+    return True

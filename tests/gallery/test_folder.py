@@ -4,12 +4,14 @@ import gc
 import subprocess
 import sys
 from contextlib import ExitStack
+from pathlib import Path
 
 import pytest
 from filelock import FileLock
 
 from lifecat.errors import BadInputError
 from lifecat.gallery.folder import replacing
+from support import lifecat
 
 
 def build(out, *names):
@@ -50,11 +52,42 @@ def test_an_interrupted_build_leaves_the_old_site_whole(publish, tmp_path, monke
     site = publish(tmp_path / "site", period=18)
     before = {path: path.read_bytes() for path in site.rglob("*.*")}
     monkeypatch.setattr("lifecat.gallery.site.write_json", interrupt)
+    monkeypatch.setattr("lifecat.gallery.folder._TIDYING", 60)
     with pytest.raises(KeyboardInterrupt):
         publish(site, period=20)
     gc.collect()
     assert not caplog.records  # the stream that was cut off ends quietly
     assert {path: path.read_bytes() for path in site.rglob("*.*")} == before
+    assert names(tmp_path) == {"site"}
+
+
+@pytest.mark.parametrize("late", [False, True], ids=["while writing", "while tidying"])
+def test_a_stop_does_not_wait_for_a_slow_disk_and_says_how_things_stand(
+    varied, tmp_path, monkeypatch, late
+):
+    def write(_db, _where, out, *_):
+        with replacing(out) as folder:
+            (folder / "new").touch()
+            if not late:
+                raise KeyboardInterrupt
+
+    def interrupt(*_):
+        monkeypatch.setattr(Path, "unlink", unlink)
+        raise KeyboardInterrupt
+
+    build(site := tmp_path / "site", "old")
+    unlink = Path.unlink
+    monkeypatch.setattr("lifecat.gallery.folder._TIDYING", -1)
+    monkeypatch.setattr("lifecat.gallery.site.build", write)
+    if late:
+        monkeypatch.setattr(Path, "unlink", interrupt)
+    stopped = lifecat("gallery", "--out", site, "--db", varied)
+    assert (stopped.returncode, names(site)) == (130, {"new" if late else "old"})
+    assert stopped.stderr == (
+        f"Stopped. The gallery was {'published' if late else 'not changed'}. "
+        f"Delete {tmp_path / '.site.lifecat'}, or leave that to the next build.\n"
+    )
+    build(site, "newer")
     assert names(tmp_path) == {"site"}
 
 
