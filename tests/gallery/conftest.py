@@ -33,7 +33,7 @@ EXTRAS = [
     ("B3/S23", "oo.....oo / oo.....oo / ......... / ......... / ...ooo... / ........."),
     ("B1/S1", "o..........."),  # period 126
     ("B1/S1", "o................."),  # period 1,022
-    ("B3/S23", " / ".join(["oo.." * 75] * 2)),  # has a very long id
+    ("B3/S23", " / ".join(["oo.." * 130] * 2)),  # has a very long id
     ("B1/S3", "oo / oo"),  # spills at its corners alone
 ]
 
@@ -86,17 +86,18 @@ def stored(varied):
     database.close()
 
 
-@pytest.fixture(scope="session")
-def publish(varied, tmp_path_factory):
+@pytest.fixture(scope="session", autouse=True)
+def compiled_templates(tmp_path_factory):
     """The templates are compiled only once, since that is half of a small build."""
     compiled = FileSystemBytecodeCache(str(tmp_path_factory.mktemp("templates")))
-    environment = partial(Environment, bytecode_cache=compiled)
+    with patch("lifecat.gallery.files.Environment", partial(Environment, bytecode_cache=compiled)):
+        yield
 
+
+@pytest.fixture(scope="session")
+def publish(varied):
     def publish(out, **options):
-        with (
-            Catalogue(varied) as catalogue,
-            patch("lifecat.gallery.files.Environment", environment),
-        ):
+        with Catalogue(varied) as catalogue:
             catalogue.gallery(out, **options)
         return out
 
