@@ -2,12 +2,12 @@
 
 import csv
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import PurePath
 from typing import Any, TextIO
 from urllib.parse import quote
 
-from more_itertools import spy
+from more_itertools import consume, spy
 
 from ..errors import BadInputError, quoted
 from ..figures import counted
@@ -134,9 +134,22 @@ def write_one_or_many(records: Sequence[Record], file: TextIO) -> None:
 
 def write_csv(records: Iterable[Record], file: TextIO, fields: Sequence[str] = FIELDS) -> None:
     """The columns are the first record's keys, or `fields` if there is none."""
+    consume(tabulated(records, file, fields))
+
+
+def tabulated(
+    records: Iterable[Record], file: TextIO, fields: Sequence[str] = FIELDS
+) -> Iterator[Record]:
+    """The records, each of which is written as CSV as it passes."""
     table, (first, records) = csv.writer(file, lineterminator="\n"), spy(records)
     table.writerow(fields := list(first[0]) if first else fields)
-    table.writerows([_cell(record[field]) for field in fields] for record in records)
+    for record in records:
+        cells = map(record.__getitem__, fields)
+        table.writerow([x if type(x) in _PLAIN else _cell(x) for x in cells])
+        yield record
+
+
+_PLAIN = {int, float, type(None)}
 
 
 def _cell(value: object) -> object:

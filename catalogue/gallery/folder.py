@@ -16,7 +16,7 @@ MARK = ".lifecat-gallery"
 """The file that makes a folder ours. It lists what we put there, below this heading."""
 
 _HEADING = "Written by lifecat gallery. A rebuild replaces:"
-_TIDYING = 0.3  # seconds, after Ctrl-C. A busy disk can take minutes to delete a large site.
+_TIDYING = 0.5  # seconds, after Ctrl-C. A busy disk can take minutes to delete a large site.
 
 
 @contextmanager

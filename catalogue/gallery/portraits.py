@@ -119,35 +119,37 @@ def portraits_in(
     published = lru_cache(maxsize=1 << 14)(lambda other: holds(copy, other))
     parents = smallest_parents(copy, world)
     boxes = [box for box in boxes if box.grid.rule == world.rule]
+    with_a_past = set(parents).union(*(box.left for box in boxes))
     patterns = world.described(found(copy, world.filter, (("id", False),)), partial(_shared, world))
     for batch in map(dict, chunked(patterns, _BATCH)):
         ranges = ranges_of([p for p in batch if p.period <= _LONGEST_RANGED])
         several = [p for p in batch if p.kind is not Kind.SINGLE]
         split = dict(zip((p.id for p in several), parts_of_each(several), strict=True))
         for p, shared in batch.items():
-            ship, rle, kin = on_the_plane(p), p.rle, {}
-            if p.id in split:
-                parts = Counter(split[p.id]).most_common()
-                kin["parts"] = [(part, f"× {number}", published(part)) for part, number in parts]
-            if ship:
-                kin["plane"] = [(ship, tag(ship), published(ship))]
-            leaving = [box for box in boxes if p.id in box.left]
-            own = {
+            ship, rle = on_the_plane(p), p.rle
+            own: Portrait = {
                 "range": _rule_facts(ranges.get(p)),
-                "boxes": [_box(box, p) for box in leaving],
-                "kin": kin,
-                "past": list(past_of(p, parents.get(p.id), [b.left[p.id] for b in leaving])),
                 "rle": rle,
                 "catagolue": catagolue_address(ship or p),
                 "playground": playground_with(p, rle),
             }
+            if ship or p.id in split:
+                parts = Counter(split.get(p.id, ())).most_common()
+                own["kin"] = {
+                    "parts": [(part, f"× {number}", published(part)) for part, number in parts],
+                    "plane": [(ship, tag(ship), published(ship))] if ship else [],
+                }
+            if p.id in with_a_past:
+                leaving = [box for box in boxes if p.id in box.left]
+                own["boxes"] = [_box(box, p) for box in leaving]
+                own["past"] = list(past_of(p, parents.get(p.id), [b.left[p.id] for b in leaving]))
             if len(p.id) > _LONGEST_SHOWN:
                 own["short"] = f"{p.id[: _LONGEST_SHOWN - 13]}…{p.id[-12:]}"
             yield p, shared, own
 
 
 def _shared(world: Atlas, p: Pattern, places: list[GridList]) -> Portrait:
-    """The part of a portrait that does not depend on the cells."""
+    """The part of a portrait that does not depend on the cells, and blanks for what few have."""
     origins = ", ".join(ORIGINS[each] for each in p.origins or [Origin.CENSUS])
     facts = facts_of(p) | {"rule": p.rule.label, "origin": origins}
     for key in _OF_OSCILLATORS if p.period == 1 and not p.spaceship else ():
@@ -162,6 +164,7 @@ def _shared(world: Atlas, p: Pattern, places: list[GridList]) -> Portrait:
         "habitat": f"It occurs on {occurrence(p)}.",
         "grids": list(_grids(world, p, places)),
         "values": card_values(p, world),
+        **{"kin": {}, "boxes": [], "past": []},
     }
 
 

@@ -1,6 +1,5 @@
 """Writing the site. Every file is made from a stream, so memory does not grow with it."""
 
-import json
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -13,7 +12,7 @@ from more_itertools import chunked, spy
 from sqlalchemy import Connection
 
 from ..errors import BadInputError
-from ..formats.writing import Record, write_csv, write_json
+from ..formats.writing import Record, tabulated, write_json
 from ..life.grid import Topology
 from ..life.rule import rule_names
 from ..life.symmetry import CLASSES, FAMILIES, FAMILY, Group, centred_axes, groups_on
@@ -215,46 +214,35 @@ def _write_index(
     site.data("index", index_of(worlds) | places)
 
 
-class _Repeated:
-    """What several portraits of a file have. It is written once, and they give its place."""
-
-    def __init__(self) -> None:
-        self.values: list[object] = []
-        self._places: dict[int, int] = {}
-
-    def place_of(self, value: object) -> int:
-        place = self._places.setdefault(id(value), len(self.values))
-        if place == len(self.values):
-            self.values.append(value)
-        return place
-
-
 def _write_portraits(
     site: Site, copy: Connection, world: Atlas, boxes: Sequence[BoxOfStarts]
 ) -> list[str]:
     """The patterns' own pages, and the viewer's data in order of id.
 
+    A file has once what its portraits share.
     Returns where each file starts: as little of its first id as comes after the id before.
     """
     starts: list[str] = []
     last = ""
     kin_card = lru_cache(maxsize=1 << 14)(lambda p: card_data(p, seed_of(p), card_values(p)))
     for some in chunked(site.counting(portraits_in(copy, world, boxes)), _PORTRAITS):
-        portraits, repeated = {}, _Repeated()
+        shares = {id(shared): shared for _, shared, _ in some}
+        places = {key: place for place, key in enumerate(shares)}
+        portraits, kin_cards = {}, {}
         for pattern, shared, own in some:
             seed = seed_of(pattern)
             if has_page(pattern):
                 _write_pattern(site, world, pattern, seed, shared | own)
-            portraits[pattern.id] = own | {
-                "shared": repeated.place_of(shared),
-                "card": card_data(pattern, seed, []),
-                "kin": {
-                    kind: [(repeated.place_of(kin_card(other)), *rest) for other, *rest in kin]
-                    for kind, kin in own["kin"].items()
-                },
-                "past": [each._replace(seed=str(each.seed)) for each in own["past"]],
-            }
-        site.data(f"portraits-{world.key}-{len(starts)}", [portraits, repeated.values])
+            own["shared"], own["card"] = places[id(shared)], card_data(pattern, seed, [])
+            for kind, kin in own.get("kin", {}).items():
+                kin_cards |= {other.id: kin_card(other) for other, _, _ in kin}
+                own["kin"][kind] = [(other.id, *rest) for other, *rest in kin]
+            if "past" in own:
+                own["past"] = [each._replace(seed=str(each.seed)) for each in own["past"]]
+            portraits[pattern.id] = own
+        site.data(
+            f"portraits-{world.key}-{len(starts)}", [portraits, [*shares.values()], kin_cards]
+        )
         starts.append(next(start for start in accumulate(min(portraits)) if start > last))
         last = max(portraits)
     return starts
@@ -282,14 +270,11 @@ def _records(copy: Connection, worlds: Sequence[Atlas]) -> Iterator[Record]:
 def _write_downloads(site: Site, copy: Connection, worlds: Sequence[Atlas]) -> dict[str, Any]:
     """A browser shows JSON from disk and does not save it, so a script gets it in pieces too."""
     table, array, pieces = "catalogue.csv", "catalogue.json", 0
-    with site.open(array) as file:
-        write_json(site.counting(_records(copy, worlds)), file)
+    first, records = spy(site.counting(_records(copy, worlds)))
+    with site.open(array) as json_file, site.open(table) as csv_file:
+        write_json(tabulated(records, csv_file), json_file)
     with (site.folder / array).open(encoding="utf-8", newline="") as file:
         for pieces, text in enumerate(iter(partial(file.read, _PIECE), ""), 1):
             site.data(f"json-{pieces}", text)
-        file.seek(0)  # Reading the records back is much quicker than making them again.
-        first, records = spy(json.loads(line.rstrip(",\n")) for line in file if line[0] == "{")
-        with site.open(table) as out:
-            write_csv(records, out)
     sizes = {name: (site.folder / name).stat().st_size for name in (table, array)}
     return {"sizes": sizes, "json_pieces": pieces, "fields": first[0] if first else FIELDS}

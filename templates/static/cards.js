@@ -40,13 +40,13 @@ const slugOf = (rule) => rule.toLowerCase().replace("/", "");
 /** The world of an id under a rule such as `b3s23`. */
 const worldOf = (rule, id) => `${rule}-${id[0] === "t" ? "torus" : id[1] === "q" ? "plane" : "bounded"}`;
 
-/** A pattern's portrait, or null. The files of each world are in order of id, and hold only once what is `repeated`. */
+/** A pattern's portrait, or null. The files of each world are in order of id, and hold only once what portraits share. */
 async function lookUp(index, world, id) {
   const file = (index.portraits[world] ?? []).findLastIndex((start) => start <= id);
-  const [portraits, repeated] = file < 0 ? [{}] : await load(`portraits-${world}-${file}`);
+  const [portraits, shares, kinCards] = file < 0 ? [{}] : await load(`portraits-${world}-${file}`);
   if (!Object.hasOwn(portraits, id)) return null;
-  const [own, shared] = [portraits[id], repeated[portraits[id].shared]];
-  return { ...shared, ...own, card: [...own.card, ...shared.values], repeated };
+  const [own, shared] = [portraits[id], shares[portraits[id].shared]];
+  return { ...shared, ...own, card: [...own.card, ...shared.values], kinCards };
 }
 
 /** A new element. Strings among its children become text, never markup. */

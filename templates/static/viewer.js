@@ -88,12 +88,11 @@ function fill(portrait, world, worldName) {
     byId("grids").append(element("a", { href }, `${size} `, element("small", {}, note)));
   }
   for (const [kind, kin] of Object.entries(portrait.kin)) {
-    for (const [place, note, linked] of kin) {
-      const values = portrait.repeated[place];
-      const card = cardFrom(values, worldOf(lists.split("/")[0], values[0]));
+    for (const [id, note, linked] of kin) {
+      const card = cardFrom(portrait.kinCards[id], worldOf(lists.split("/")[0], id));
       byId(kind).querySelector("ul").append(cardElement(card, { linked, note }));
     }
-    byId(kind).hidden = false;
+    byId(kind).hidden = !kin.length;
   }
   for (const [title, note, seed, href] of portrait.past) {
     const words = element("div", {}, element("b", {}, title), element("span", {}, note));
