@@ -35,8 +35,8 @@ def pattern_address(pattern: Pattern) -> str:
 
 def list_address(world: World, name: str = "", page: int = 1) -> str:
     """A page of a list such as `period-2`; without a name, the overview of all the lists."""
-    words = [world.topology, name, (f"page-{page}" if page > 1 else "")]
-    return f"{slug(world.rule)}/{'-'.join(filter(None, words))}.html"
+    ending = (f"-{name}" if name else "") + (f"-page-{page}" if page > 1 else "")
+    return f"{slug(world.rule)}/{world.topology}{ending}.html"
 
 
 def playground_address(grid: Grid, rle: str) -> str:

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import TextIO, TypeVar
@@ -36,6 +36,7 @@ _GLOSSES = {
 }
 
 
+@lru_cache
 def glosses_for(text: str) -> str:
     """A sentence for each such term in the text."""
     return " ".join(gloss for term, gloss in _GLOSSES.items() if re.search(term, text))
@@ -65,6 +66,8 @@ class Site:
             "playground": playground_address,
             "plane": plane_address,
         }
+        # Jinja would chain a map of its own to these for each template, which is slow to search.
+        self.templates.make_globals = lambda _: self.templates.globals  # type: ignore
         self.templates.filters |= {
             "address": pattern_address,
             "card": card,

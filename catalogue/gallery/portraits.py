@@ -156,21 +156,17 @@ def _shared(world: Atlas, p: Pattern, places: list[GridList]) -> Portrait:
         del facts[key]
     if aliases := _aliases().get(p.name or ""):
         facts["aliases"] = aliases
+    summary = introduction(p)
     torus = f" on the {p.height}×{p.width} torus" if p.torus and p.name else ""
     return {
         "setting": f"{torus} · {p.rule.label}",
-        "summary": _glossed(introduction(p)),
+        "summary": f"{summary} {glosses_for(summary)}".strip(),
         "facts": facts,
         "habitat": f"It occurs on {occurrence(p)}.",
         "grids": list(_grids(world, p, places)),
         "values": card_values(p, world),
         **{"kin": {}, "boxes": [], "past": []},
     }
-
-
-@lru_cache
-def _glossed(text: str) -> str:
-    return f"{text} {glosses_for(text)}".strip()
 
 
 def _rule_facts(rules: RuleRange | None) -> dict[str, str]:
