@@ -302,6 +302,13 @@ class Atlas(World):
             shared = {key: describe(unlike[key], list(compress(places, on))) for key, *on in held}
             yield from zip(batch, map(shared.__getitem__, keys), strict=True)
 
+    def lists_of(self, p: Pattern, places: list[GridList]) -> list[str]:
+        """The names of the lists that hold it, but for those that go by basin."""
+        period = f"period-{p.period}"
+        names = [period, *(place.name + end for place in places for end in ("", f"-{period}"))]
+        alike = (x for x in self.objects if p.free and (x.kind, x.period) == (p.kind, p.period))
+        return names + [objects.name(p.population) for objects in alike]
+
     def address(self, name: str = "", page: int = 1) -> str:
         return list_address(self, name, page)
 

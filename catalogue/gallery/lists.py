@@ -14,7 +14,7 @@ from ..questions.filter import Filter, Range
 from ..store import summaries
 from .atlas import Atlas, BoxOfStarts, GridList
 from .files import Site
-from .pictures import captions, card, card_data, card_values, card_with, seed_of
+from .pictures import card
 
 _ROW = 6
 
@@ -52,7 +52,7 @@ def _candidates(
         "The longest periods",
         "One pattern of each period, the longest first.",
         f"{search}sort=-period",
-        chain.from_iterable(summaries.ranked(copy, [replace(where, period=n)], 1) for n in periods),
+        chain.from_iterable(summaries.ranked(copy, replace(where, period=n), 1) for n in periods),
     )
     exact = {size: fates for size, fates in world.fates.items() if not fates.sample}
     for size, fates in list(exact.items())[-1:]:
@@ -74,13 +74,13 @@ def _candidates(
             "Travellers",
             "They leave by one edge and come back by the other.",
             f"{search}kind=travels",
-            each_name_once(summaries.ranked(copy, [where], 10 * _ROW, travelling=True)),
+            each_name_once(summaries.ranked(copy, where, 10 * _ROW, travelling=True)),
         )
     yield (
         "Known by name",
         "The classics.",
         f"{search}kind=named",
-        each_name_once(summaries.ranked(copy, [replace(where, named=True)])),
+        each_name_once(summaries.ranked(copy, replace(where, named=True))),
     )
     yield (
         "The largest",
@@ -151,30 +151,24 @@ def write_box(site: Site, copy: Connection, box: BoxOfStarts) -> None:
     pages.write()
 
 
-def write_lists(site: Site, copy: Connection, world: Atlas) -> Iterator[list[object]]:
-    """Yields each pattern's card for the search as it goes, the interesting first."""
+def write_lists(
+    site: Site, copy: Connection, world: Atlas, cards: Iterable[tuple[list[str], str, list[object]]]
+) -> Iterator[list[object]]:
+    """Each card comes after the names of its lists, and before its data for the search.
+
+    That data is yielded as it goes.
+    """
     lists = {name: _list_of(site, world, name) for name in world.lists}
-
-    def shared(p: Pattern, places: list[GridList]) -> tuple[list[_Pages], str, list[object]]:
-        period = f"period-{p.period}"
-        names = [period, *(place.name + end for place in places for end in ("", f"-{period}"))]
-        for objects in world.objects if p.free else ():
-            if (objects.kind, objects.period) == (p.kind, p.period):
-                names.append(objects.name(p.population))
-        return [lists[name] for name in names], captions(p), card_values(p, world)
-
     for place in world.grids.values():
         if place.fates:
             first = islice(summaries.by_basin(copy, place.grid), _SHOWN)
             lists[place.name].values["common"] = list(first)
             for name, html in _by_basin(copy, world, place):
                 lists[name].add(html)
-    for p, (own, words, values) in world.described(summaries.ranked(copy, [world.filter]), shared):
-        seed = seed_of(p)
-        html = card_with(p, seed, words, "../")
-        for pages in own:
-            pages.add(html)
-        yield card_data(p, seed, values)
+    for names, html, data in cards:
+        for name in names:
+            lists[name].add(html)
+        yield data
     for pages in lists.values():
         pages.write()
 

@@ -198,7 +198,7 @@ def tag(p: Pattern) -> str:
 
 
 def card_values(p: Pattern, world: Atlas | None = None) -> list[object]:
-    """What `cardFrom` in `templates/static/cards.js` names after the id and the seed."""
+    """What `cardFrom` in `templates/static/cards.js` names after those of `card_head`."""
     fates = world.fates if world else {}
     basins = {size: ends.basins[p.id] for size, ends in fates.items() if p.id in ends.basins}
     return [
@@ -208,8 +208,8 @@ def card_values(p: Pattern, world: Atlas | None = None) -> list[object]:
     ]
 
 
-def card_data(p: Pattern, seed: Seed, values: list[object]) -> list[object]:
-    return [p.id, str(seed), int(has_page(p)), *values]
+def card_head(p: Pattern, seed: Seed) -> list[object]:
+    return [p.id, str(seed), int(has_page(p))]
 
 
 def room_of(p: Pattern) -> str | dict[Group, int]:

@@ -13,7 +13,7 @@ from more_itertools import chunked
 from sqlalchemy import Connection
 
 from ..figures import counted, percent
-from ..formats.writing import catagolue_address
+from ..formats.writing import Record, catagolue_address
 from ..life.board import Board, cropped, pack
 from ..life.grid import World
 from ..life.rule import LIFE, Rule
@@ -28,11 +28,11 @@ from ..questions.filter import Filter
 from ..run.workers import interruptibly
 from ..search.parents import HAS_SOLVER, Findings, ancestors_of
 from ..store.patterns import find
-from ..store.summaries import found, holds
+from ..store.summaries import found, holds, interest
 from .addresses import plane_address, playground_with
 from .atlas import Atlas, BoxOfStarts, GridList
 from .files import glosses_for
-from .pictures import ORIGINS, Seed, card_values, standing, tag
+from .pictures import ORIGINS, Seed, captions, card_values, standing, tag
 
 _MARGIN = 2
 _MOST_CELLS, _MOST_AREA = 9, 25
@@ -102,6 +102,17 @@ def _smallest_parent(p: Pattern) -> Board | None:
 
 Portrait = dict[str, Any]
 
+
+class Likeness(NamedTuple):
+    """What the patterns have in common that differ only in their ids and cells."""
+
+    portrait: Portrait
+    captions: str
+    lists: list[str]
+    interest: tuple[Any, ...]
+    record: Record  # but for its id and RLE
+
+
 _OF_OSCILLATORS = ("mod", "heat", "volatility")
 _BATCH = 4000
 _LONGEST_RANGED = 10_000  # A rule range takes every phase, so a longer cycle goes without.
@@ -111,8 +122,8 @@ _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 def portraits_in(
     copy: Connection, world: Atlas, boxes: Sequence[BoxOfStarts]
-) -> Iterator[tuple[Pattern, Portrait, Portrait]]:
-    """A world's portraits in order of id, each in two parts: what it shares, and its own.
+) -> Iterator[tuple[Pattern, Likeness, Portrait]]:
+    """A world's portraits in order of id, each as what it shares and what is its own.
 
     Kin come with a note, and whether they are published.
     """
@@ -120,12 +131,14 @@ def portraits_in(
     parents = smallest_parents(copy, world)
     boxes = [box for box in boxes if box.grid.rule == world.rule]
     with_a_past = set(parents).union(*(box.left for box in boxes))
-    patterns = world.described(found(copy, world.filter, (("id", False),)), partial(_shared, world))
+    patterns = world.described(
+        found(copy, world.filter, (("id", False),)), partial(_likeness, world)
+    )
     for batch in map(dict, chunked(patterns, _BATCH)):
         ranges = ranges_of([p for p in batch if p.period <= _LONGEST_RANGED])
         several = [p for p in batch if p.kind is not Kind.SINGLE]
         split = dict(zip((p.id for p in several), parts_of_each(several), strict=True))
-        for p, shared in batch.items():
+        for p, likeness in batch.items():
             ship, rle = on_the_plane(p), p.rle
             own: Portrait = {
                 "range": _rule_facts(ranges.get(p)),
@@ -145,11 +158,10 @@ def portraits_in(
                 own["past"] = list(past_of(p, parents.get(p.id), [b.left[p.id] for b in leaving]))
             if len(p.id) > _LONGEST_SHOWN:
                 own["short"] = f"{p.id[: _LONGEST_SHOWN - 13]}…{p.id[-12:]}"
-            yield p, shared, own
+            yield p, likeness, own
 
 
-def _shared(world: Atlas, p: Pattern, places: list[GridList]) -> Portrait:
-    """The part of a portrait that does not depend on the cells, and blanks for what few have."""
+def _likeness(world: Atlas, p: Pattern, places: list[GridList]) -> Likeness:
     origins = ", ".join(ORIGINS[each] for each in p.origins or [Origin.CENSUS])
     facts = facts_of(p) | {"rule": p.rule.label, "origin": origins}
     for key in _OF_OSCILLATORS if p.period == 1 and not p.spaceship else ():
@@ -158,15 +170,16 @@ def _shared(world: Atlas, p: Pattern, places: list[GridList]) -> Portrait:
         facts["aliases"] = aliases
     summary = introduction(p)
     torus = f" on the {p.height}×{p.width} torus" if p.torus and p.name else ""
-    return {
+    portrait = {
         "setting": f"{torus} · {p.rule.label}",
         "summary": f"{summary} {glosses_for(summary)}".strip(),
         "facts": facts,
         "habitat": f"It occurs on {occurrence(p)}.",
         "grids": list(_grids(world, p, places)),
         "values": card_values(p, world),
-        **{"kin": {}, "boxes": [], "past": []},
+        **{"kin": {}, "boxes": [], "past": []},  # Few patterns have any.
     }
+    return Likeness(portrait, captions(p), world.lists_of(p, places), interest(p), p.record())
 
 
 def _rule_facts(rules: RuleRange | None) -> dict[str, str]:

@@ -1,18 +1,19 @@
 """Writing the site. Every file is made from a stream, so memory does not grow with it."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import accumulate
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from more_itertools import chunked, spy
 from sqlalchemy import Connection
 
 from ..errors import BadInputError
-from ..formats.writing import Record, tabulated, write_json
+from ..formats.writing import tabulated, write_json
 from ..life.grid import Topology
 from ..life.rule import rule_names
 from ..life.symmetry import CLASSES, FAMILIES, FAMILY, Group, centred_axes, groups_on
@@ -32,8 +33,9 @@ from .atlas import Atlas, BoxOfStarts, atlases_of, boxes_in, counts_in, tables_o
 from .files import SYMMETRIES, Site
 from .folder import replacing
 from .lists import highlights_of, mosaic_of, write_box, write_lists
-from .pictures import ORIGINS, Seed, card_data, card_values, examples, seed_of, sketch
+from .pictures import ORIGINS, Seed, card_head, card_values, card_with, examples, seed_of, sketch
 from .portraits import Portrait, portraits_in
+from .shelves import Shelves
 
 _SHAPES = [(2, 4), (2, 3), (1, 2), (1, 3), (2, 2), (1, 1)]  # of every kind of centre
 
@@ -110,7 +112,7 @@ TITLE = "The atlas of small Life"
 
 _CARDS, _PORTRAITS = 2000, 200  # to a file, for the search and for the viewer
 _STRIP, _CHART = 60, 240  # the most phases that are pictured, and that are charted
-_PASSES = 3  # over the patterns: for the lists, the portraits and the downloads
+_PASSES = 3  # over the patterns: for the portraits, the lists and the downloads
 _PIECE = 500_000  # characters of the JSON download, to a file
 
 
@@ -128,6 +130,7 @@ def build(
     with (
         replacing(Path(out), catalogue) as folder,
         summaries.excerpt(db, where, order, limit) as copy,
+        TemporaryFile() as file,
     ):
         taken = [census for census in censuses.listed(db) if where.admits(census.question.world)]
         taken = [censuses.checked(db, census) for census in taken]
@@ -159,14 +162,16 @@ def build(
         _write_overviews(site, copy, worlds)
         for box in boxes:
             write_box(site, copy, box)
-        _write_index(site, copy, worlds, boxes, thinned)
+        records = Shelves(file)
+        places = _write_patterns(site, copy, worlds, boxes, records)
+        site.data("index", index_of(worlds) | places | {"thinned": thinned})
         site.page("search.html", "search.html", families=SYMMETRIES, classes=CLASSES)
         site.page("view.html", "view.html", portrait=None)
         famous = dict(known_starts().values())
         site.page("play.html", "play.html", named_rules=rule_names(), starts=famous)
         site.page("about.html", "about.html", examples=examples(), sketch=sketch)
         site.page("counts.html", "counts.html", tables=tables_of(counted))
-        downloads = _write_downloads(site, copy, worlds)
+        downloads = _write_downloads(site, records)
         site.page("data.html", "data.html", counts=len(counted), **downloads)
     return total
 
@@ -196,50 +201,62 @@ def _write_overviews(site: Site, copy: Connection, worlds: Sequence[Atlas]) -> N
     site.page("index.html", "home.html", highlights=highlights, mosaic=mosaic)
 
 
-def _write_index(
+def _write_patterns(
     site: Site,
     copy: Connection,
     worlds: Sequence[Atlas],
     boxes: Sequence[BoxOfStarts],
-    thinned: bool,
-) -> None:
-    """The lists and the patterns, and then what tells the scripts where their data is."""
-    cards: list[tuple[str, int]] = []  # each file's world, and its number of cards
+    records: Shelves,
+) -> dict[str, object]:
+    """The portraits and the lists. Returns what tells the scripts where their data is."""
+    files: list[tuple[str, int]] = []  # of cards: each one's world, and how many it has
+    portraits = {}
     for world in worlds:
-        for some in chunked(site.counting(write_lists(site, copy, world)), _CARDS):
-            site.data(f"cards-{len(cards)}", some)
-            cards.append((world.key, len(some)))
-    portraits = {world.key: _write_portraits(site, copy, world, boxes) for world in worlds}
-    places = {"cards": cards, "portraits": portraits, "thinned": thinned}
-    site.data("index", index_of(worlds) | places)
+        with TemporaryFile() as file:
+            cards = Shelves(file)
+            portraits[world.key] = _write_portraits(site, copy, world, boxes, cards, records)
+            for some in chunked(site.counting(write_lists(site, copy, world, cards)), _CARDS):
+                site.data(f"cards-{len(files)}", some)
+                files.append((world.key, len(some)))
+    return {"cards": files, "portraits": portraits}
 
 
 def _write_portraits(
-    site: Site, copy: Connection, world: Atlas, boxes: Sequence[BoxOfStarts]
+    site: Site,
+    copy: Connection,
+    world: Atlas,
+    boxes: Sequence[BoxOfStarts],
+    cards: Shelves,
+    records: Shelves,
 ) -> list[str]:
     """The patterns' own pages, and the viewer's data in order of id.
 
-    A file has once what its portraits share.
+    Each pattern is read only here, so its card and its record are shelved for their own orders.
     Returns where each file starts: as little of its first id as comes after the id before.
     """
     starts: list[str] = []
     last = ""
-    kin_card = lru_cache(maxsize=1 << 14)(lambda p: card_data(p, seed_of(p), card_values(p)))
+    kin_card = lru_cache(maxsize=1 << 14)(lambda p: card_head(p, seed_of(p)) + card_values(p))
     for some in chunked(site.counting(portraits_in(copy, world, boxes)), _PORTRAITS):
-        shares = {id(shared): shared for _, shared, _ in some}
+        shares = {id(like): like.portrait for _, like, _ in some}
         places = {key: place for place, key in enumerate(shares)}
         portraits, kin_cards = {}, {}
-        for pattern, shared, own in some:
-            seed = seed_of(pattern)
-            if has_page(pattern):
-                _write_pattern(site, world, pattern, seed, shared | own)
-            own["shared"], own["card"] = places[id(shared)], card_data(pattern, seed, [])
+        for p, like, own in some:
+            seed = seed_of(p)
+            head, html = card_head(p, seed), card_with(p, seed, like.captions, "../")
+            cards.put(like.interest, (like.lists, html, head + like.portrait["values"]))
+            records.put(
+                (p.rule, p.topology, p.period, p.population), (like.record, p.id, own["rle"])
+            )
+            if has_page(p):
+                _write_pattern(site, world, p, seed, like.portrait | own)
+            own["shared"], own["card"] = places[id(like)], head
             for kind, kin in own.get("kin", {}).items():
                 kin_cards |= {other.id: kin_card(other) for other, _, _ in kin}
                 own["kin"][kind] = [(other.id, *rest) for other, *rest in kin]
             if "past" in own:
                 own["past"] = [each._replace(seed=str(each.seed)) for each in own["past"]]
-            portraits[pattern.id] = own
+            portraits[p.id] = own
         site.data(
             f"portraits-{world.key}-{len(starts)}", [portraits, [*shares.values()], kin_cards]
         )
@@ -259,18 +276,10 @@ def _write_pattern(site: Site, world: Atlas, p: Pattern, seed: Seed, portrait: P
     site.page(f"{key_of(p)}.html", "pattern.html", world=world, pattern=p, seed=seed, **values)
 
 
-def _records(copy: Connection, worlds: Sequence[Atlas]) -> Iterator[Record]:
-    """In the order of `query`."""
-    for world in sorted(worlds, key=lambda world: (world.rule, world.topology)):
-        patterns = summaries.found(copy, world.filter)
-        for p, shared in world.described(patterns, lambda p, _: p.record()):
-            yield shared | {"id": p.id, "rle": p.rle}
-
-
-def _write_downloads(site: Site, copy: Connection, worlds: Sequence[Atlas]) -> dict[str, Any]:
+def _write_downloads(site: Site, shelved: Shelves) -> dict[str, Any]:
     """A browser shows JSON from disk and does not save it, so a script gets it in pieces too."""
     table, array, pieces = "catalogue.csv", "catalogue.json", 0
-    first, records = spy(site.counting(_records(copy, worlds)))
+    first, records = spy(like | {"id": id, "rle": rle} for like, id, rle in site.counting(shelved))
     with site.open(array) as json_file, site.open(table) as csv_file:
         write_json(tabulated(records, csv_file), json_file)
     with (site.folder / array).open(encoding="utf-8", newline="") as file:

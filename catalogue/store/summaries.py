@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from more_itertools import chunked
 from sqlalchemy import Connection, case, func, or_, select
@@ -19,14 +20,12 @@ from .patterns import COLUMNS, condition, count, find, pattern_in, save, streame
 from .schema import METADATA, ORIGINS
 
 _BATCH = 2000
-_INTEREST = (
-    COLUMNS.kind.desc(),  # single, pseudo, constellation
-    COLUMNS.period.desc(),
-    COLUMNS.name.is_(None),
-    COLUMNS.walls != 0,
-    COLUMNS.population,
-    COLUMNS.id,
-)
+
+
+def interest(p: Any) -> tuple[Any, ...]:
+    """The key that puts the interesting first: of a pattern, or in SQL of the table's columns."""
+    unnamed = p.name == None  # noqa: E711 (SQL has no `is`)
+    return p.kind != "single", p.kind != "pseudo", -p.period, unnamed, p.walls != 0, p.population
 
 
 @contextmanager
@@ -109,10 +108,11 @@ def numbers(db: Connection, filters: Sequence[Filter], by: str = "period") -> di
 
 
 def ranked(
-    db: Connection, filters: Sequence[Filter], limit: int | None = None, travelling: bool = False
+    db: Connection, where: Filter, limit: int | None = None, travelling: bool = False
 ) -> Iterator[Pattern]:
-    """The patterns that pass any of the filters, the interesting first."""
-    query = select(*COLUMNS).where(or_(*map(condition, filters))).order_by(*_INTEREST).limit(limit)
+    """The patterns that pass, the interesting first."""
+    query = select(*COLUMNS).where(condition(where)).limit(limit)
+    query = query.order_by(*interest(COLUMNS), COLUMNS.id)
     if travelling:
         query = query.where(COLUMNS.moves_generations.is_not(None))
     return _credited(db, map(pattern_in, map(Row._make, streamed(db, query))))

@@ -107,7 +107,10 @@ def publish(varied):
 @pytest.fixture(scope="session")
 def site(tmp_path_factory, publish):
     """Its data is cut into many small files, as a large catalogue's is."""
-    with patch.multiple("lifecat.gallery.site", _CARDS=100, _PORTRAITS=50):
+    with (
+        patch.multiple("lifecat.gallery.site", _CARDS=100, _PORTRAITS=50),
+        patch("lifecat.gallery.shelves._HELD", 70),
+    ):
         folder = made_once(tmp_path_factory, "published", lambda x: publish(x / "some where/site"))
     return folder / "some where/site"
 
