@@ -63,17 +63,20 @@ class Seed(NamedTuple):
         return int.from_bytes(self.cells).bit_count()
 
     def picture(self) -> Markup:
+        return Markup(self.svg())
+
+    def svg(self) -> str:
         """The first phase, ready to be animated."""
         return self._drawn(self.cells, "" if self.still else f' data-seed="{self}"')
 
     def phase_pictures(self, most: int) -> Iterator[Markup]:
         board = unpack(self.cells, self.rows, self.cols)
         phases = first_generations(board, self.rule, self.torus, min(most, self.period))
-        return (self._drawn(pack(phase)) for phase in phases)
+        return (Markup(self._drawn(pack(phase))) for phase in phases)
 
-    def _drawn(self, cells: bytes, attributes: str = "") -> Markup:
+    def _drawn(self, cells: bytes, attributes: str = "") -> str:
         outline = Outline(0, 0, self.rows, self.cols, self.walls, self.torus)
-        return Markup(inline_svg(outline, cells, self.stator, attributes))
+        return inline_svg(outline, cells, self.stator, attributes)
 
 
 def seed_of(p: Pattern) -> Seed:
@@ -167,7 +170,7 @@ def card(p: Pattern, root: str, note: str = "", linked: bool = True) -> Markup:
 def card_with(p: Pattern, seed: Seed, captions: str, root: str | None) -> str:
     """Without a root to link from, it is of a pattern that the gallery lacks."""
     label = f"<b>{escape(p.name)}</b>" if p.name else f"<code>{escape(p.id)}</code>"
-    body = f"{seed.picture()}{label}{captions}"
+    body = seed.svg() + label + captions
     if root is None:
         return f"<li><div>{body}<span>not in this gallery</span></div></li>"
     return f'<li><a href="{root}{pattern_address(p)}">{body}</a></li>'

@@ -240,14 +240,13 @@ def _write_portraits(
     for some in chunked(site.counting(portraits_in(copy, world, boxes)), _PORTRAITS):
         shares = {id(like): like.portrait for _, like, _ in some}
         places = {key: place for place, key in enumerate(shares)}
-        portraits, kin_cards = {}, {}
+        portraits, kin_cards = {}, dict[str, object]()
         for p, like, own in some:
             seed = seed_of(p)
             head, html = card_head(p, seed), card_with(p, seed, like.captions, "../")
             cards.put(like.interest, (like.lists, html, head + like.portrait["values"]))
-            records.put(
-                (p.rule, p.topology, p.period, p.population), (like.record, p.id, own["rle"])
-            )
+            key = p.rule, p.topology, p.period, p.population  # as `query` orders them
+            records.put(key, (like.record, p.id, own["rle"]))
             if has_page(p):
                 _write_pattern(site, world, p, seed, like.portrait | own)
             own["shared"], own["card"] = places[id(like)], head
@@ -257,9 +256,8 @@ def _write_portraits(
             if "past" in own:
                 own["past"] = [each._replace(seed=str(each.seed)) for each in own["past"]]
             portraits[p.id] = own
-        site.data(
-            f"portraits-{world.key}-{len(starts)}", [portraits, [*shares.values()], kin_cards]
-        )
+        contents = portraits, list(shares.values()), kin_cards
+        site.data(f"portraits-{world.key}-{len(starts)}", contents)
         starts.append(next(start for start in accumulate(min(portraits)) if start > last))
         last = max(portraits)
     return starts

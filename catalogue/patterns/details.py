@@ -18,7 +18,7 @@ from ..life.symmetry import oriented
 from ..life.transitions import RuleRange, neighbourhoods_met, transitions_of, transitions_of_each
 from .canonical import pattern_of
 from .names import named
-from .parts import part_cells, ship_parts, tried_islands
+from .parts import part_cells, plain_parts, ship_parts
 from .pattern import Kind, Pattern
 from .reached import object_of
 
@@ -70,23 +70,10 @@ def parts_of_each(patterns: Sequence[Pattern]) -> list[tuple[Pattern, ...]]:
     for first, alike, boards in _by_shape(patterns):
         if not first.spaceship and first.period * boards[0].size <= _SMALL_CELLS:
             phases = first_generations(boards, first.rule, first.torus, first.period).swapaxes(0, 1)
-            each = tried_islands(phases, first.rule, first.walls, first.torus)
-            for n, islands in zip(alike, each, strict=True):
-                own = _plain_split(islands, patterns[n].kind)
+            each = plain_parts(phases, first.rule, first.walls, first.torus)
+            for n, own in zip(alike, each, strict=True):
                 parts[n] = tuple(_part(x.tobytes(), x.shape, first.rule, first.torus) for x in own)
     return [parts.get(n) or parts_of(p) for n, p in enumerate(patterns)]
-
-
-def _plain_split(islands: list[tuple[Board, bool]], kind: Kind) -> list[Board]:
-    """The phases of each part, or none if finding them takes a search.
-
-    Any split of three islands leaves one alone, so if only one can stand alone, that is the split.
-    """
-    lone, needy = ([x for x, alone in islands if alone is wanted] for wanted in (True, False))
-    if (len(lone), len(needy)) == (1, 2) and kind is not Kind.SINGLE:
-        pair = needy[0] | needy[1]
-        return [*lone, pair] if islands[0][1] else [pair, *lone]
-    return [] if needy else lone
 
 
 @lru_cache(maxsize=1 << 15)  # the same few shapes recur in pattern after pattern

@@ -52,26 +52,42 @@ def part_cells(phases: Board, rule: Rule, walls: Walls, torus: bool) -> Iterator
             waiting += reversed(groups)
 
 
-def tried_islands(
-    phases: Board, rule: Rule, walls: Walls, torus: bool
-) -> list[list[tuple[Board, bool]]]:
-    """For each of a stack of cycles, its islands: their phases, and whether they stand alone."""
-    islands: list[list[tuple[Board, bool]]] = [[] for _ in phases]
-    left = phases.max(axis=1)
-    existing = ~beyond_walls(walls, left.shape[1:])
+def plain_parts(phases: Board, rule: Rule, walls: Walls, torus: bool) -> list[list[Board]]:
+    """For each of a stack of cycles, the phases of its parts; none if finding them takes a search.
+
+    Islands that cannot stand alone are *needy*. If no other island is near where they fail, they
+    need each other, and then two or three of them are in one part however the cycle is split.
+    """
+    existing = True if torus else ~beyond_walls(walls, phases.shape[2:])
+
+    def widened(cells: Board) -> Board:
+        return cells if torus else framed(cells)
+
+    def failures(own: Board) -> Board:
+        boards = widened(own)
+        return np.asarray((step(boards, rule, torus) != np.roll(boards, -1, 1)).max(1) & existing)
+
+    parts: list[list[Board]] = [[] for _ in phases]
+    left, needy, counts = phases.max(axis=1), np.zeros_like(phases), [0] * len(phases)
+    failing = widened(np.zeros_like(left))
     while left.any():
         # Each cycle's next island grows from the first cell that it has left.
         island = left & (left.reshape(len(left), -1).cumsum(axis=1) == 1).reshape(left.shape)
         while ((wider := left & (neighbourhoods(island, torus) > 0)) != island).any():
             island = wider
         own = phases & island[:, None]
-        boards = own if torus else framed(own)
-        changes = step(boards, rule, torus) != np.roll(boards, -1, axis=1)
-        needy = (changes if torus else changes & existing).any(axis=(1, 2, 3)).tolist()
-        left &= ~island
+        left, failing = left & ~island, failing | (wrong := failures(own))
+        fails = wrong.any(axis=(1, 2))
+        needy[fails] |= own[fails]
         for n in np.flatnonzero(island.any(axis=(1, 2))).tolist():
-            islands[n].append((own[n], not needy[n]))
-    return islands
+            if not (fails[n] and counts[n]):
+                parts[n].append(
+                    needy[n] if fails[n] else own[n]
+                )  # Later needy ones join this view.
+            counts[n] += bool(fails[n])
+    near = neighbourhoods(widened((phases & ~needy).max(axis=1)), torus) > 0
+    doubtful = (failures(needy) | (failing & near)).any(axis=(1, 2)) | (np.array(counts) > 3)
+    return [[] if doubt else own for own, doubt in zip(parts, doubtful, strict=True)]
 
 
 def _islands_and_junctions(
