@@ -81,7 +81,7 @@ class Seed(NamedTuple):
 
 def seed_of(p: Pattern) -> Seed:
     setting = p.rule, p.topology, p.height, p.width, p.period, p.walls
-    if p.displacement and p.spaceship:
+    if p.spaceship and p.displacement:
         return Seed(*setting, p.cells, move=p.displacement[:2])
     if p.period == 1 and not p.torus:
         return Seed(*setting, p.cells, p.cells)

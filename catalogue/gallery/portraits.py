@@ -131,10 +131,8 @@ def portraits_in(
     parents = smallest_parents(copy, world)
     boxes = [box for box in boxes if box.grid.rule == world.rule]
     with_a_past = set(parents).union(*(box.left for box in boxes))
-    patterns = world.described(
-        found(copy, world.filter, (("id", False),)), partial(_likeness, world)
-    )
-    for batch in map(dict, chunked(patterns, _BATCH)):
+    patterns = found(copy, world.filter, (("id", False),))
+    for batch in map(dict, chunked(world.described(patterns, partial(_likeness, world)), _BATCH)):
         ranges = ranges_of([p for p in batch if p.period <= _LONGEST_RANGED])
         several = [p for p in batch if p.kind is not Kind.SINGLE]
         split = dict(zip((p.id for p in several), parts_of_each(several), strict=True))
@@ -177,7 +175,9 @@ def _likeness(world: Atlas, p: Pattern, places: list[GridList]) -> Likeness:
         "habitat": f"It occurs on {occurrence(p)}.",
         "grids": list(_grids(world, p, places)),
         "values": card_values(p, world),
-        **{"kin": {}, "boxes": [], "past": []},  # Few patterns have any.
+        "kin": {},  # The few patterns that have any of these last three give their own.
+        "boxes": [],
+        "past": [],
     }
     return Likeness(portrait, captions(p), world.lists_of(p, places), interest(p), p.record())
 

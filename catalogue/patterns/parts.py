@@ -77,13 +77,11 @@ def plain_parts(phases: Board, rule: Rule, walls: Walls, torus: bool) -> list[li
             island = wider
         own = phases & island[:, None]
         left, failing = left & ~island, failing | (wrong := failures(own))
-        fails = wrong.any(axis=(1, 2))
+        fails = np.asarray(wrong.any(axis=(1, 2)))
         needy[fails] |= own[fails]
         for n in np.flatnonzero(island.any(axis=(1, 2))).tolist():
-            if not (fails[n] and counts[n]):
-                parts[n].append(
-                    needy[n] if fails[n] else own[n]
-                )  # Later needy ones join this view.
+            if not (fails[n] and counts[n]):  # Later needy islands join the view of the first.
+                parts[n].append(needy[n] if fails[n] else own[n])
             counts[n] += bool(fails[n])
     near = neighbourhoods(widened((phases & ~needy).max(axis=1)), torus) > 0
     doubtful = (failures(needy) | (failing & near)).any(axis=(1, 2)) | (np.array(counts) > 3)

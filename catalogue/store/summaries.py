@@ -36,6 +36,10 @@ def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> I
     """
     whole = where == Filter() and limit is None
     if whole and db.dialect.name == "sqlite" and not origins.recorded(db):
+        # Copying would refuse a damaged row before the counts, which go by these columns, met it.
+        keys = COLUMNS.rule, COLUMNS.topology, COLUMNS.period, COLUMNS.population
+        for row in db.execute(select(*COLUMNS).group_by(*keys)):
+            pattern_in(row)
         yield db
         return
     with tempfile.TemporaryDirectory() as folder:

@@ -15,6 +15,7 @@ import pytest
 
 from browsing import find
 from lifecat import Catalogue
+from lifecat.errors import StoreError
 from lifecat.formats.reading import read
 from lifecat.gallery.addresses import has_page, key_of, pattern_address, plane_address
 from lifecat.gallery.pictures import ORIGINS, seed_of
@@ -27,6 +28,7 @@ from lifecat.patterns.names import pattern_through
 from lifecat.patterns.pattern import Kind, Pattern
 from lifecat.store import censuses, fates, origins, patterns
 from lifecat.store.database import Database
+from support import execute
 
 OUTWARD = ("data:text/plain,", "https://catagolue.hatsya.com/object/", "https://oeis.org/A")
 
@@ -294,6 +296,15 @@ def test_an_empty_catalogue_says_what_to_run(tmp_path):
         assert catalogue.gallery(tmp_path / "site") == 0
     crawl(tmp_path / "site")
     assert "lifecat populate --rows 4 --cols 4" in Page(tmp_path / "site/index.html").text
+
+
+@pytest.mark.parametrize("column", ["topology", "period", "population", "kind"])
+def test_a_damaged_pattern_is_refused(db, tmp_path, column):
+    with Catalogue(db) as catalogue:
+        catalogue.populate(3, 3)
+        execute(db, f"UPDATE patterns SET {column} = 'x' WHERE id = 'xp2_7'")
+        with pytest.raises(StoreError, match="damaged"):
+            catalogue.gallery(tmp_path / "site")
 
 
 def test_a_filter_that_nothing_passes_says_so(publish, tmp_path):
