@@ -15,6 +15,7 @@ from ..store import summaries
 from .atlas import Atlas, BoxOfStarts, GridList
 from .files import Site
 from .pictures import card
+from .shelves import Shelves
 
 _ROW = 6
 
@@ -152,12 +153,9 @@ def write_box(site: Site, copy: Connection, box: BoxOfStarts) -> None:
 
 
 def write_lists(
-    site: Site, copy: Connection, world: Atlas, cards: Iterable[tuple[list[str], str, list[object]]]
+    site: Site, copy: Connection, world: Atlas, cards: Shelves
 ) -> Iterator[list[object]]:
-    """Each card comes after the names of its lists, and before its data for the search.
-
-    That data is yielded as it goes.
-    """
+    """Deals each card to the lists that it names, and yields its data for the search."""
     lists = {name: _list_of(site, world, name) for name in world.lists}
     for place in world.grids.values():
         if place.fates:
@@ -165,10 +163,10 @@ def write_lists(
             lists[place.name].values["common"] = list(first)
             for name, html in _by_basin(copy, world, place):
                 lists[name].add(html)
-    for names, html, data in cards:
+    for names, html, head, values in cards:
         for name in names:
             lists[name].add(html)
-        yield data
+        yield head + values
     for pages in lists.values():
         pages.write()
 

@@ -244,7 +244,7 @@ def _write_portraits(
         for p, like, own in some:
             seed = seed_of(p)
             head, html = card_head(p, seed), card_with(p, seed, like.captions, "../")
-            cards.put(like.interest, (like.lists, html, head + like.portrait["values"]))
+            cards.put(like.interest, (like.lists, html, head, like.portrait["values"]))
             key = p.rule, p.topology, p.period, p.population  # as `query` orders them
             records.put(key, (like.record, p.id, own["rle"]))
             if has_page(p):
@@ -265,11 +265,9 @@ def _write_portraits(
 
 def _write_pattern(site: Site, world: Atlas, p: Pattern, seed: Seed, portrait: Portrait) -> None:
     facts = portrait["facts"] | portrait["range"]
-    populations: tuple[int, ...] = ()
-    if not seed.still:
-        details = details_of(p)
-        facts |= {} if p.spaceship else measured_facts(details)
-        populations = details.populations[:_CHART]
+    if not (seed.still or p.spaceship):
+        facts |= measured_facts(details_of(p))
+    populations = () if seed.still else p.populations[:_CHART]
     values = {"portrait": portrait, "facts": facts, "populations": populations}
     site.page(f"{key_of(p)}.html", "pattern.html", world=world, pattern=p, seed=seed, **values)
 
