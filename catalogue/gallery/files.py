@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 from pathlib import Path
 from typing import TextIO, TypeVar
@@ -12,12 +12,12 @@ from typing import TextIO, TypeVar
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..figures import counted, percent
-from ..patterns.wording import engines_text, origins_text
+from ..patterns.wording import engines_text
 from ..questions.fates import Fates, FatesQuestion
 from ..questions.scope import Census
 from ..search.plane.runners import growth_of
 from .addresses import pattern_address, plane_address, playground_address
-from .pictures import caption, longest_lived, running, seed_of, standing, tag
+from .pictures import ORIGINS, card, longest_lived, running, seed_of, standing
 
 SYMMETRIES = {
     "C1": "no symmetry",
@@ -36,6 +36,7 @@ _GLOSSES = {
 }
 
 
+@lru_cache
 def glosses_for(text: str) -> str:
     """A sentence for each such term in the text."""
     return " ".join(gloss for term, gloss in _GLOSSES.items() if re.search(term, text))
@@ -65,21 +66,22 @@ class Site:
             "playground": playground_address,
             "plane": plane_address,
         }
+        # Jinja would chain a map of its own to these for each template, which is slow to search.
+        self.templates.make_globals = lambda _: self.templates.globals  # type: ignore
         self.templates.filters |= {
             "address": pattern_address,
-            "caption": caption,
+            "card": card,
             "command": _command_for,
             "counted": counted,
             "engines": lambda start: engines_text(growth_of(start)),
             "glosses": glosses_for,
             "log": math.log,
             "longest_lived": longest_lived,
-            "origin": lambda origin: origins_text([origin]),
+            "origin": ORIGINS.get,
             "percent": percent,
             "picture": lambda pattern: seed_of(pattern).picture(),
             "running": running,
             "standing": standing,
-            "tag": tag,
             "thousands": "{:,}".format,
         }
 
@@ -94,10 +96,13 @@ class Site:
         self._make_folder(address.rpartition("/")[0])
         return (self.folder / address).open("w", encoding="utf-8", errors="replace", newline="")
 
-    def page(self, address: str, template: str, **values: object) -> None:
+    def page(self, address: str, template: str, cards: str = "", **values: object) -> None:
+        """The `cards` of a list go round the template, which would copy them at every step."""
         root = "../" * address.count("/")
+        html = self.templates.get_template(template).render(root=root, **values)
+        before, _, after = html.partition("<!-- cards -->")
         with self.open(address) as file:
-            file.write(self.templates.get_template(template).render(root=root, **values))
+            file.writelines((before, cards, after))
 
     def data(self, name: str, value: object) -> None:
         """JSON in a script, which unlike plain JSON can be loaded by a page opened from disk."""

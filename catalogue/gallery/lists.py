@@ -5,18 +5,17 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import chain, islice, repeat
-from typing import Any
 
-from markupsafe import Markup
 from more_itertools import unique_everseen
 from sqlalchemy import Connection
 
 from ..patterns.pattern import Pattern
 from ..questions.filter import Filter, Range
 from ..store import summaries
-from .atlas import Atlas, BoxOfStarts, GridList, objects_list
+from .atlas import Atlas, BoxOfStarts, GridList
 from .files import Site
-from .pictures import basins_in, card_of, seed_of
+from .pictures import card
+from .shelves import Shelves
 
 _ROW = 6
 
@@ -52,22 +51,22 @@ def _candidates(
     periods = (Range(n, n) for n in reversed(world.periods) if n > 1 or world.spaceships)
     yield (
         "The longest periods",
-        "One pattern of each, from the slowest down.",
+        "One pattern of each period, the longest first.",
         f"{search}sort=-period",
-        chain.from_iterable(summaries.ranked(copy, [replace(where, period=n)], 1) for n in periods),
+        chain.from_iterable(summaries.ranked(copy, replace(where, period=n), 1) for n in periods),
     )
     exact = {size: fates for size, fates in world.fates.items() if not fates.sample}
     for size, fates in list(exact.items())[-1:]:
-        grid, credit = fates.grid, ", by imported fates" if fates.imported else ""
+        grid, credit = fates.grid, ", according to an imported search" if fates.imported else ""
         yield (
             "The commonest",
-            f"The most boards of {grid.size} end as these{credit}.",
+            f"What the boards of {grid.size} end as most often{credit}.",
             world.address(f"grid-{size}-commonest"),
             summaries.by_basin(copy, grid),
         )
         yield (
             "The rarest",
-            f"Of the patterns of {grid.size}, the fewest boards end as these{credit}.",
+            f"What the boards of {grid.size} end as least often{credit}.",
             f"{search}grid={size}&sort=share",
             summaries.by_basin(copy, grid, rarest_first=True),
         )
@@ -76,19 +75,19 @@ def _candidates(
             "Travellers",
             "They leave by one edge and come back by the other.",
             f"{search}kind=travels",
-            each_name_once(summaries.ranked(copy, [where], 10 * _ROW, travelling=True)),
+            each_name_once(summaries.ranked(copy, where, 10 * _ROW, travelling=True)),
         )
     yield (
         "Known by name",
         "The classics.",
         f"{search}kind=named",
-        each_name_once(summaries.ranked(copy, [replace(where, named=True)])),
+        each_name_once(summaries.ranked(copy, replace(where, named=True))),
     )
     yield (
         "The largest",
         "The most live cells, counted in the smallest phase.",
         f"{search}sort=-population",
-        summaries.found(copy, where, (("population", True), ("kind", True)), _ROW),
+        summaries.found(copy, where, (("population", True),), _ROW),
     )
 
 
@@ -133,7 +132,7 @@ class _Pages:
             self.address(self.page),
             self.template,
             address_of=self.address,
-            cards=Markup("\n".join(self.cards)),
+            cards="\n".join(self.cards),
             page=self.page,
             pages=self.pages,
             **self.values,
@@ -142,7 +141,6 @@ class _Pages:
 
 def write_box(site: Site, copy: Connection, box: BoxOfStarts) -> None:
     """The objects that its starts leave, under their extremes if there are enough for that."""
-    pieces: Any = site.templates.get_template("pieces.html").module
     extremes = {
         heading: list(summaries.found(copy, box.filter, (("times", descending),), _SHOWN))
         for heading, descending in (("The commonest", True), ("The rarest", False))
@@ -150,31 +148,25 @@ def write_box(site: Site, copy: Connection, box: BoxOfStarts) -> None:
     }
     pages = _Pages(site, "box.html", box.address, len(box.left), box=box, extremes=extremes)
     for pattern in summaries.found(copy, box.filter, (("times", True),)):
-        pages.add(pieces.card(pattern, "../"))
+        pages.add(card(pattern, "../"))
     pages.write()
 
 
-def write_lists(site: Site, copy: Connection, world: Atlas) -> Iterator[list[object]]:
-    """Yields each pattern's card for the search as it goes, the interesting first."""
-    pieces: Any = site.templates.get_template("pieces.html").module
+def write_lists(
+    site: Site, copy: Connection, world: Atlas, cards: Shelves
+) -> Iterator[list[object]]:
+    """Deals each card to the lists that it names, and yields its data for the search."""
     lists = {name: _list_of(site, world, name) for name in world.lists}
     for place in world.grids.values():
         if place.fates:
             first = islice(summaries.by_basin(copy, place.grid), _SHOWN)
             lists[place.name].values["common"] = list(first)
-            for name, card in _by_basin(copy, world, place, pieces.card):
-                lists[name].add(card)
-    for pattern, places in world.placed(summaries.ranked(copy, [world.filter])):
-        seed, period = seed_of(pattern), f"period-{pattern.period}"
-        lists[period].add(card := pieces.card(pattern, "../", seed=seed))
-        if pattern.free and (
-            own := lists.get(objects_list(pattern.kind, pattern.period, pattern.population))
-        ):
-            own.add(card)
-        for place in places:
-            lists[place.name].add(card)
-            lists[f"{place.name}-{period}"].add(card)
-        yield card_of(pattern, seed, basins_in(world, pattern))
+            for name, html in _by_basin(copy, world, place):
+                lists[name].add(html)
+    for names, html, head, values in cards:
+        for name in names:
+            lists[name].add(html)
+        yield head + values
     for pages in lists.values():
         pages.write()
 
@@ -185,16 +177,14 @@ def _list_of(site: Site, world: Atlas, name: str) -> _Pages:
     return _Pages(site, "list.html", address, listing.number, **values)
 
 
-def _by_basin(
-    copy: Connection, world: Atlas, place: GridList, card_for: Callable[[Pattern, str], str]
-) -> Iterator[tuple[str, str]]:
+def _by_basin(copy: Connection, world: Atlas, place: GridList) -> Iterator[tuple[str, str]]:
     """The cards of a grid's lists that go by basin, each after the name of its list."""
     commonest = summaries.found(copy, Filter().on(place.grid), (("basin", True),))
-    for p, places in world.placed(commonest):
+    for p, listed in world.described(commonest, lambda _, places: place in places):
         names = set()
-        if place in places:
+        if listed:
             names |= {f"{place.name}-commonest", f"{place.name}-period-{p.period}-commonest"}
         if p.basin and p.basin.sample and p.basin.boards:
             names.add(place.sample_list)
         if names:
-            yield from zip(names, repeat(card_for(p, "../")))
+            yield from zip(names, repeat(card(p, "../")))

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Iterator
 from functools import cache
+from html import escape
 from itertools import islice, product
 from typing import NamedTuple
 
@@ -19,11 +20,12 @@ from ..life.symmetry import FAMILY, Group
 from ..patterns.details import off_the_seam
 from ..patterns.ids import decode
 from ..patterns.names import pattern_through
-from ..patterns.pattern import Kind, Pattern
+from ..patterns.pattern import Kind, Origin, Pattern
 from ..patterns.reached import object_of
+from ..patterns.wording import origins_text
 from ..pictures.scene import Outline, inline_svg
 from ..questions.fates import Fates, LongLived
-from .addresses import has_page, plane_address, playground_with
+from .addresses import has_page, pattern_address, plane_address, playground_with
 from .atlas import Atlas
 
 _LINGERING = 12  # generations for which a run shows its end before it starts again
@@ -61,17 +63,20 @@ class Seed(NamedTuple):
         return int.from_bytes(self.cells).bit_count()
 
     def picture(self) -> Markup:
+        return Markup(self.svg())
+
+    def svg(self) -> str:
         """The first phase, ready to be animated."""
         return self._drawn(self.cells, "" if self.still else f' data-seed="{self}"')
 
     def phase_pictures(self, most: int) -> Iterator[Markup]:
         board = unpack(self.cells, self.rows, self.cols)
         phases = first_generations(board, self.rule, self.torus, min(most, self.period))
-        return (self._drawn(pack(phase)) for phase in phases)
+        return (Markup(self._drawn(pack(phase))) for phase in phases)
 
-    def _drawn(self, cells: bytes, attributes: str = "") -> Markup:
+    def _drawn(self, cells: bytes, attributes: str = "") -> str:
         outline = Outline(0, 0, self.rows, self.cols, self.walls, self.torus)
-        return Markup(inline_svg(outline, cells, self.stator, attributes))
+        return inline_svg(outline, cells, self.stator, attributes)
 
 
 def seed_of(p: Pattern) -> Seed:
@@ -153,12 +158,31 @@ def _on_plane(id: str) -> Pattern:
 
 _FEW_TIMES = 1000
 
+ORIGINS = {each: f"from {origins_text([each])}" for each in Origin} | {Origin.ADD: "added by hand"}
+"""A site's readers do not know the command that adds a pattern."""
 
-def caption(p: Pattern) -> str:
-    """The line under a card's name."""
+
+def card(p: Pattern, root: str, note: str = "", linked: bool = True) -> Markup:
+    """An item of a list. `templates/static/cards.js` makes the same in the browser."""
+    return Markup(card_with(p, seed_of(p), captions(p, note), root if linked else None))
+
+
+def card_with(p: Pattern, seed: Seed, captions: str, root: str | None) -> str:
+    """Without a root to link from, it is of a pattern that the gallery lacks."""
+    label = f"<b>{escape(p.name)}</b>" if p.name else f"<code>{escape(p.id)}</code>"
+    body = seed.svg() + label + captions
+    if root is None:
+        return f"<li><div>{body}<span>not in this gallery</span></div></li>"
+    return f'<li><a href="{root}{pattern_address(p)}">{body}</a></li>'
+
+
+def captions(p: Pattern, note: str = "") -> str:
+    """What a card says under the pattern's name, and in its corner."""
     what = "still" if p.period == 1 and not p.spaceship else f"p{p.period}"
     size = "" if p.spaceship else f"{p.height}×{p.width} · "
-    return f"{what} · {size}{counted(p.population, 'cell')}"
+    origin = f"<span>{ORIGINS[p.origins[0]]}</span>" if p.origins else ""
+    corner = f"<em>{words}</em>" if (words := note or tag(p)) else ""
+    return f"<span>{what} · {size}{counted(p.population, 'cell')}</span>{origin}{corner}"
 
 
 def tag(p: Pattern) -> str:
@@ -176,14 +200,19 @@ def tag(p: Pattern) -> str:
     return "travels" if p.displacement else kind
 
 
-def card_of(p: Pattern, seed: Seed, basins: dict[str, int]) -> list[object]:
-    """The values that `cardFrom` in `templates/static/cards.js` names."""
+def card_values(p: Pattern, world: Atlas | None = None) -> list[object]:
+    """What `cardFrom` in `templates/static/cards.js` names after those of `card_head`."""
+    fates = world.fates if world else {}
+    basins = {size: ends.basins[p.id] for size, ends in fates.items() if p.id in ends.basins}
     return [
-        *(p.id, p.name or "", str(seed), p.population, round(p.heat, 3)),
-        *(p.symmetry or "", p.kind.value, tag(p), int(has_page(p))),
+        *(p.name or "", p.population, p.heat, p.symmetry or "", p.kind.value, tag(p)),
         *(p.origins[0] if p.origins else "", room_of(p)),
         *([basins] if basins else []),
     ]
+
+
+def card_head(p: Pattern, seed: Seed) -> list[object]:
+    return [p.id, str(seed), int(has_page(p))]
 
 
 def room_of(p: Pattern) -> str | dict[Group, int]:
@@ -203,8 +232,3 @@ def _stances(walls: Walls, own: Group) -> dict[Group, int]:
         for group in FAMILY
         if group & own == group
     }
-
-
-def basins_in(world: Atlas, p: Pattern) -> dict[str, int]:
-    """How many boards end as it, by the size of their grid."""
-    return {size: ends.basins[p.id] for size, ends in world.fates.items() if p.id in ends.basins}

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import cache, lru_cache
+from functools import cache, lru_cache, partial
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -13,7 +13,7 @@ from more_itertools import chunked
 from sqlalchemy import Connection
 
 from ..figures import counted, percent
-from ..formats.writing import catagolue_address
+from ..formats.writing import Record, catagolue_address
 from ..life.board import Board, cropped, pack
 from ..life.grid import World
 from ..life.rule import LIFE, Rule
@@ -23,16 +23,16 @@ from ..life.transitions import RuleRange
 from ..patterns.details import on_the_plane, parts_of_each, ranges_of
 from ..patterns.names import entries
 from ..patterns.pattern import Basin, Frequency, Kind, Origin, Pattern, with_smallest_start
-from ..patterns.wording import facts_of, introduction, occurrence, origins_text
+from ..patterns.wording import facts_of, introduction, occurrence
 from ..questions.filter import Filter
 from ..run.workers import interruptibly
 from ..search.parents import HAS_SOLVER, Findings, ancestors_of
 from ..store.patterns import find
-from ..store.summaries import found, holds
+from ..store.summaries import found, holds, interest
 from .addresses import plane_address, playground_with
 from .atlas import Atlas, BoxOfStarts, GridList
 from .files import glosses_for
-from .pictures import Seed, standing, tag
+from .pictures import ORIGINS, Seed, captions, card_values, standing, tag
 
 _MARGIN = 2
 _MOST_CELLS, _MOST_AREA = 9, 25
@@ -54,12 +54,13 @@ class Ancestor(NamedTuple):
 def past_of(p: Pattern, parent: Board | None, frequencies: list[Frequency]) -> Iterator[Ancestor]:
     if left := with_smallest_start(frequencies):
         starts = f"a sample of {counted(left.sample, 'start')}" if left.sample else "all the starts"
-        note = f"Of {starts} of {left.box.size}, none with fewer leaves it on the plane."
-        note += " This rests on imported fates." if left.imported else ""
+        note = f"Of {starts} in a {left.box.size} box, no smaller one leaves it on the plane."
+        note += " This rests on an imported search." if left.imported else ""
         yield _ancestor("Smallest start", left.smallest_start, p.rule, note)
     if parent is not None:
         phase = "this pattern" if p.period == 1 else "phase 0"
-        note = f"One generation before {phase}. No parent within {_MARGIN} cells of that has fewer."
+        note = f"It becomes {phase} in one generation. "
+        note += f"No parent that stays within {_MARGIN} cells of the pattern is smaller."
         yield _ancestor("Smallest parent", rle_of_board(parent, p.rule), p.rule, note)
 
 
@@ -101,56 +102,91 @@ def _smallest_parent(p: Pattern) -> Board | None:
 
 Portrait = dict[str, Any]
 
+
+class Likeness(NamedTuple):
+    """What the patterns have in common that differ only in their ids and cells."""
+
+    portrait: Portrait
+    captions: str
+    lists: list[str]
+    interest: tuple[Any, ...]
+    record: Record  # but for its id and RLE
+
+
 _OF_OSCILLATORS = ("mod", "heat", "volatility")
 _BATCH = 4000
 _LONGEST_RANGED = 10_000  # A rule range takes every phase, so a longer cycle goes without.
+_LONGEST_SHOWN = 48  # characters of an id, in a heading or the name of a file
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 
 
 def portraits_in(
     copy: Connection, world: Atlas, boxes: Sequence[BoxOfStarts]
-) -> Iterator[tuple[Pattern, Portrait]]:
-    """A world's portraits, in order of id. Kin come with a note, and whether they are published."""
+) -> Iterator[tuple[Pattern, Likeness, Portrait]]:
+    """A world's portraits in order of id, each as what it shares and what is its own.
+
+    Kin come with a note, and whether they are published.
+    """
     published = lru_cache(maxsize=1 << 14)(lambda other: holds(copy, other))
-    glossed = lru_cache(lambda text: f"{text} {glosses_for(text)}".strip())
     parents = smallest_parents(copy, world)
     boxes = [box for box in boxes if box.grid.rule == world.rule]
-    for batch in chunked(found(copy, world.filter, (("id", False),)), _BATCH):
+    with_a_past = set(parents).union(*(box.left for box in boxes))
+    patterns = found(copy, world.filter, (("id", False),))
+    for batch in map(dict, chunked(world.described(patterns, partial(_likeness, world)), _BATCH)):
         ranges = ranges_of([p for p in batch if p.period <= _LONGEST_RANGED])
         several = [p for p in batch if p.kind is not Kind.SINGLE]
         split = dict(zip((p.id for p in several), parts_of_each(several), strict=True))
-        for p, places in world.placed(batch):
-            parts = Counter(split.get(p.id, ())).most_common()
+        for p, likeness in batch.items():
             ship, rle = on_the_plane(p), p.rle
-            leaving = [box for box in boxes if p.id in box.left]
-            portrait = {
-                "summary": glossed(introduction(p)),
-                "facts": _facts(p, ranges.get(p)),
-                "habitat": f"It occurs on {occurrence(p)}.",
-                "grids": [*_grids(world, p, places), *(_box(box, p) for box in leaving)],
-                "kin": {
-                    "parts": [(part, f"× {number}", published(part)) for part, number in parts],
-                    "plane": [(ship, tag(ship), published(ship))] if ship else [],
-                },
-                "past": list(past_of(p, parents.get(p.id), [b.left[p.id] for b in leaving])),
+            own: Portrait = {
+                "range": _rule_facts(ranges.get(p)),
                 "rle": rle,
                 "catagolue": catagolue_address(ship or p),
                 "playground": playground_with(p, rle),
             }
-            yield p, portrait
+            if ship or p.id in split:
+                parts = Counter(split.get(p.id, ())).most_common()
+                own["kin"] = {
+                    "parts": [(part, f"× {number}", published(part)) for part, number in parts],
+                    "plane": [(ship, tag(ship), published(ship))] if ship else [],
+                }
+            if p.id in with_a_past:
+                leaving = [box for box in boxes if p.id in box.left]
+                own["boxes"] = [_box(box, p) for box in leaving]
+                own["past"] = list(past_of(p, parents.get(p.id), [b.left[p.id] for b in leaving]))
+            if len(p.id) > _LONGEST_SHOWN:
+                own["short"] = f"{p.id[: _LONGEST_SHOWN - 13]}…{p.id[-12:]}"
+            yield p, likeness, own
 
 
-def _facts(p: Pattern, rules: RuleRange | None) -> dict[str, str]:
-    origins = origins_text(p.origins or [Origin.CENSUS])
+def _likeness(world: Atlas, p: Pattern, places: list[GridList]) -> Likeness:
+    origins = ", ".join(ORIGINS[each] for each in p.origins or [Origin.CENSUS])
     facts = facts_of(p) | {"rule": p.rule.label, "origin": origins}
     for key in _OF_OSCILLATORS if p.period == 1 and not p.spaceship else ():
         del facts[key]
     if aliases := _aliases().get(p.name or ""):
         facts["aliases"] = aliases
-    if rules:
-        size = _with_superscripts(rules.size)
-        facts |= {"rules": size, "min rule": rules.min_rule, "max rule": rules.max_rule}
-    return facts
+    summary = introduction(p)
+    torus = f" on the {p.height}×{p.width} torus" if p.torus and p.name else ""
+    portrait = {
+        "setting": f"{torus} · {p.rule.label}",
+        "summary": f"{summary} {glosses_for(summary)}".strip(),
+        "facts": facts,
+        "habitat": f"It occurs on {occurrence(p)}.",
+        "grids": list(_grids(world, p, places)),
+        "values": card_values(p, world),
+        "kin": {},  # The few patterns that have any of these last three give their own.
+        "boxes": [],
+        "past": [],
+    }
+    return Likeness(portrait, captions(p), world.lists_of(p, places), interest(p), p.record())
+
+
+def _rule_facts(rules: RuleRange | None) -> dict[str, str]:
+    if not rules:
+        return {}
+    size = _with_superscripts(rules.size)
+    return {"rules": size, "min rule": rules.min_rule, "max rule": rules.max_rule}
 
 
 @cache

@@ -1,27 +1,27 @@
 """Writing the site. Every file is made from a stream, so memory does not grow with it."""
 
-import json
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import lru_cache, partial
 from itertools import accumulate
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import Any
 
 from more_itertools import chunked, spy
 from sqlalchemy import Connection
 
 from ..errors import BadInputError
-from ..formats.writing import write_csv, write_json
+from ..formats.writing import tabulated, write_json
 from ..life.grid import Topology
 from ..life.rule import rule_names
 from ..life.symmetry import CLASSES, FAMILIES, FAMILY, Group, centred_axes, groups_on
 from ..patterns.details import details_of
 from ..patterns.names import entries
 from ..patterns.names import starts as known_starts
-from ..patterns.pattern import FIELDS, Origin, Pattern
-from ..patterns.wording import measured_facts, origins_text
+from ..patterns.pattern import FIELDS, Pattern
+from ..patterns.wording import measured_facts
 from ..questions.coverage import Coverage, coverage_of
 from ..questions.filter import Filter, Order
 from ..questions.scope import Census
@@ -33,8 +33,9 @@ from .atlas import Atlas, BoxOfStarts, atlases_of, boxes_in, counts_in, tables_o
 from .files import SYMMETRIES, Site
 from .folder import replacing
 from .lists import highlights_of, mosaic_of, write_box, write_lists
-from .pictures import Seed, basins_in, card_of, examples, seed_of, sketch
+from .pictures import ORIGINS, Seed, card_head, card_values, card_with, examples, seed_of, sketch
 from .portraits import Portrait, portraits_in
+from .shelves import Shelves
 
 _SHAPES = [(2, 4), (2, 3), (1, 2), (1, 3), (2, 2), (1, 1)]  # of every kind of centre
 
@@ -50,7 +51,7 @@ def index_of(worlds: Sequence[Atlas]) -> dict[str, object]:
     return {
         **{name: {world.key: of(world) for world in worlds} for name, of in by_world.items()},
         "names": {entry.id: [entry.name, *entry.aliases] for entry in entries().values()},
-        "origins": {origin: origins_text([origin]) for origin in Origin},
+        "origins": ORIGINS,
         "centres": {f"{r % 2}{c % 2}{r == c:d}": _symmetries_on(r, c) for r, c in _SHAPES},
         "centredAxes": {group: centred_axes(group) for group in FAMILY},
     }
@@ -111,7 +112,7 @@ TITLE = "The atlas of small Life"
 
 _CARDS, _PORTRAITS = 2000, 200  # to a file, for the search and for the viewer
 _STRIP, _CHART = 60, 240  # the most phases that are pictured, and that are charted
-_PASSES = 3  # over the patterns: for the lists, the portraits and the downloads
+_PASSES = 3  # over the patterns: for the portraits, the lists and the downloads
 _PIECE = 500_000  # characters of the JSON download, to a file
 
 
@@ -129,6 +130,7 @@ def build(
     with (
         replacing(Path(out), catalogue) as folder,
         summaries.excerpt(db, where, order, limit) as copy,
+        TemporaryFile() as file,
     ):
         taken = [census for census in censuses.listed(db) if where.admits(census.question.world)]
         taken = [censuses.checked(db, census) for census in taken]
@@ -160,14 +162,16 @@ def build(
         _write_overviews(site, copy, worlds)
         for box in boxes:
             write_box(site, copy, box)
-        _write_index(site, copy, worlds, boxes, thinned)
+        records = Shelves(file)
+        places = _write_patterns(site, copy, worlds, boxes, records)
+        site.data("index", index_of(worlds) | places | {"thinned": thinned})
         site.page("search.html", "search.html", families=SYMMETRIES, classes=CLASSES)
         site.page("view.html", "view.html", portrait=None)
         famous = dict(known_starts().values())
         site.page("play.html", "play.html", named_rules=rule_names(), starts=famous)
         site.page("about.html", "about.html", examples=examples(), sketch=sketch)
         site.page("counts.html", "counts.html", tables=tables_of(counted))
-        downloads = _write_downloads(site, copy)
+        downloads = _write_downloads(site, records)
         site.page("data.html", "data.html", counts=len(counted), **downloads)
     return total
 
@@ -197,78 +201,85 @@ def _write_overviews(site: Site, copy: Connection, worlds: Sequence[Atlas]) -> N
     site.page("index.html", "home.html", highlights=highlights, mosaic=mosaic)
 
 
-def _write_index(
+def _write_patterns(
     site: Site,
     copy: Connection,
     worlds: Sequence[Atlas],
     boxes: Sequence[BoxOfStarts],
-    thinned: bool,
-) -> None:
-    """The lists and the patterns, and then what tells the scripts where their data is."""
-    cards: list[tuple[str, int]] = []  # each file's world, and its number of cards
+    records: Shelves,
+) -> dict[str, object]:
+    """The portraits and the lists. Returns what tells the scripts where their data is."""
+    files: list[tuple[str, int]] = []  # of cards: each one's world, and how many it has
+    portraits = {}
     for world in worlds:
-        for some in chunked(site.counting(write_lists(site, copy, world)), _CARDS):
-            site.data(f"cards-{len(cards)}", some)
-            cards.append((world.key, len(some)))
-    portraits = {world.key: _write_portraits(site, copy, world, boxes) for world in worlds}
-    places = {"cards": cards, "portraits": portraits, "thinned": thinned}
-    site.data("index", index_of(worlds) | places)
+        with TemporaryFile() as file:
+            cards = Shelves(file)
+            portraits[world.key] = _write_portraits(site, copy, world, boxes, cards, records)
+            for some in chunked(site.counting(write_lists(site, copy, world, cards)), _CARDS):
+                site.data(f"cards-{len(files)}", some)
+                files.append((world.key, len(some)))
+    return {"cards": files, "portraits": portraits}
 
 
 def _write_portraits(
-    site: Site, copy: Connection, world: Atlas, boxes: Sequence[BoxOfStarts]
+    site: Site,
+    copy: Connection,
+    world: Atlas,
+    boxes: Sequence[BoxOfStarts],
+    cards: Shelves,
+    records: Shelves,
 ) -> list[str]:
     """The patterns' own pages, and the viewer's data in order of id.
 
+    Each pattern is read only here, so its card and its record are shelved for their own orders.
     Returns where each file starts: as little of its first id as comes after the id before.
     """
     starts: list[str] = []
     last = ""
-    kin_card = lru_cache(maxsize=1 << 14)(lambda other: card_of(other, seed_of(other), {}))
+    kin_card = lru_cache(maxsize=1 << 14)(lambda p: card_head(p, seed_of(p)) + card_values(p))
     for some in chunked(site.counting(portraits_in(copy, world, boxes)), _PORTRAITS):
-        portraits = {}
-        for pattern, portrait in some:
-            seed = seed_of(pattern)
-            if has_page(pattern):
-                _write_pattern(site, world, pattern, seed, portrait)
-            portraits[pattern.id] = portrait | {
-                "card": card_of(pattern, seed, basins_in(world, pattern)),
-                "kin": {
-                    kind: [(kin_card(other), *rest) for other, *rest in kin]
-                    for kind, kin in portrait["kin"].items()
-                    if kin
-                },
-                "past": [each._replace(seed=str(each.seed)) for each in portrait["past"]],
-            }
-        site.data(f"portraits-{world.key}-{len(starts)}", portraits)
+        shares = {id(like): like.portrait for _, like, _ in some}
+        places = {key: place for place, key in enumerate(shares)}
+        portraits, kin_cards = {}, dict[str, object]()
+        for p, like, own in some:
+            seed = seed_of(p)
+            head, html = card_head(p, seed), card_with(p, seed, like.captions, "../")
+            cards.put(like.interest, (like.lists, html, head, like.portrait["values"]))
+            key = p.rule, p.topology, p.period, p.population  # as `query` orders them
+            records.put(key, (like.record, p.id, own["rle"]))
+            if has_page(p):
+                _write_pattern(site, world, p, seed, like.portrait | own)
+            own["shared"], own["card"] = places[id(like)], head
+            for kind, kin in own.get("kin", {}).items():
+                kin_cards |= {other.id: kin_card(other) for other, _, _ in kin}
+                own["kin"][kind] = [(other.id, *rest) for other, *rest in kin]
+            if "past" in own:
+                own["past"] = [each._replace(seed=str(each.seed)) for each in own["past"]]
+            portraits[p.id] = own
+        contents = portraits, list(shares.values()), kin_cards
+        site.data(f"portraits-{world.key}-{len(starts)}", contents)
         starts.append(next(start for start in accumulate(min(portraits)) if start > last))
         last = max(portraits)
     return starts
 
 
 def _write_pattern(site: Site, world: Atlas, p: Pattern, seed: Seed, portrait: Portrait) -> None:
-    values: dict[str, object] = {"portrait": portrait, "populations": ()}
-    if not seed.still:
-        details = details_of(p)
-        facts = portrait["facts"] | ({} if p.spaceship else measured_facts(details))
-        values = {
-            "portrait": portrait | {"facts": facts},
-            "populations": details.populations[:_CHART],
-        }
+    facts = portrait["facts"] | portrait["range"]
+    if not (seed.still or p.spaceship):
+        facts |= measured_facts(details_of(p))
+    populations = () if seed.still else p.populations[:_CHART]
+    values = {"portrait": portrait, "facts": facts, "populations": populations}
     site.page(f"{key_of(p)}.html", "pattern.html", world=world, pattern=p, seed=seed, **values)
 
 
-def _write_downloads(site: Site, copy: Connection) -> dict[str, object]:
+def _write_downloads(site: Site, shelved: Shelves) -> dict[str, Any]:
     """A browser shows JSON from disk and does not save it, so a script gets it in pieces too."""
     table, array, pieces = "catalogue.csv", "catalogue.json", 0
-    with site.open(array) as file:
-        write_json(map(Pattern.record, site.counting(summaries.found(copy, Filter()))), file)
+    first, records = spy(like | {"id": id, "rle": rle} for like, id, rle in site.counting(shelved))
+    with site.open(array) as json_file, site.open(table) as csv_file:
+        write_json(tabulated(records, csv_file), json_file)
     with (site.folder / array).open(encoding="utf-8", newline="") as file:
         for pieces, text in enumerate(iter(partial(file.read, _PIECE), ""), 1):
             site.data(f"json-{pieces}", text)
-        file.seek(0)  # Reading the records back is much quicker than making them again.
-        first, records = spy(json.loads(line.rstrip(",\n")) for line in file if line[0] == "{")
-        with site.open(table) as out:
-            write_csv(records, out)
     sizes = {name: (site.folder / name).stat().st_size for name in (table, array)}
     return {"sizes": sizes, "json_pieces": pieces, "fields": first[0] if first else FIELDS}

@@ -52,25 +52,40 @@ def part_cells(phases: Board, rule: Rule, walls: Walls, torus: bool) -> Iterator
             waiting += reversed(groups)
 
 
-def still_islands(boards: Board, rule: Rule, walls: Walls, torus: bool) -> list[list[Board]]:
-    """The islands of each of a stack of still lifes; none for one whose islands need each other."""
-    islands: list[list[Board]] = [[] for _ in boards]
-    apart, left = np.ones(len(boards), bool), boards.copy()
-    existing = ~beyond_walls(walls, boards.shape[1:])
+def plain_parts(phases: Board, rule: Rule, walls: Walls, torus: bool) -> list[list[Board]]:
+    """For each of a stack of cycles, the phases of its parts; none if finding them takes a search.
+
+    Islands that cannot stand alone are *needy*. If no other island is near where they fail, they
+    need each other, and then two or three of them are in one part however the cycle is split.
+    """
+    existing = True if torus else ~beyond_walls(walls, phases.shape[2:])
+
+    def widened(cells: Board) -> Board:
+        return cells if torus else framed(cells)
+
+    def failures(own: Board) -> Board:
+        boards = widened(own)
+        return np.asarray((step(boards, rule, torus) != np.roll(boards, -1, 1)).max(1) & existing)
+
+    parts: list[list[Board]] = [[] for _ in phases]
+    left, needy, counts = phases.max(axis=1), np.zeros_like(phases), [0] * len(phases)
+    failing = widened(np.zeros_like(left))
     while left.any():
-        # Each board's next island grows from the first cell that it has left.
+        # Each cycle's next island grows from the first cell that it has left.
         island = left & (left.reshape(len(left), -1).cumsum(axis=1) == 1).reshape(left.shape)
         while ((wider := left & (neighbourhoods(island, torus) > 0)) != island).any():
             island = wider
-        if torus:
-            changes = step(island, rule, torus) != island
-        else:
-            changes = (step(framed(island), rule) != framed(island)) & existing
-        apart &= ~changes.any(axis=(1, 2))
-        left &= ~island
+        own = phases & island[:, None]
+        left, failing = left & ~island, failing | (wrong := failures(own))
+        fails = np.asarray(wrong.any(axis=(1, 2)))
+        needy[fails] |= own[fails]
         for n in np.flatnonzero(island.any(axis=(1, 2))).tolist():
-            islands[n].append(island[n])
-    return [own if alone else [] for own, alone in zip(islands, apart, strict=True)]
+            if not (fails[n] and counts[n]):  # Later needy islands join the view of the first.
+                parts[n].append(needy[n] if fails[n] else own[n])
+            counts[n] += bool(fails[n])
+    near = neighbourhoods(widened((phases & ~needy).max(axis=1)), torus) > 0
+    doubtful = (failures(needy) | (failing & near)).any(axis=(1, 2)) | (np.array(counts) > 3)
+    return [[] if doubt else own for own, doubt in zip(parts, doubtful, strict=True)]
 
 
 def _islands_and_junctions(

@@ -4,6 +4,7 @@ import tempfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 from more_itertools import chunked
 from sqlalchemy import Connection, case, func, or_, select
@@ -19,19 +20,28 @@ from .patterns import COLUMNS, condition, count, find, pattern_in, save, streame
 from .schema import METADATA, ORIGINS
 
 _BATCH = 2000
-_INTEREST = (
-    COLUMNS.kind.desc(),  # single, pseudo, constellation
-    COLUMNS.period.desc(),
-    COLUMNS.name.is_(None),
-    COLUMNS.walls != 0,
-    COLUMNS.population,
-    COLUMNS.id,
-)
+
+
+def interest(p: Any) -> tuple[Any, ...]:
+    """The key that puts the interesting first: of a pattern, or in SQL of the table's columns."""
+    unnamed = p.name == None  # noqa: E711 (SQL has no `is`)
+    return p.kind != "single", p.kind != "pseudo", -p.period, unnamed, p.walls != 0, p.population
 
 
 @contextmanager
 def excerpt(db: Connection, where: Filter, order: Order, limit: int | None) -> Iterator[Connection]:
-    """A temporary store of the chosen patterns and the fates of their worlds."""
+    """A temporary store of the chosen patterns and the fates of their worlds.
+
+    A SQLite catalogue is its own excerpt if all of it is chosen and censuses found it all.
+    """
+    whole = where == Filter() and limit is None
+    if whole and db.dialect.name == "sqlite" and not origins.recorded(db):
+        # Copying would refuse a damaged row before the counts, which go by these columns, met it.
+        keys = COLUMNS.rule, COLUMNS.topology, COLUMNS.period, COLUMNS.population
+        for row in db.execute(select(*COLUMNS).group_by(*keys)):
+            pattern_in(row)
+        yield db
+        return
     with tempfile.TemporaryDirectory() as folder:
         engine = file_engine(Path(folder) / "excerpt.db", "mode=rwc")
         try:
@@ -102,10 +112,11 @@ def numbers(db: Connection, filters: Sequence[Filter], by: str = "period") -> di
 
 
 def ranked(
-    db: Connection, filters: Sequence[Filter], limit: int | None = None, travelling: bool = False
+    db: Connection, where: Filter, limit: int | None = None, travelling: bool = False
 ) -> Iterator[Pattern]:
-    """The patterns that pass any of the filters, the interesting first."""
-    query = select(*COLUMNS).where(or_(*map(condition, filters))).order_by(*_INTEREST).limit(limit)
+    """The patterns that pass, the interesting first."""
+    query = select(*COLUMNS).where(condition(where)).limit(limit)
+    query = query.order_by(*interest(COLUMNS), COLUMNS.id)
     if travelling:
         query = query.where(COLUMNS.moves_generations.is_not(None))
     return _credited(db, map(pattern_in, map(Row._make, streamed(db, query))))
