@@ -10,7 +10,7 @@ from pathlib import Path
 from more_itertools import chunked
 from sqlalchemy import Connection
 
-from ..errors import TooLargeError, quoted
+from ..errors import StoreError, TooLargeError, quoted
 from ..figures import few
 from ..patterns.reduce import FEW
 from ..questions.counts import Count, CountQuestion
@@ -134,7 +134,10 @@ def _counts_of_censuses(db: Connection) -> Iterator[Count]:
         if isinstance(question, str) or not _is_countable(question.scope):
             continue
         if (census := censuses.of(db, question)) and census.complete:
-            cycles = patterns.tally(db, filter_of(question)).cycles
+            try:
+                cycles = patterns.tally(db, filter_of(question)).cycles
+            except StoreError:  # A pattern is damaged, and has a line of its own.
+                continue
             for period in (1, 2):
                 if question.scope.period in (None, period):
                     asked = CountQuestion(question.grid, replace(question.scope, period=period))

@@ -17,6 +17,7 @@ from ..patterns.details import parts_of
 from ..patterns.engines import Engine, Growth
 from ..patterns.pattern import Pattern, with_smallest_start
 from ..patterns.wording import (
+    gain_of,
     growth_lines,
     measured_facts,
     movement,
@@ -241,7 +242,7 @@ def show_running(meter: Meter, generation: int, population: int) -> None:
 
 
 def _growth_text(growth: Growth, after: str) -> str:
-    gain = f"{counted(growth.cells, 'cell')} every {counted(growth.generations, 'generation')}"
+    gain = gain_of(growth)
     if growth.proved:
         return f"it gains {gain} for ever, which is proved"
     if not growth.engines:

@@ -8,7 +8,8 @@ import numpy as np
 from ..errors import BadInputError, quoted
 from ..life.board import UNKNOWN
 from ..life.rule import LIFE
-from .drawing import NO_SKETCH, Drawing, Setting, check_extent, on_grid, parse_setting
+from ..life.start import Start
+from .drawing import NO_SKETCH, Drawing, Setting, check_extent, on_grid, parse_setting, start_of
 from .exhibit import Exhibit
 from .lines import FORMATS, Lines, damaged, is_comment, lines_of, numbered, on_line, printable
 from .macrocell import read_macrocell
@@ -80,6 +81,11 @@ def read(data: bytes, sketch: bool = False) -> Drawing:
         first = min(numbers, key=lambda n: is_comment(lines[n - 1].strip()), default=1)
         raise damaged(first, _NO_SKETCH)
     return drawing
+
+
+def start_from(rle: str) -> Start:
+    """A start that lifecat has stored."""
+    return start_of(read(rle.encode()))
 
 
 def each_rle_in(data: bytes) -> list[bytes]:

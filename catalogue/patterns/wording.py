@@ -137,8 +137,11 @@ def growth_lines(growth: Growth) -> list[str]:
         + (f", as observed for {counted(engine.observed, 'period')}" if engine.observed else "")
         for engine in growth.engines
     ]
-    cells, time = counted(growth.cells, "cell"), counted(growth.generations, "generation")
-    return lines or [f"Gains {cells} every {time}"]
+    return lines or [f"Gains {gain_of(growth)}"]
+
+
+def gain_of(growth: Growth) -> str:
+    return f"{counted(growth.cells, 'cell')} every {counted(growth.generations, 'generation')}"
 
 
 def engines_text(growth: Growth | None) -> str | None:

@@ -9,12 +9,11 @@ import numpy as np
 from sqlalchemy import Connection
 
 from ..errors import StoreError
-from ..formats.drawing import start_of
-from ..formats.reading import read
+from ..formats.reading import start_from
 from ..life.board import Board, pack, step
 from ..life.grid import Box, Grid, Plane
 from ..life.rule import Rule
-from ..life.start import Start, cycle_through, settle
+from ..life.start import cycle_through, settle
 from ..life.symmetry import groups_on, members, oriented
 from ..patterns.canonical import pattern_of
 from ..patterns.columns import Columns
@@ -217,7 +216,7 @@ class _GridFates(_RunsOfStarts):
             ids = set(patterns.ids(db, Filter().on(question.place)))
             if stored.basins.keys() != ids and not (question.sample and stored.basins.keys() < ids):
                 yield "the patterns that have basins are not those that are stored for the grid"
-            longest = settle(_start_in(stored.longest_rle), _LONGEST_RUN).transient
+            longest = settle(start_from(stored.longest_rle), _LONGEST_RUN).transient
             if longest not in (None, stored.longest_transient):
                 yield f"its longest transient is {longest}, not {stored.longest_transient}"
 
@@ -234,10 +233,6 @@ def _smallest_garden(question: FatesQuestion) -> bytes:
     from .fates.gardens import smallest_garden
 
     return pack(smallest_garden(question.grid.lying()))
-
-
-def _start_in(rle: str) -> Start:
-    return start_of(read(rle.encode()))
 
 
 class _PlaneFates(_RunsOfStarts):

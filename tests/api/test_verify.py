@@ -52,6 +52,7 @@ def test_a_sound_catalogue_has_no_fault(on_each_database):
     ("change", "named"),
     [
         ("period = 2", "period is 2 but should be 1"),
+        ("period = 'x'", "do not recur"),
         ("period = 0", "do not recur"),
         ("id = 'xs4_34'", "id is 'xs4_34' but should be 'xs4_33'"),
         ("cells = (SELECT cells FROM patterns WHERE id = 'xp2_7')", "do not make a board"),

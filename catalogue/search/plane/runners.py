@@ -8,8 +8,7 @@ import sys
 from collections import Counter
 
 from ...errors import LifecatError
-from ...formats.drawing import start_of
-from ...formats.reading import read
+from ...formats.reading import start_from
 from ...life.rule import Rule
 from ...life.runner import Runner, Stretch
 from ...life.start import Cells
@@ -53,7 +52,7 @@ def runner_for(rule: Rule) -> Runner:
 
 def fate_of(rle: str) -> Fate:
     """How a stored start ends, by the code of `identify`."""
-    start = start_of(read(rle.encode()))
+    start = start_from(rle)
     return run_out(start, runner_for(start.rule))
 
 
