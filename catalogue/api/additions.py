@@ -83,14 +83,14 @@ def write_census(db: Connection, where: Filter, out: BinaryIO) -> int:
     return count
 
 
-def load_census(path: Path, db: Connection, checked: Checked) -> Census:
-    """Save the patterns of a census file, each worked out from its id: its census."""
+def load_census(path: Path, db: Connection, checked: Checked) -> tuple[Census, int]:
+    """Save the patterns that a file's ids stand for: its census, and how many are new."""
     census = read_census(path)
-    total = census.patterns or 0
+    total, added = census.patterns or 0, 0
     for done, some in enumerate(chunked(ids_in(path), _BATCH)):
         checked(done * _BATCH, total)
-        censuses.save(db, Columns.joined(list(_patterns(some, census.question, total))))
-    return census
+        added += censuses.save(db, Columns.joined(list(_patterns(some, census.question, total))))
+    return census, added
 
 
 def _patterns(ids: list[str], question: Question, total: int) -> Iterator[Columns]:
@@ -154,12 +154,11 @@ def merge(database: Database, other: Database, how: Inspection) -> Merged:
             return _add(database, source, how)
     if trusted:
         with database.writing() as db:
-            before = patterns.count(db, Filter())
-            new = censuses.merge(db, [load_census(path, db, how.checked)])
-            return Merged(patterns.count(db, Filter()) - before, new)
+            census, added = load_census(path, db, how.checked)
+            return Merged(added, censuses.merge(db, [census], Filter.of(census.question.world)))
     with scratch() as loaded, loaded.writing() as source:
         try:
-            census = load_census(path, source, how.checked)
+            census, _ = load_census(path, source, how.checked)
             if censuses.digest_fault(source, census):
                 raise BadInputError("its ids are out of order, or some are there twice")
         except BadInputError as error:
@@ -178,12 +177,11 @@ def _refuse(other: Database, faults: Iterator[str]) -> None:
 
 def _add(database: Database, source: Connection, how: Inspection) -> Merged:
     with database.writing() as db:
-        before = patterns.count(db, Filter())
-        for rows in chunked(patterns.storable(db, patterns.rows(source, Filter())), _BATCH):
-            censuses.save(db, Columns.from_rows(rows))
+        batches = chunked(patterns.storable(db, patterns.rows(source, Filter())), _BATCH)
+        added = sum(censuses.save(db, Columns.from_rows(rows)) for rows in batches)
         origins.copy(source, db)
         answers = {results.name: results.merge(db, source) for results in RESULTS}
-        return Merged(patterns.count(db, Filter()) - before, spared=tuple(how.spared), **answers)
+        return Merged(added, spared=tuple(how.spared), **answers)
 
 
 def total_of(merges: list[Merged]) -> Merged:

@@ -201,5 +201,6 @@ def _batches(outcomes: Iterator[Outcome | None]) -> Iterator[list[Outcome]]:
             batch.append(outcome)
         if clock.now() >= due or sum(each.work for each in batch) >= _SAVE_WORK:
             yield batch
-            batch, due = [], clock.now() + _SAVE_SECONDS
+            batch.clear()  # The reader would hold on to it while the next one grows.
+            due = clock.now() + _SAVE_SECONDS
     yield batch

@@ -137,7 +137,7 @@ class _Censuses(Resumable):
             yield f"a new search finds {count} patterns, not {recorded.patterns}; missing: {ids}"
 
     def merge(self, db: Connection, source: Connection) -> int:
-        return censuses.merge(db, censuses.completed(source))
+        return censuses.merge(db, censuses.completed(source), Filter())
 
 
 class _RunsOfStarts(Resumable):

@@ -88,8 +88,8 @@ def coverage(db: Connection, where: Filter) -> Coverage:
         seen |= claimed
 
 
-def save(db: Connection, found: Columns) -> None:
-    """Add the patterns that are new, and count them for each unfinished census that has them.
+def save(db: Connection, found: Columns) -> int:
+    """Add the patterns that are new: how many. Each unfinished census that has them counts them.
 
     They are saved in groups, each within the scopes of the same censuses.
     """
@@ -103,23 +103,25 @@ def save(db: Connection, found: Columns) -> None:
             if not all(chosen):
                 divided.append((group.where([not each for each in chosen]), within))
         groups = [(group, within) for group, within in divided if group]
+    total = 0
     for group, within in groups:
-        added = patterns.save(db, group)
+        total += (added := patterns.save(db, group))
         for question in within:
             RUNS.update(db, question, patterns=CENSUSES.c.patterns + added)
+    return total
 
 
 def completed(db: Connection) -> list[Census]:
     return [census for census in listed(db) if census.complete]
 
 
-def merge(db: Connection, theirs: list[Census]) -> int:
+def merge(db: Connection, theirs: list[Census], changed: Filter) -> int:
     """Adopt some censuses whose patterns have been saved: how many are new.
 
-    Each of them, and each that was here, must be just what is now stored within its scope.
+    Each of them, and each here whose world was `changed`, must be just what is now in its scope.
     """
     ours = completed(db)
-    for census in (*ours, *theirs):
+    for census in (*(each for each in ours if changed.admits(each.question.world)), *theirs):
         if fault := digest_fault(db, census):
             raise StoreError(
                 f"the catalogues disagree on the census of {census.question} ({fault}), "

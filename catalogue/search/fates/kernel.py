@@ -310,25 +310,21 @@ class Landings(NamedTuple):
 
 
 class LandingCounter:
-    """Adds up batches of `most` starts, until they have that many different landings.
+    """Adds up batches of `most` starts, as long as it is `filled` with fewer landings than that.
 
     `orders` has the bits of a board in reading order: [lying or standing, symmetry, cell].
     """
 
     def __init__(self, orders: Numbers, most: int):
         self._table = np.zeros((4 << most.bit_length(), 2), np.uint64)
-        self._orders, self._most, self._filled = orders, most, 0
+        self._orders, self.filled = orders, 0
         self._counts = FateCounts()
-
-    @property
-    def full(self) -> bool:
-        return self._filled >= self._most
 
     def add(self, followed: Words) -> None:
         starts, transients = followed[START], followed[TRANSIENT]
         longest = int(transients.max())
         histogram = np.zeros(longest + 1, np.int64)
-        self._filled += _count(transients, followed[LANDING], self._table, histogram)
+        self.filled += _count(transients, followed[LANDING], self._table, histogram)
         seen = np.flatnonzero(histogram)
         self._counts.transients.update(
             dict(zip(seen.tolist(), histogram[seen].tolist(), strict=True))

@@ -107,8 +107,7 @@ def _periods(words: Words, squares: Bytes, rule: Bytes, stop: Flag) -> Words:
     return periods
 
 
-_MOST_AT_ONCE = 1 << 15
-_MOST_OF_A_SAMPLE = 1 << 13  # Each of these may end as a new pattern, which takes memory.
+_FIRST_FEW, _MOST_AT_ONCE = 1 << 12, 1 << 15  # starts
 
 
 def plan(question: FatesQuestion, follow: Follow | None = None) -> Plan:
@@ -117,8 +116,7 @@ def plan(question: FatesQuestion, follow: Follow | None = None) -> Plan:
     small = grid.cells <= plain.MOST_CELLS
     follow = follow or (plain_follow(grid) if small else tuned_follow(grid))
     lying, standing = (plain.symmetries_of(way, grid.torus) for way in (bits, bits.T))
-    most = _MOST_OF_A_SAMPLE if question.sample else _MOST_AT_ONCE
-    run = partial(_run, grid, follow, np.array([lying, standing]), most)
+    run = partial(_run, grid, follow, np.array([lying, standing]))
     series = [sampled(question)] if question.sample else every_class(grid, standing)
     parts = [Part(each.length, partial(run, each)) for each in series]
     if question.has_gardens:
@@ -127,21 +125,15 @@ def plan(question: FatesQuestion, follow: Follow | None = None) -> Plan:
 
 
 def _run(
-    grid: Grid,
-    follow: Follow,
-    orders: Numbers,
-    most: int,
-    series: Series,
-    first: int,
-    end: int,
-    effort: int,
+    grid: Grid, follow: Follow, orders: Numbers, series: Series, first: int, end: int, effort: int
 ) -> Progress:
-    most, reached = min(most, effort // 4 + 1), first
+    most, reached = min(_MOST_AT_ONCE, effort // 4 + 1), first
     starts: Words = np.zeros(most + SPARE, np.uint64)
     followed = np.zeros((3, most + SPARE), np.uint64)
     counter = LandingCounter(orders, most)
-    while reached < end and effort > 0 and not counter.full:
-        count = min(most, end - reached)
+    # If most starts have a landing of their own, the first few are work enough to describe.
+    while reached < end and effort > 0 and counter.filled < min(most, (reached - first) / 2 + 1):
+        count = min(most, end - reached, _FIRST_FEW if reached == first else most)
         series.fill(reached, starts[:count])
         effort -= follow(starts, count, followed)
         raise_if_stopped()
@@ -190,11 +182,11 @@ def _forecast(question: FatesQuestion, probes: list[Probe]) -> Yield:
         nonlocal pace
         boards = dict(zip(found.words.tolist(), found.boards.tolist(), strict=True))
         boards.pop(0, None)
+        landings.update(boards)
         if new := [word for word in boards if word not in known]:
-            began, to_come = clock.worked(), len(new) * most / tried
+            began, to_come = clock.worked(), kinds_expected(landings.values(), most / tried)
             known.update(zip(new, patterns_of(new, question.grid, to_come), strict=True))
             pace = (clock.worked() - began) / len(new)  # The first calls also load code.
-        landings.update(boards)
         for word, number in boards.items():
             basins[known[word]] += number
         # A landing is described again once it has been forgotten, so the rate of new ones stops
