@@ -73,7 +73,7 @@ JOBS = {
     "identify": Job("identify", {"source": "16.rle"}, {"source": "160.rle"}, NEAR),
     "add": Job("add", {"source": "16.rle"}, {"source": "160.rle"}, NEAR),
     "evolve": Job("evolve", {"source": "16.rle"}, {"source": "160.rle"}, ODD | {"steps": 200}),
-    "parents": Job("parents", {"source": "3.rle"}, {"source": "20.rle"}, ODD | {"margin": 2}),
+    "parents": Job("parents", {"source": "3o$o!"}, {"source": "20.rle"}, ODD | {"margin": 2}),
     "complete": Job("complete", {"margin": 2}, {"margin": 25}, NEAR | {"source": "4o!"}),
     "rules": Job(
         "rules", {"period": "1-3"}, {"period": "1-6"}, square(5, source="3o$o!", format="csv")
@@ -97,7 +97,7 @@ NEED_NO_CATALOGUE = "evolve", "parents", "complete", "rules", "bruteforce"
 
 def write_inputs() -> None:
     chance = np.random.default_rng(40)
-    for side in (3, 16, 20, 160):
+    for side in (16, 20, 160):
         soup = chance.random((side, side)) < 0.4
         # These have a parent, since they are the next generation of something.
         board = next(lifecat.evolve(soup, rule=RULE, topology="plane"))

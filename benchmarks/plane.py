@@ -49,7 +49,8 @@ def timed(db: Path, yardstick: float, rule: str, rows: int, cols: int, sample: i
 def has_catagolues_shares(fates: PlaneFates) -> bool:
     """Within three standard errors, and the rounding of the published figures."""
     return all(
-        abs(fates.objects[id] / fates.all_objects - per_cent / 100) < 3 * fates.errors[id] + 5e-5
+        abs(fates.objects[id] / fates.all_objects - per_cent / 100)
+        < 3 * fates.standard_errors[id] + 5e-5
         for id, per_cent in CATAGOLUE.items()
     )
 
