@@ -68,7 +68,7 @@ JOBS = {
     "query by rule range": Job(
         "query", SMALL, LARGE, NEAR | {"works_in": "B3/S23", "format": "csv"}
     ),
-    "stats": Job("stats", square(5, **SMALL), square(7, **LARGE), NEAR | {"period": 1}),
+    "stats": Job("stats", SMALL | {"rows": 5, "cols": 6}, square(7, **LARGE), NEAR | {"period": 1}),
     "show": Job("show", SMALL, LARGE, NEAR | {"source": "beehive"}),
     "identify": Job("identify", {"source": "16.rle"}, {"source": "160.rle"}, NEAR),
     "add": Job("add", {"source": "16.rle"}, {"source": "160.rle"}, NEAR),
