@@ -12,7 +12,7 @@ from typing import Any, Concatenate, ParamSpec, Self, Unpack, cast, overload
 
 from more_itertools import side_effect
 
-from ..errors import BadInputError, IncompleteWarning, path_of, quoted
+from ..errors import BadInputError, IncompleteError, IncompleteWarning, path_of, quoted
 from ..formats.exhibit import Exhibit
 from ..formats.lines import located
 from ..formats.scenes import Style
@@ -218,7 +218,12 @@ class Catalogue:
         order, limit = parse_order(sort), _limit(limit)
         self._warn_unless_proved(where)
         with self._database.reading() as db:
-            patterns.fates_to_use(db, where, order)  # to refuse now, and not in mid-stream
+            try:
+                patterns.fates_to_use(db, where, order)  # to refuse now, and not in mid-stream
+            except IncompleteError as error:
+                if where.place and shipped.has_fates(where.place):
+                    raise IncompleteError(f"{error}, or: lifecat merge --published") from None
+                raise
         return self._stream(where, order, limit)
 
     def records(

@@ -1,11 +1,16 @@
 """The results of long searches that come with lifecat."""
 
 import filecmp
+from contextlib import closing
 from functools import cache
+from itertools import filterfalse
 from pathlib import Path
 
 from ..formats.census import heading_of, is_census
+from ..life.grid import Place
 from ..questions.scope import Census
+from ..store import fates
+from ..store.database import Database
 
 _PACKAGE = Path(__file__).parents[1]
 _FOLDERS = _PACKAGE / "results", _PACKAGE.parent / "docs" / "results"  # installed; in a checkout
@@ -27,3 +32,11 @@ def includes(path: Path) -> bool:
 def censuses() -> list[Census]:
     """What the census files say that they hold."""
     return [heading_of(path) for path in files() if is_census(path)]
+
+
+def has_fates(grid: Place) -> bool:
+    for path in filterfalse(is_census, files()):
+        with closing(Database(path, borrowed=True)) as database, database.reading() as db:
+            if fates.RUNS.best_for(db, grid):
+                return True
+    return False
