@@ -221,7 +221,7 @@ class Catalogue:
             try:
                 patterns.fates_to_use(db, where, order)  # to refuse now, and not in mid-stream
             except IncompleteError as error:
-                if where.place and shipped.has_fates(where.place):
+                if where.place and where.place.lying() in shipped.grids_with_fates():
                     raise IncompleteError(f"{error}, or: lifecat merge --published") from None
                 raise
         return self._stream(where, order, limit)

@@ -26,6 +26,7 @@ from ..questions.coverage import Coverage, coverage_of
 from ..questions.filter import Filter, Order
 from ..questions.scope import Census
 from ..search.advice import advised
+from ..search.published import grids_with_fates
 from ..store import censuses, summaries
 from ..store.patterns import count
 from .addresses import has_page, key_of
@@ -52,6 +53,7 @@ def index_of(worlds: Sequence[Atlas]) -> dict[str, object]:
         **{name: {world.key: of(world) for world in worlds} for name, of in by_world.items()},
         "names": {entry.id: [entry.name, *entry.aliases] for entry in entries().values()},
         "origins": ORIGINS,
+        "publishedFates": [f"{x.rule} {x.topology} {x.size}" for x in grids_with_fates()],
         "centres": {f"{r % 2}{c % 2}{r == c:d}": _symmetries_on(r, c) for r, c in _SHAPES},
         "centredAxes": {group: centred_axes(group) for group in FAMILY},
     }

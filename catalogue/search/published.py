@@ -34,9 +34,10 @@ def censuses() -> list[Census]:
     return [heading_of(path) for path in files() if is_census(path)]
 
 
-def has_fates(grid: Place) -> bool:
+@cache
+def grids_with_fates() -> list[Place]:
+    grids = []
     for path in filterfalse(is_census, files()):
         with closing(Database(path, borrowed=True)) as database, database.reading() as db:
-            if fates.RUNS.best_for(db, grid):
-                return True
-    return False
+            grids += [question.place for question in fates.RUNS.finished(db)]
+    return grids

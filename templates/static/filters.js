@@ -130,7 +130,8 @@ function refusalOf(query, world, index) {
     rows * cols > 36 && "--sample 1000000 --seed 0",
   ];
   const cure = rows * cols > 64 ? "it is too large" : `run: lifecat fates ${options.filter(Boolean).join(" ")}`;
-  return `${rows}×${cols} has no fates to sort by; ${cure}`;
+  const published = index.publishedFates.includes(`${rule} ${topology} ${Math.min(rows, cols)}×${Math.max(rows, cols)}`);
+  return `${rows}×${cols} has no fates to sort by; ${cure}${published ? ", or: lifecat merge --published" : ""}`;
 }
 
 /** The function that gives a card's share, or null if it does not occur on the grid of the shares. */
