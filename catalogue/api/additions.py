@@ -150,7 +150,8 @@ def merge(database: Database, other: Database, how: Inspection) -> Merged:
     trusted = path is not None and published.includes(path)
     if not (path and path.is_file() and is_census(path)):
         with other.reading() as source:
-            _refuse(other, iter(()) if trusted else faults_in(source, how))
+            if not trusted:
+                _refuse(other, faults_in(source, how))
             return _add(database, source, how)
     if trusted:
         with database.writing() as db:

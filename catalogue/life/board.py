@@ -1,6 +1,6 @@
 """Boards as NumPy arrays, and how they evolve on a grid."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -77,6 +77,12 @@ def pack(board: Board) -> bytes:
 def unpack(cells: bytes, rows: int, cols: int) -> Board:
     bits = np.unpackbits(np.frombuffer(cells, np.uint8), count=rows * cols)
     return bits.view(bool).reshape(rows, cols)
+
+
+def unpack_each(packed: Sequence[bytes], rows: int, cols: int) -> Board:
+    """Some boards of one size, as a stack."""
+    bits = unpack(b"".join(packed), len(packed), 8 * len(packed[0]))
+    return bits[:, : rows * cols].reshape(-1, rows, cols)
 
 
 def drawn(board: Board, dead: str = "x", alive: str = "@") -> list[str]:

@@ -11,7 +11,7 @@ import numpy as np
 from more_itertools import chunked, map_reduce
 from numpy.typing import NDArray
 
-from ..life.board import Board, extent, first_generations, repeats, step, unpack
+from ..life.board import Board, extent, first_generations, repeats, step, unpack_each
 from ..life.rule import Rule
 from ..life.start import Start, grouped, places
 from ..life.symmetry import oriented
@@ -124,9 +124,8 @@ def _by_shape(patterns: Sequence[Pattern]) -> Iterator[tuple[Pattern, list[int],
     shape_of = attrgetter("rule", "period", "walls", "topology", "height", "width")
     groups = map_reduce(enumerate(patterns), lambda pair: shape_of(pair[1]), lambda pair: pair[0])
     for alike in groups.values():
-        p, cells = patterns[alike[0]], b"".join([patterns[n].cells for n in alike])
-        bits = unpack(cells, len(alike), 8 * len(p.cells))[:, : p.height * p.width]
-        yield p, alike, bits.reshape(-1, p.height, p.width)
+        p, cells = patterns[alike[0]], [patterns[n].cells for n in alike]
+        yield p, alike, unpack_each(cells, p.height, p.width)
 
 
 def on_the_plane(p: Pattern) -> Pattern | None:

@@ -39,11 +39,7 @@ def recorded(db: Connection, rule: str | None = None) -> list[Origin]:
 def marked(db: Connection, stored: Iterable[Pattern]) -> Iterator[Pattern]:
     """Stored patterns, each with its origins."""
     # A proof about spaceships of every period is made from starts, which are on record.
-    taken = [
-        census.question
-        for census in censuses.listed(db)
-        if census.complete and not census.question.is_by_starts
-    ]
+    taken = [c.question for c in censuses.completed(db) if not c.question.is_by_starts]
     for batch in chunked(stored, _BATCH):
         origins = defaultdict[tuple[str, str], set[str]](set)
         rules, ids = {str(p.rule) for p in batch}, [p.id for p in batch]

@@ -14,7 +14,7 @@ from more_itertools import map_reduce
 from sqlalchemy import Connection
 
 from ..errors import BadInputError, quoted
-from ..life.board import unpack
+from ..life.board import unpack, unpack_each
 from ..life.grid import Box, Grid, Topology, place_of
 from ..life.start import Start, cycle_through
 from ..patterns.canonical import pattern_of
@@ -71,9 +71,7 @@ def confirmed(rows: Sequence[Row], to_come: int) -> set[Row]:
             continue
         with suppress(BadInputError):  # The rule is damaged.
             grid = Grid(height, width, topology, rule)
-            packed = np.frombuffer(b"".join(row.cells for row in alike), np.uint8)
-            cells = np.unpackbits(packed.reshape(len(alike), -1), axis=1, count=grid.cells)
-            boards = cells.view(bool).reshape(-1, height, width)
+            boards = unpack_each([row.cells for row in alike], height, width)
             boards = boards[have_period(boards, period, grid)]
             right.update(patterns_in((boards, np.full(len(boards), period)), grid, to_come).rows())
     return right.intersection(rows)
