@@ -15,13 +15,14 @@ import sys
 import time
 from functools import partial
 from itertools import count
+from pkgutil import resolve_name
 
 from lifecat.life.board import Board
 from lifecat.life.grid import Grid
 from lifecat.patterns.names import pattern_through
 from lifecat.patterns.pattern import Pattern
 from lifecat.questions.scope import Question, Scope
-from lifecat.run.plans import EFFORT, method_in
+from lifecat.run.plans import EFFORT
 from lifecat.search.table import search_for
 from satisfying import cadical
 
@@ -32,7 +33,7 @@ def searched(grid: Grid, scope: Scope, seconds: float = math.inf) -> tuple[float
     """The CPU seconds of a search and the boards that it found. It stops after `seconds`."""
     began, boards = time.process_time(), []
     question = Question(grid, scope)
-    for progress in method_in(search_for(question).code).plan(question, None).advances(EFFORT):
+    for progress in resolve_name(search_for(question).code).plan(question).advances(EFFORT):
         boards += list(progress.found.boards)
         if time.process_time() - began > seconds:
             break

@@ -17,7 +17,7 @@ from lifecat.life.board import Board
 from lifecat.life.grid import Box
 from lifecat.questions.scope import Scope
 from lifecat.search.cycles import Cycles
-from lifecat.search.period.ships import ships_in
+from lifecat.search.period.plan import ships_in
 from measuring import baseline_seconds, conclude, lifecat
 from period import searched
 from satisfying import cadical

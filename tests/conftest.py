@@ -19,7 +19,7 @@ from sqlalchemy import Pool, create_engine, event, inspect
 from lifecat.run.estimates import Profile, profile_of
 from lifecat.run.plans import Part, Plan, Yield
 from lifecat.run.tasks import plan_for
-from lifecat.store import upgrade
+from lifecat.store import database
 from lifecat.store.schema import REVISIONS
 from support import catalogue_of, contents, free_port, lifecat, made_once, program
 
@@ -64,7 +64,7 @@ def pytest_runtest_makereport():
 @pytest.fixture(autouse=True, scope="session")
 def _migrate_an_empty_file_only_once():
     """Each later one gets a copy of the schema that this made, which is many times quicker."""
-    real = upgrade.upgrade
+    real = database.upgrade
     with create_engine("sqlite://").begin() as db:
         real(db)
         query = "SELECT sql FROM sqlite_master WHERE sql NOTNULL"
@@ -77,7 +77,7 @@ def _migrate_an_empty_file_only_once():
             db.exec_driver_sql(statement)
         return db.exec_driver_sql("INSERT INTO alembic_version VALUES (?)", (REVISIONS[-1],))
 
-    with mock.patch.object(upgrade, "upgrade", quickly):
+    with mock.patch.object(database, "upgrade", quickly):
         yield
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 import lifecat
 
-from ..errors import BadInputError, IncompleteError, StoreError, quoted
+from ..errors import BadInputError, StoreError, quoted
 from ..formats.census import census_head, ids_in, is_census, read_census
 from ..life.grid import MAX_SIDE, Grid
 from ..life.symmetry import TRANSPOSE, oriented
@@ -24,7 +24,7 @@ from ..patterns.reduce import have_period, patterns_in
 from ..questions.filter import Filter, filter_of
 from ..questions.scope import Census, Question
 from ..search import published
-from ..search.advice import coverage_in
+from ..search.advice import check_proved
 from ..search.results import RESULTS
 from ..store import censuses, origins, patterns
 from ..store.database import Database
@@ -73,8 +73,7 @@ def write_census(db: Connection, where: Filter, out: BinaryIO) -> int:
             "a census is of `rows` and `cols`, or of the plane's `free` and `single` patterns, "
             "and of only such a scope as populate takes"
         )
-    if not (coverage := coverage_in(db, where)).complete:
-        raise IncompleteError(str(coverage))
+    check_proved(db, where)
     count, digest = patterns.digest(db, where)
     census = Census(question.place, question.scope, 1.0, count, digest)
     out.write(census_head(census, lifecat.__version__).encode())

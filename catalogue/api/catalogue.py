@@ -12,7 +12,7 @@ from typing import Any, Concatenate, ParamSpec, Self, Unpack, cast, overload
 
 from more_itertools import side_effect
 
-from ..errors import BadInputError, IncompleteError, IncompleteWarning, path_of, quoted
+from ..errors import BadInputError, IncompleteWarning, path_of, quoted
 from ..formats.exhibit import Exhibit
 from ..formats.lines import located
 from ..formats.scenes import Style
@@ -41,7 +41,7 @@ from ..run.answers import Answers
 from ..run.driver import Consent, Watch, unwatched
 from ..run.estimates import Estimate
 from ..search import published as shipped
-from ..search.advice import coverage_in
+from ..search.advice import check_order, coverage_in
 from ..search.results import results_for
 from ..search.table import running
 from ..store import censuses, counts, origins, patterns
@@ -206,8 +206,8 @@ class Catalogue:
         watch: Watch = unwatched,
     ) -> Sequence:
         """A proved term for each size. What the catalogue lacks is worked out and stored."""
-        with running(jobs, scheduler, yes=yes, watch=watch, otherwise=ASK_LESS) as how:
-            answers = Answers(self._database, how, results_for)
+        with running(jobs, scheduler, yes=yes, watch=watch, otherwise=ASK_LESS) as driver:
+            answers = Answers(self._database, driver, results_for)
             return sequence(answers, name, size, rule, topology, free, period)
 
     def query(
@@ -218,12 +218,7 @@ class Catalogue:
         order, limit = parse_order(sort), _limit(limit)
         self._warn_unless_proved(where)
         with self._database.reading() as db:
-            try:
-                patterns.fates_to_use(db, where, order)  # to refuse now, and not in mid-stream
-            except IncompleteError as error:
-                if where.place and where.place.lying() in shipped.grids_with_fates():
-                    raise IncompleteError(f"{error}, or: lifecat merge --published") from None
-                raise
+            check_order(db, where, order)  # to refuse now, and not in mid-stream
         return self._stream(where, order, limit)
 
     def records(
@@ -460,8 +455,8 @@ class Catalogue:
         """
         boards, seed = whole_number("boards", boards, 1, 1_000_000), whole_number("seed", seed, 0)
         searching = running(jobs, scheduler, False, yes, watch_search, "leave out `search`")
-        with self._database.reading() as db, searching as how:
-            inspection = Inspection(how, watch, watch_records, boards, seed, search)
+        with self._database.reading() as db, searching as driver:
+            inspection = Inspection(driver, watch, watch_records, boards, seed, search)
             faults = list(faults_in(db, inspection))
         if inspection.spared:
             log.info(spared_text(inspection.spared))
@@ -483,16 +478,18 @@ class Catalogue:
             raise BadInputError("name a catalogue or a census file to merge, or give `published`")
         added = []
         for each in shipped.files() if other is None else [other]:
-            with _borrowed(each) as source, running() as how:
-                added.append(merge(self._database, source, Inspection(how, watch, watch_records)))
+            with _borrowed(each) as source, running() as driver:
+                added.append(
+                    merge(self._database, source, Inspection(driver, watch, watch_records))
+                )
         return total_of(added) if published else added[0]
 
     def _answered(self, questions: list[Question], *how: Any, **more: Any) -> list[Any]:
-        with running(*how, **more) as runner:
-            answers = Answers(self._database, runner, results_for)
+        with running(*how, **more) as driver:
+            answers = Answers(self._database, driver, results_for)
             if self._only_estimates:
                 estimates = (work.estimate for work in answers.ready(questions))
-                return list(side_effect(runner.watch, estimates))
+                return list(side_effect(driver.watch, estimates))
             return answers.all(questions)
 
     def _pattern(self, source: Source, **where: Unpack[Where]) -> Pattern:

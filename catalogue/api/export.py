@@ -287,7 +287,7 @@ def _stem(exhibit: Exhibit) -> str:
     """Its id, or else its name and a digest. An id that is too long also ends in a digest."""
     if exhibit.pattern and len(exhibit.pattern.id) <= _LONGEST_STEM:
         return exhibit.pattern.id
-    whole = exhibit.pattern.id if exhibit.pattern else exhibit.rle
+    whole = exhibit.pattern.id if exhibit.pattern else exhibit.start.rle
     name = re.sub("[^a-z0-9]+", "-", (exhibit.name or "").lower()).strip("-")
     words = whole if exhibit.pattern else name
     return f"{words[: _LONGEST_STEM - 17] or 'unnamed'}-{sha256(whole.encode()).hexdigest()[:16]}"

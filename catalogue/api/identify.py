@@ -13,13 +13,13 @@ import numpy as np
 from ..errors import BadInputError, quoted
 from ..formats.drawing import TEXT_GRID, start_of
 from ..life.board import Board, generations
-from ..life.grid import Grid, Topology, parse_topology, positive, whole_number
+from ..life.grid import Grid, Topology, check_both_sides, parse_topology, positive, whole_number
 from ..life.rule import LIFE, Rule
 from ..life.runner import ANY_POPULATION, Runner
 from ..life.start import Cells, Displacement, Start, bounds, digest_of, settle, window
 from ..life.transitions import RuleRange
 from ..patterns.ash import Ash
-from ..patterns.endings import Running, run_out
+from ..patterns.endings import GenerationWatch, run_out
 from ..patterns.engines import Growth
 from ..patterns.ids import EMPTY, is_id, prefix_of
 from ..patterns.names import advice, code_and_rule, entries, id_of
@@ -42,7 +42,7 @@ class RunOptions(Where, total=False):
     """The keywords of `identify`."""
 
     max_generations: int | None
-    watch: Running
+    watch: GenerationWatch
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ def identify(
     topology: str | None = None,
     rule: str | None = None,
     max_generations: int | None = None,
-    watch: Running = lambda *_: None,
+    watch: GenerationWatch = lambda *_: None,
 ) -> Identification:
     """Run a start on the grid that it names, or on the plane, until it repeats or settles."""
     if max_generations is not None:
@@ -218,8 +218,7 @@ def lookup(
         raise BadInputError(
             f"{quoted(id_or_name)} is a {pattern.topology} pattern; leave out `topology` {wanted}"
         )
-    if (rows is None) != (cols is None):
-        raise BadInputError("a grid needs both sides; give `rows` and `cols` together")
+    check_both_sides(rows, cols)
     if rows is not None and cols is not None:
         grid = Grid(rows, cols, Topology.TORUS if pattern.torus else Topology.BOUNDED, rule)
         if not pattern.cycles_on(_near(grid, pattern)):
@@ -339,7 +338,7 @@ def _until_still(start: Start, runner: Runner, steps: int) -> Iterator[Cells]:
     for time in range(0, steps, _STRIDE):
         stride = min(_STRIDE, steps - time)
         cells, _, ever = runner.run(cells, stride, ANY_POPULATION, ever=True)
-        if stride == _STRIDE and max(bounds(iter([first, cells]))[2]) > most:
+        if stride == _STRIDE and max(bounds([first, cells])[2]) > most:
             raise BadInputError(
                 f"on the plane it spreads over more than {MAX_GROWTH} cells by generation "
                 f"{time + stride}; use fewer `steps`, or a grid with `rows` and `cols`"

@@ -20,7 +20,7 @@ from ..life.transitions import RuleRange, parse_rule_range
 from ..questions.evolutions import LONGEST_PERIOD, Evolution, Motion, RulesQuestion
 from ..questions.filter import Range, RangeLike, parse_filter
 from ..questions.scope import Question
-from ..run.driver import Consent, Runner, Sweep, Watch, listing, unwatched
+from ..run.driver import Consent, Driver, Sweep, Watch, unwatched
 from ..run.tasks import Outcome
 from ..search.cycles import Words, recurring_words
 from ..search.rules.finds import Records
@@ -102,7 +102,7 @@ class Evolutions(Iterator[Evolution]):
         question: RulesQuestion,
         smallest: bool,
         limit: int | None,
-        running: Callable[[], AbstractContextManager[Runner]],
+        running: Callable[[], AbstractContextManager[Driver]],
     ):
         self._question, self._running = question, running
         self._smallest_only, self._limit = smallest, limit
@@ -199,8 +199,9 @@ class Evolutions(Iterator[Evolution]):
 
     def _tallied(self, question: RulesQuestion) -> Iterator[Outcome]:
         """Run all the units. A search with a limit needs no consent."""
-        with self._running() as how:
-            for outcome in listing(Sweep(question, how), how, True, asks=not self._stops_early):
+        with self._running() as driver:
+            work = Sweep(question, driver)
+            for outcome in driver.listing(work, head_start=True, asks=not self._stops_early):
                 self.found += outcome.described.counts
                 self._cut_short |= outcome.described.cut_short
                 yield outcome
@@ -222,10 +223,10 @@ def bruteforce(
     """The boards that return to themselves, the empty one included, in increasing binary order."""
     grid = Grid(rows, cols, topology or "bounded", rule or LIFE)
     check_reach(Question(grid), _ASK_LESS)
-    with running(jobs, yes=yes, otherwise=_ASK_LESS) as how:
+    with running(jobs, yes=yes, otherwise=_ASK_LESS) as driver:
         describe = partial(recurring_words, shape=(grid.rows, grid.cols))
-        work = Sweep(Question(grid), how, describe=describe)
-        found = [each.described for each in listing(work, how, grid.cells <= _ALWAYS_BRIEF)]
+        work = Sweep(Question(grid), driver, describe=describe)
+        found = [each.described for each in driver.listing(work, grid.cells <= _ALWAYS_BRIEF)]
     return _boards(np.unique(np.concatenate([np.zeros(1, np.uint64), *found])), grid)
 
 

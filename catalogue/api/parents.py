@@ -14,7 +14,6 @@ import numpy as np
 
 from ..errors import BadInputError, LifecatError, path_of, quoted
 from ..formats.drawing import Drawing, start_of
-from ..formats.exhibit import Exhibit
 from ..jit.stopping import raise_if_stopped
 from ..life.board import UNKNOWN, Board, cropped, first_generations
 from ..life.grid import Box, Grid, Topology, whole_number
@@ -359,7 +358,7 @@ def _phases_of(start: Start, margin: int) -> Board:
             "rotor to keep; lifecat identify tells more"
         )
     _check_size(period * start.board.size, "choose a smaller oscillator")
-    return Exhibit(start, None).generations(period, margin)
+    return start.generations(period, margin)
 
 
 def _pattern_of(start: Start, period: int, lengths: tuple[int, int] | None) -> Pattern | None:
@@ -403,7 +402,7 @@ def _check_size(cells: int, less: str) -> None:
 
 def _run(board: Board, start: Start, count: int) -> Board:
     """The frame has room for all that the board can become, so this is a run on the plane too."""
-    return first_generations(board, start.rule, start.topology is Topology.TORUS, count)
+    return first_generations(board, start.rule, start.torus, count)
 
 
 def _agrees(board: Board, sketch: Board) -> bool:
@@ -418,17 +417,16 @@ def _counter(
     start: Start, margin: int, jobs: int | None, yes: "Consent"
 ) -> Callable[["Watch"], int]:
     """A count that is ready to run, given a `watch`. One that is too large is refused now."""
-    from ..run.driver import result_of, work_for
     from ..search.table import running
 
     board = start.board if start.grid else np.pad(start.board, margin)
     place = start.grid or Box(len(board), board.shape[1], rule=start.rule)
     otherwise = "drop `count`" if start.grid else "lower the `margin`, or drop `count`"
-    with running(jobs, otherwise=otherwise) as how:
-        work = work_for(ParentCount(place, board=tuple(map(tuple, board.tolist()))), how)
+    with running(jobs, otherwise=otherwise) as driver:
+        work = driver.work_for(ParentCount(place, board=tuple(map(tuple, board.tolist()))))
 
     def count(watch: "Watch") -> int:
-        with running(jobs, yes=yes, watch=watch, otherwise=otherwise) as how:
-            return int(result_of(work, how))
+        with running(jobs, yes=yes, watch=watch, otherwise=otherwise) as driver:
+            return int(driver.result_of(work))
 
     return count

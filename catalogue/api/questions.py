@@ -5,7 +5,7 @@ from itertools import product
 from typing import TypedDict
 
 from ..errors import BadInputError, quoted
-from ..life.grid import Place, Topology, World, parse_topology, whole_number
+from ..life.grid import Place, Topology, World, check_both_sides, parse_topology, whole_number
 from ..life.rule import LIFE, Rule
 from ..patterns.pattern import Kind
 from ..questions.counts import CountQuestion
@@ -94,8 +94,7 @@ def census_questions(
 def _places_to_search(rows: RangeLike | None, cols: RangeLike | None, where: Filter) -> list[Place]:
     if rows is not None and cols is not None and not where.kind:
         return places_of(rows, cols, where)
-    if (rows is None) != (cols is None):
-        raise BadInputError("a grid needs both rows and cols; give the other one too")
+    check_both_sides(rows, cols)
     if rows is not None:
         raise BadInputError("a grid's census takes every kind; drop `kind`, or `rows` and `cols`")
     if where.symmetry or where.kind is Kind.CONSTELLATION:

@@ -18,7 +18,6 @@ from ..questions.filter import Range, RangeLike, each_in, filter_of, parse_filte
 from ..questions.scope import Question, Scope
 from ..questions.spans import merged
 from ..run.answers import Answers
-from ..run.driver import result_of, work_for
 from ..search.table import check_reach
 from ..store import censuses, counts, patterns
 
@@ -198,11 +197,11 @@ def _objects(kind: Kind, request: Request) -> list[Term]:
 
 def _vanishing(request: Request) -> list[Term]:
     """They are the parents of the empty board. The largest goes first, in case it is refused."""
-    terms, how = [], request.answers.how
+    terms, driver = [], request.answers.driver
     for grid in reversed(request.grids):
         place = place_of(grid.rows, grid.cols, request.topology, grid.rule)
         question = ParentCount(place, board=((False,) * grid.cols,) * grid.rows)
-        terms.append(Term(result_of(work_for(question, how), how)))
+        terms.append(Term(driver.result_of(driver.work_for(question))))
     return terms[::-1]
 
 

@@ -4,10 +4,10 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from ..errors import BadInputError, IncompleteError, quoted
+from ..errors import BadInputError, quoted
 from ..life.grid import Place, Topology, parse_topology
 from ..questions.filter import Filter, Properties, RangeLike, parse_filter, places_of
-from ..search.advice import coverage_in
+from ..search.advice import check_proved
 from ..store import censuses, patterns
 
 
@@ -43,8 +43,7 @@ def proved(db: Connection, where: Filter) -> Filter:
             "counts belong to a place; give `rows` and `cols`, "
             "or for the plane `free`, `single`, a `period` and a `population`"
         )
-    if not (coverage := coverage_in(db, where)).complete:
-        raise IncompleteError(str(coverage))
+    check_proved(db, where)
     return where
 
 

@@ -17,7 +17,7 @@ from ..questions.counts import Count, CountQuestion
 from ..questions.filter import Filter, filter_of
 from ..questions.scope import Question, Scope
 from ..run.answers import Answers
-from ..run.driver import Runner, Work, result_of, work_for
+from ..run.driver import Driver, Work
 from ..search.results import RESULTS, results_for
 from ..search.table import in_reach, search_for
 from ..store import censuses, origins, patterns
@@ -39,7 +39,7 @@ log = logging.getLogger("lifecat")
 class Inspection:
     """How closely to look. Without `search`, only what takes seconds is searched again."""
 
-    runner: Runner
+    driver: Driver
     checked: Checked
     checking: Checking
     soups: int = SOUPS
@@ -84,8 +84,8 @@ def record_faults(db: Connection, how: Inspection) -> Iterator[str]:
         )
     for done, claim in enumerate(claims):
         how.checking(claim.question, done, len(claims))
-        if works := _worth_repeating(claim.question, how, lambda q: [work_for(q, how.runner)]):
-            count = result_of(works[0], how.runner)
+        if works := _worth_repeating(claim.question, how, lambda q: [how.driver.work_for(q)]):
+            count = how.driver.result_of(works[0])
             yield from (f"{claim.question}: {fault}" for fault in claim.differences(count))
 
 
@@ -98,7 +98,7 @@ def _faults_of(db: Connection, question: Question, how: Inspection) -> list[str]
     if not in_reach(question):
         return ["no search can have taken it"]
     with scratch() as again:
-        answers = Answers(again, how.runner, results_for)
+        answers = Answers(again, how.driver, results_for)
         if not _worth_repeating(question, how, lambda q: list(answers.ready([q]))):
             return []
         answers.one(question)
@@ -110,7 +110,7 @@ def _worth_repeating(
     question: Question, how: Inspection, works_for: Callable[[Question], list[Work]]
 ) -> list[Work]:
     """Its work; none if that takes too long, or more memory than there is."""
-    patience = search_for(question).patience(question, how.runner.workers.cores())
+    patience = search_for(question).patience(question, how.driver.workers.cores())
     try:
         works = works_for(question) if patience or how.search else []
     except TooLargeError:

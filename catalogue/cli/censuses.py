@@ -10,10 +10,9 @@ import lifecat
 
 from ..figures import duration
 from ..life.board import drawn
-from .messages import while_read
+from .messages import SearchMeter, ask, print_estimates, while_read
 from .options import AnySides, Db, Displacement, Jobs, Rule, Scheduler, Topology, UnusedDb, Yes
 from .output import print_tally, summary
-from .progress import SearchMeter, ask, print_estimates
 
 
 def populate(

@@ -10,12 +10,11 @@ from typer import Argument, BadParameter, Option
 import lifecat
 
 from ..figures import counted
-from ..formats.writing import write_csv, write_json, write_one_or_many
+from ..formats.writing import write_one_or_many
 from ..questions.counts import Count
-from .messages import note, while_read
+from .messages import NOT_KEPT, SearchMeter, ask, note, print_estimates, while_read
 from .options import Db, Jobs, Plot, Rule, Scheduler, Shown, Sides, TableOrJson, Topology, Yes
-from .output import picture, print_table
-from .progress import NOT_KEPT, SearchMeter, ask, print_estimates
+from .output import picture, print_records, print_table
 
 
 def count(
@@ -145,7 +144,7 @@ def sequence(
     elif format is Listing.TABLE:
         print_table(("n", "value"), found.terms.items())
     else:
-        _print_records(found.records(), format)
+        _print_listing(found.records(), format)
     sys.stdout.flush()
     if format is Listing.TABLE:
         note(found.definition + (f" This is OEIS {found.oeis}." if found.oeis else ""))
@@ -166,13 +165,13 @@ def _print_names(format: Listing) -> None:
         {"name": name, "definition": each.words, "oeis": each.oeis}
         for name, each in DEFINITIONS.items()
     ]
-    _print_records(records, format)
+    _print_listing(records, format)
     sys.stdout.flush()
     note("The A-numbers are for B3/S23, for `free` cycles, and for oscillators of `period` 2.")
 
 
-def _print_records(records: list[dict[str, Any]], format: Listing) -> None:
+def _print_listing(records: list[dict[str, Any]], format: Listing) -> None:
     if format is Listing.TABLE:
         print_table(list(records[0]), (list(record.values()) for record in records))
     else:
-        (write_json if format is Listing.JSON else write_csv)(records, sys.stdout)
+        print_records(records, format)

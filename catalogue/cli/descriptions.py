@@ -17,7 +17,7 @@ from ..patterns.details import parts_of
 from ..patterns.engines import Engine, Growth
 from ..patterns.pattern import Pattern, with_smallest_start
 from ..patterns.wording import (
-    gain_of,
+    gain_text,
     growth_lines,
     measured_facts,
     movement,
@@ -25,6 +25,7 @@ from ..patterns.wording import (
     parts_text,
     type_of,
 )
+from .messages import Meter
 from .options import (
     ANY_PATTERN,
     Cols,
@@ -39,7 +40,6 @@ from .options import (
     source_of,
 )
 from .output import Fact, presence, print_facts, print_phases, print_side_by_side, properties
-from .progress import Meter
 
 _MOST_POPULATIONS = 32
 
@@ -242,7 +242,7 @@ def show_running(meter: Meter, generation: int, population: int) -> None:
 
 
 def _growth_text(growth: Growth, after: str) -> str:
-    gain = gain_of(growth)
+    gain = gain_text(growth)
     if growth.proved:
         return f"it gains {gain} for ever, which is proved"
     if not growth.engines:

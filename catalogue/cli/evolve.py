@@ -22,11 +22,10 @@ from ..api.identify import random_board, run_of, start_to_evolve
 from ..api.sources import Source
 from ..errors import BadInputError
 from ..figures import counted
-from ..formats.exhibit import Exhibit
 from ..formats.scenes import Style, run_scene
 from ..formats.writing import SCREENS
 from ..life.board import Board, cropped, drawn
-from .messages import note
+from .messages import console, note
 from .options import (
     ANY_PATTERN,
     Cols,
@@ -38,7 +37,7 @@ from .options import (
     check_binary,
     source_of,
 )
-from .output import console, picture
+from .output import picture
 
 _WATCHED_STEPS, _FOR_EVER = 100, 1 << 60
 
@@ -122,7 +121,7 @@ def evolve(
     elif format is Recording.RLE:
         for generation, board in enumerate(boards, first):
             shown = replace(start, board=board if start.grid else cropped(board))
-            print(f"#C generation {generation}\n{Exhibit(shown, None).rle}\n")
+            print(f"#C generation {generation}\n{shown.rle}\n")
     else:
         for board in boards:
             print("\n".join(drawn(board)), end="\n\n")

@@ -11,9 +11,8 @@ import lifecat
 from ..figures import counted
 from ..formats.writing import FORMATS, format_for
 from ..questions.filter import Criteria, parse_filter
-from .messages import note
+from .messages import SearchMeter, note
 from .options import ANY_PATTERN, Db, Limit, Scale, Sort, check_binary, source_of, with_filter
-from .progress import SearchMeter
 
 
 @with_filter

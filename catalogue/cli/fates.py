@@ -22,10 +22,9 @@ from ..patterns.endings import PLANE_GENERATIONS
 from ..patterns.wording import engines_text
 from ..questions.fates import Cause, Fates, GridFates, PlaneFates
 from ..questions.filter import each_in, is_range
-from .messages import note
+from .messages import SearchMeter, ask, console, note, print_estimates
 from .options import AnySides, Db, Jobs, OrPlane, Plot, Rule, Scheduler, Square, Yes
-from .output import console, picture, print_side_by_side, print_table
-from .progress import SearchMeter, ask, print_estimates
+from .output import picture, print_side_by_side, print_table
 
 _MOST_STARTS, _COMMONEST, _BARS, _BAR = 5, 8, 12, 40
 _CAUSES = {

@@ -6,25 +6,17 @@ from collections.abc import Iterable, Sequence
 from itertools import zip_longest
 
 from rich import box
-from rich.console import Console
 from rich.table import Table
 from rich.text import Text
 
 from ..figures import counted
+from ..formats.writing import Record, write_csv, write_json
 from ..life.board import Board, drawn
 from ..life.grid import Plane, Walls, wall_names
-from ..patterns.pattern import Kind, Pattern
+from ..patterns.pattern import FIELDS, Kind, Pattern
 from ..patterns.wording import facts_of, parts_text
 from ..questions.coverage import Counts, Tally
-from .messages import plain
-
-_UNWRAPPED = 10_000
-
-
-def console(stderr: bool = False) -> Console:
-    """It takes nothing for markup, and does not fold what goes to a pipe."""
-    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _UNWRAPPED
-    return Console(stderr=stderr, width=width, markup=False, emoji=False, highlight=False)
+from .messages import console, plain
 
 
 def picture(board: Board) -> str:
@@ -60,6 +52,14 @@ def print_table(
     with (screen := console()).capture() as captured:
         screen.print(table)
     print("\n".join(line.rstrip() for line in captured.get().splitlines()))
+
+
+def print_records(records: Iterable[Record], format: str, fields: Sequence[str] = FIELDS) -> None:
+    """As JSON, or else as CSV. That has these `fields` even if there is no record."""
+    if format == "json":
+        write_json(records, sys.stdout)
+    else:
+        write_csv(records, sys.stdout, fields)
 
 
 def _cell(value: object) -> Text:

@@ -18,7 +18,7 @@ from ..errors import BadInputError, LifecatError, quoted
 from ..figures import counted, duration
 from ..formats.writing import format_of
 from ..life.board import cropped, extent
-from .messages import note, while_read
+from .messages import NOT_KEPT, SearchMeter, ask, note, while_read
 from .options import (
     ANY_PATTERN,
     Cols,
@@ -33,7 +33,6 @@ from .options import (
     source_of,
 )
 from .output import print_side_by_side
-from .progress import NOT_KEPT, SearchMeter, ask
 
 Margin = Annotated[
     int | None,

@@ -10,14 +10,13 @@ from typer import Option
 import lifecat
 
 from ..figures import counted, percent
-from ..formats.writing import write_csv, write_json
 from ..life.grid import Topology
 from ..patterns.details import off_the_seam
 from ..patterns.pattern import Basin, Frequency, Pattern
 from ..questions.filter import Criteria, Filter, parse_filter
 from .messages import note
 from .options import Db, Format, Formatted, Limit, Sort, with_filter
-from .output import picture, print_table
+from .output import picture, print_records, print_table
 
 _TABLE_ROWS = 50
 
@@ -55,9 +54,7 @@ def query(
             if not (shown or rest):
                 note(_none(parse_filter(**criteria), coverage.complete))
         else:
-            (write_json if format is Format.JSON else write_csv)(
-                map(Pattern.record, found), sys.stdout
-            )
+            print_records(map(Pattern.record, found), format)
         elsewhere = list(_elsewhere(catalogue, criteria)) if "name" in criteria else []
     sys.stdout.flush()
     if elsewhere:

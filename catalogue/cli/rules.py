@@ -11,12 +11,10 @@ from typer import Argument, Option
 import lifecat
 
 from ..errors import BadInputError
-from ..formats.writing import write_csv, write_json
 from ..questions.evolutions import FIELDS, Evolution, Motion
-from .messages import note
+from .messages import SearchMeter, ask, note
 from .options import ANY_PATTERN, Jobs, Scheduler, UnusedDb, Yes, source_of
-from .output import print_table
-from .progress import SearchMeter, ask
+from .output import print_records, print_table
 
 _COLUMNS = "{:>6}  {:<5}  {:>5}  {:<14}  {:<16}  {}"
 
@@ -118,20 +116,16 @@ def _print(found: "lifecat.Evolutions", count: bool, format: Listing, meter: Sea
 
 def _print_counts(counts: dict[Motion, int], format: Listing) -> None:
     records = (motion._asdict() | {"count": number} for motion, number in counts.items())
-    if format is Listing.JSON:
-        write_json(records, sys.stdout)
-    elif format is Listing.CSV:
-        write_csv(records, sys.stdout, (*Motion._fields, "count"))
+    if format is not Listing.TABLE:
+        print_records(records, format, (*Motion._fields, "count"))
     elif counts:
         rows = ((m.period, _move(m) or None, m.speed, number) for m, number in counts.items())
         print_table(("period", "moves", "speed", "count"), rows)
 
 
 def _print_evolutions(evolutions: Iterable[Evolution], format: Listing) -> None:
-    if format is Listing.JSON:
-        write_json(map(Evolution.record, evolutions), sys.stdout)
-    elif format is Listing.CSV:
-        write_csv(map(Evolution.record, evolutions), sys.stdout, FIELDS)
+    if format in (Listing.JSON, Listing.CSV):
+        print_records(map(Evolution.record, evolutions), format, FIELDS)
     else:
         sys.stdout.writelines(f"{line}\n" for line in _lines(evolutions, format))
 

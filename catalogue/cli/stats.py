@@ -18,7 +18,10 @@ from ..questions.filter import each_in, is_range, parse_filter
 from ..questions.scope import EVERYTHING, FIRST_CENSUS, Census
 from .messages import note, plain
 from .options import AnySides, Db, Format, Formatted, Plot, Square, with_filter
-from .output import print_table, print_tally, summary
+from .output import print_records, print_table, print_tally, summary
+
+_OF_THE_GRID = "rule", "topology", "rows", "cols", "proved"
+_TOTALS = "patterns", "free", "cycles"
 
 
 @with_filter
@@ -100,11 +103,8 @@ def _print_sequence(records: list[dict[str, Any]], by: str, format: Format) -> N
     """A row for each grid: its totals, and then its patterns of each period or population."""
     keys = sorted({int(key) for record in records for key in record.get("patterns", ())})
     rows = [
-        {key: record[key] for key in ("rule", "topology", "rows", "cols", "proved")}
-        | {
-            key: sum(record[key].values()) if key in record else None
-            for key in ("patterns", "free", "cycles")
-        }
+        {key: record[key] for key in _OF_THE_GRID}
+        | {key: sum(record[key].values()) if key in record else None for key in _TOTALS}
         | {"boards": record.get("boards")}
         | {
             f"{by}_{n}": record["patterns"].get(str(n), 0) if record["proved"] else None
@@ -115,49 +115,30 @@ def _print_sequence(records: list[dict[str, Any]], by: str, format: Format) -> N
     if format is Format.JSON:
         write_json(records, sys.stdout)
     elif format is Format.CSV:
-        write_csv(rows, sys.stdout, ("rule", "topology", "rows", "cols", "proved"))
+        write_csv(rows, sys.stdout, _OF_THE_GRID)
     elif rows:
-        headings = (
-            "grid",
-            "proved",
-            "patterns",
-            "free",
-            "cycles",
-            "boards",
-            *(f"{'p' if by == 'period' else ''}{n}" for n in keys),
-        )
-        print_table(
-            headings,
-            (
-                (f"{r['rows']}×{r['cols']}", "yes" if r["proved"] else "no", *list(r.values())[5:])
-                for r in rows
-            ),
-        )
+        each = (f"p{n}" if by == "period" else str(n) for n in keys)
+        print_table(("grid", "proved", *_TOTALS, "boards", *each), map(_table_row, rows))
     sys.stdout.flush()
     if imported := sum(record.get("imported", False) for record in records):
         note(f"The counts of {counted(imported, 'grid')} rest on an imported census.")
 
 
+def _table_row(row: dict[str, Any]) -> tuple[object, ...]:
+    numbers = (value for key, value in row.items() if key not in _OF_THE_GRID)
+    return f"{row['rows']}×{row['cols']}", "yes" if row["proved"] else "no", *numbers
+
+
 def _print_censuses(censuses: list[Census], format: Format) -> None:
-    if format is Format.JSON:
-        write_json(map(Census.record, censuses), sys.stdout)
-    elif format is Format.CSV:
-        write_csv(
-            map(Census.record, censuses),
-            sys.stdout,
-            list(Census(FIRST_CENSUS.grid, EVERYTHING, 0).record()),
-        )
+    if format is not Format.TABLE:
+        fields = list(Census(FIRST_CENSUS.grid, EVERYTHING, 0).record())
+        print_records(map(Census.record, censuses), format, fields)
     elif censuses:
-        rows = (
-            (
-                c.grid.rule,
-                c.grid.size + (" torus" if c.grid.torus else ""),
-                c.coverage,
-                c.patterns,
-                c.digest and c.digest[:16],
-            )
-            for c in censuses
-        )
-        print_table(("rule", "grid", "coverage", "patterns", "digest"), rows)
+        print_table(("rule", "grid", "coverage", "patterns", "digest"), map(_census_row, censuses))
     else:
         note(f"No such census has been taken. Start with: {FIRST_CENSUS.command()}")
+
+
+def _census_row(c: Census) -> tuple[object, ...]:
+    grid = c.grid.size + (" torus" if c.grid.torus else "")
+    return c.grid.rule, grid, c.coverage, c.patterns, c.digest and c.digest[:16]

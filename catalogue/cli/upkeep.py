@@ -14,7 +14,7 @@ from ..formats.writing import write_json
 from ..patterns.wording import type_of
 from ..questions.scope import Question
 from .descriptions import MaxGenerations, show_running
-from .messages import note, plain, while_read
+from .messages import Meter, SearchMeter, ask, note, plain, while_read
 from .options import (
     ANY_PATTERN,
     Cols,
@@ -30,7 +30,6 @@ from .options import (
     source_of,
 )
 from .output import print_table
-from .progress import Meter, SearchMeter, ask
 
 
 def add(

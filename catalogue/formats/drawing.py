@@ -7,7 +7,7 @@ import numpy as np
 
 from ..errors import BadInputError, quoted
 from ..life.board import UNKNOWN, Board, cropped, extent
-from ..life.grid import MAX_SIDE, Grid, Topology, parse_topology
+from ..life.grid import MAX_SIDE, Grid, Topology, check_both_sides, parse_topology
 from ..life.rule import LIFE, Rule
 from ..life.start import Start
 from .lines import damaged
@@ -114,8 +114,7 @@ def start_of(
     """
     board, named = drawing.board, drawing.setting.grid
     rule = drawing.setting.rule if rule is None else Rule(rule)
-    if (rows is None) != (cols is None):
-        raise BadInputError("a grid needs both sides; give `rows` and `cols` together")
+    check_both_sides(rows, cols)
     usual = named.topology if named else Topology.PLANE if rows is None else Topology.BOUNDED
     chosen = usual if topology is None else parse_topology(topology)
     sized = bool(named) or drawing.format == TEXT_GRID

@@ -2,15 +2,10 @@
 
 import unicodedata
 from dataclasses import dataclass
-from itertools import chain, islice
-
-import numpy as np
 
 from ..figures import counted
-from ..life.board import Board, first_generations
 from ..life.grid import BOTTOM, LEFT, RIGHT, TOP, Topology, Walls
-from ..life.run_lengths import rle_of_board, setting_on
-from ..life.start import Start, bounds, cell_at, history, window
+from ..life.start import Start
 from ..patterns.pattern import Pattern
 
 
@@ -50,29 +45,3 @@ class Exhibit:
     def label(self) -> str:
         cells = counted(int(self.start.board.sum()), "cell")
         return self.name or (self.pattern.id if self.pattern else f"a start of {cells}")
-
-    @property
-    def torus(self) -> bool:
-        return self.start.topology is Topology.TORUS
-
-    @property
-    def setting(self) -> str:
-        rows, cols = self.start.board.shape
-        return setting_on(self.start.rule, rows, cols, self.start.topology)
-
-    @property
-    def rle(self) -> str:
-        return rle_of_board(self.start.board, self.setting)
-
-    def generations(self, count: int, margin: int = 0) -> Board:
-        """The first so many. On the plane, their frame holds them all, with a margin."""
-        start, (rows, cols) = self.start, self.start.board.shape
-        if start.topology is not Topology.PLANE:
-            return first_generations(start.board, start.rule, self.torus, count)
-        corners, run = (
-            np.array([0, cell_at(rows - 1, cols - 1)]),
-            list(islice(history(start), count)),
-        )
-        top, left, (rows, cols) = bounds(chain([corners], run))
-        shape = rows + 2 * margin, cols + 2 * margin
-        return np.array([window(cells, top - margin, left - margin, shape) for cells in run])

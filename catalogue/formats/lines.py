@@ -81,6 +81,7 @@ _ENCODINGS = (
     *("utf-16", "utf-16-le", "utf-16-be", "utf-32", "utf-32-le", "utf-32-be"),
 )
 _OPENING = re.compile(r"\[code\]|^\s*```\w*$", re.IGNORECASE)
+_BEGUN = re.compile(r"(?i)x\s*=|[\dbo$]+!|[.O*@x01?]+$|-?\d+ -?\d+$")  # a line of a pattern
 _CLOSING = re.compile(r"\[/code\]|```", re.IGNORECASE)
 
 
@@ -135,9 +136,7 @@ def _unwrapped(lines: Lines) -> Lines:
             if more := next((n for n, text in after if _OPENING.search(text)), None):
                 warn_of_more(more)
             return [""] * (number - 1) + inside.split("\n")
-        if re.match(
-            r"(?i)x\s*=|[\dbo$]+!|[.O*@x01?]+$|-?\d+ -?\d+$", line
-        ):  # the pattern has begun without one
+        if _BEGUN.match(line):
             break
     return lines
 

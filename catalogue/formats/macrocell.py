@@ -20,13 +20,13 @@ _DEEPEST, _TILE = 256, 6  # levels; a node of level n is 2ⁿ cells wide
 _LEAF = re.compile(r"(?:[.*]{0,8}\$){0,7}[.*]{0,8}\$?")
 _NODE = re.compile(r"[0-9]{1,4}(?:\s+[0-9]{1,9}){4}")
 
-Box = tuple[int, int, int, int]
+Bounds = tuple[int, int, int, int]
 """Top, left, bottom and right."""
 
 
 class _Node(NamedTuple):
     level: int
-    box: Box | None  # of its live cells
+    bounds: Bounds | None  # of its live cells
     cells: Board | None = None  # of a leaf
     quarters: tuple[int, ...] = ()
 
@@ -57,7 +57,7 @@ def read_macrocell(lines: Lines) -> Drawing:
     elif unused := set(range(1, index)).difference(*(node.quarters for node in nodes)):
         raise damaged(last, f"node {min(unused)} is part of nothing; copy the whole pattern")
     root = nodes[index]
-    top, left, bottom, right = root.box or (0, 0, 0, 0)
+    top, left, bottom, right = root.bounds or (0, 0, 0, 0)
     check_extent(last, bottom - top, right - left)
     board, half = _painted(nodes, index), 1 << root.level - 1
     return Drawing(
@@ -88,20 +88,20 @@ def _node(number: int, line: str, nodes: list[_Node], setting: Setting) -> _Node
         n and (n >= len(nodes) or nodes[n].level != level - 1) for n in quarters
     ):
         raise damaged(number, "the node does not fit those before it, or has more than two states")
-    boxes = [
-        (box[0] + down, box[1] + across, box[2] + down, box[3] + across)
+    parts = [
+        (bounds[0] + down, bounds[1] + across, bounds[2] + down, bounds[3] + across)
         for n, (down, across) in zip(quarters, _corners(level), strict=True)
-        if (box := nodes[n].box)
+        if (bounds := nodes[n].bounds)
     ]
-    tops, lefts, bottoms, rights = zip(*boxes or [(0, 0, 0, 0)], strict=True)
-    box = (min(tops), min(lefts), max(bottoms), max(rights)) if boxes else None
-    return _Node(level, box, quarters=tuple(quarters))
+    tops, lefts, bottoms, rights = zip(*parts or [(0, 0, 0, 0)], strict=True)
+    bounds = (min(tops), min(lefts), max(bottoms), max(rights)) if parts else None
+    return _Node(level, bounds, quarters=tuple(quarters))
 
 
 def _leaf(level: int, cells: Board) -> _Node:
     rows, cols = extent(cells)
-    box = (rows.start, cols.start, rows.stop, cols.stop) if cells.any() else None
-    return _Node(level, box, cells[rows, cols])
+    bounds = (rows.start, cols.start, rows.stop, cols.stop) if cells.any() else None
+    return _Node(level, bounds, cells[rows, cols])
 
 
 def _corners(level: int) -> Iterator[tuple[int, ...]]:
@@ -113,13 +113,13 @@ def _painted(nodes: list[_Node], root: int) -> Board:
     tiles: dict[int, Board] = {}
 
     def paint(n: int) -> Board:
-        level, box, cells, quarters = nodes[n]
+        level, bounds, cells, quarters = nodes[n]
         if cells is not None or n in tiles:
             return tiles[n] if cells is None else cells
-        top, left, bottom, right = box or (0, 0, 0, 0)
+        top, left, bottom, right = bounds or (0, 0, 0, 0)
         board = np.zeros((bottom - top, right - left), bool)
         for quarter, (down, across) in zip(quarters, _corners(level), strict=True):
-            if its := nodes[quarter].box:
+            if its := nodes[quarter].bounds:
                 row, col, part = down + its[0] - top, across + its[1] - left, paint(quarter)
                 board[row : row + len(part), col : col + part.shape[1]] = part
         return tiles.setdefault(n, board) if level <= _TILE else board

@@ -1,4 +1,4 @@
-"""Which format a file is in, judged by its content alone."""
+"""Reading a file in whichever format its content shows, and the formats Life 1.05 and 1.06."""
 
 import re
 from itertools import pairwise
@@ -24,7 +24,7 @@ _NO_SKETCH = f"unexpected character '?'; {NO_SKETCH}"
 
 def life106_file(exhibit: Exhibit) -> str:
     """Any rule or grid but plain Life goes in an `#R` line. The cells are centred, as in Golly."""
-    setting, board = exhibit.setting, exhibit.start.board
+    setting, board = exhibit.start.setting, exhibit.start.board
     cells = np.argwhere(board) - np.array(board.shape) // 2
     pairs = [f"{x} {y}" for y, x in cells.tolist()]
     return "\n".join(["#Life 1.06", *([f"#R {setting}"] if setting != LIFE else []), *pairs, ""])

@@ -24,7 +24,7 @@ _DATA = re.compile(r"[0-9boxy.$]*[bo$][0-9boxy.$]*!?|[.O*]{2,}|-?\d+ -?\d+|.*CXR
 _5S = re.compile(r"^\s*\d+,\s*([^\s,]+),(?:\s*-?\d+,){3}\s*(?=[\dbo]*[$!])")
 _TOKEN = re.compile(r"([0-9]*)(\$|[^0-9$]+|\Z)")
 
-Field = tuple[int, str]
+Value = tuple[int, str]
 """A value in a file, after the number of its line."""
 
 
@@ -34,7 +34,7 @@ def rle_file(exhibit: Exhibit) -> str:
     if pattern := exhibit.pattern:
         comments += [f"#C {part}" for part in sliced(pattern.id, 67)]
         comments += [f"#C {remark}" for remark in remarks_on(pattern)]
-    return "\n".join([*comments, exhibit.rle, ""])
+    return "\n".join([*comments, exhibit.start.rle, ""])
 
 
 def with_5s_as_rle(lines: Lines) -> Lines:
@@ -68,10 +68,10 @@ def read_rle(lines: Lines, sketch: bool = False) -> Drawing:
     return Drawing("RLE", board, setting, printable(fields.get("name", (0, ""))[1]) or None, size)
 
 
-def _sections(lines: Lines) -> tuple[dict[str, Field], list[Field]]:
+def _sections(lines: Lines) -> tuple[dict[str, Value], list[Value]]:
     """What the comments and the header say, and the lines of data up to `!`."""
-    fields: dict[str, Field] = {}
-    body: list[Field] = []
+    fields: dict[str, Value] = {}
+    body: list[Value] = []
     awaited, at_top = has_header(lines), True
     for number, line in numbered(lines):
         at_top = at_top and line.startswith("#CXRLE")  # Golly heeds it nowhere else
@@ -125,9 +125,7 @@ def _comment(line: str, at_top: bool) -> tuple[str | None, str]:
     tag, text = line[:2], line[2:].strip()
     if at_top and re.sub(r"#CXRLE|(?i:Gen)\s*=\S*", "", line).strip():
         return "pos", text
-    spelled = tag == "#R" and re.fullmatch(
-        r"(?i)[bs]?(\d[-\da-z]*)?/\S*", text
-    )  # else it is an offset
+    spelled = tag == "#R" and re.fullmatch(r"(?i)[bs]?(\d[-\da-z]*)?/\S*", text)  # not an offset
     if (tag == "#r" and not re.match("[a-z]{3}", line[2:])) or spelled:
         return "rule", text
     return "name" if tag == "#N" else None, text
@@ -142,27 +140,26 @@ def _header(number: int, line: str) -> tuple[dict[str, str], str]:
     _, *pairs = _FIELD.split(" ".join(words[:first]))
     values = {k.lower(): v.strip(" ,;") for k, v in zip(pairs[::2], pairs[1::2], strict=True)}
     for key in values.keys() - {"x", "y", "rule"}:
-        if (
-            re.search(r"\d/|/\w*\d", values.pop(key)) or not {"x", "y"} <= values.keys()
-        ):  # a misspelling
+        is_misspelt = re.search(r"\d/|/\w*\d", values.pop(key)) or not {"x", "y"} <= values.keys()
+        if is_misspelt:
             raise damaged(number, f"unknown {quoted(key)} in the header; give x, y and rule")
     return values, " ".join(words[first:])
 
 
-def _size(field: Field | None) -> int:
+def _size(field: Value | None) -> int:
     number, text = field or (0, "0")
     if not re.fullmatch(r"-?[0-9]{1,18}", text):
         raise damaged(number, f"{quoted(text)} is not a size; write x = 3, y = 3, rule = B3/S23")
     return max(int(text), 0)
 
 
-def _position(field: Field) -> tuple[int, int]:
+def _position(field: Value) -> tuple[int, int]:
     if not (match := _POSITION.search(" ".join(field[1].split()))):
         raise damaged(field[0], _BAD_POSITION)
     return int(match[1]), int(match[2])
 
 
-def _board(body: list[Field], history: bool, sketch: bool) -> Board:
+def _board(body: list[Value], history: bool, sketch: bool) -> Board:
     data = "".join(text for _, text in body)
     data = data[:-1].rstrip("0123456789") if data.endswith("!") else data
     ends = list(accumulate(len(text) for _, text in body))

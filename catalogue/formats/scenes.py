@@ -155,7 +155,7 @@ def _instructions(exhibits: Sequence[Exhibit]) -> Iterator[str]:
         yield (f"For {', '.join(numbers)}: " if len(by_rule) > 1 else "") + rule_in_words(rule)
     if any(each.walls for each in exhibits):
         yield "A thick line is a wall. Every cell beyond it stays dead."
-    if any(each.torus for each in exhibits):
+    if any(each.start.torus for each in exhibits):
         yield "A grid with a broken outline wraps round: each edge touches the opposite one."
 
 
@@ -179,13 +179,13 @@ def _rows_of(exhibits: Sequence[Exhibit], style: Style, moving: bool) -> list[_R
     for number, each in enumerate(exhibits, 1):
         period = each.pattern.period if each.pattern and moving else 1
         # Grid lines go round a free pattern too, where its neighbours are.
-        phases = each.generations(min(period, most), margin=int(style.grid_lines))
+        phases = each.start.generations(min(period, most), margin=int(style.grid_lines))
         panels.append(_Panel(each, phases, period, _label_of(each, number, style)))
     return [_row_of(panels, GAP)]
 
 
 def _steps_of(exhibit: Exhibit, number: int, steps: int, style: Style) -> list[_Panel]:
-    boards, panels = exhibit.generations(steps + 1, margin=1), []
+    boards, panels = exhibit.start.generations(steps + 1, margin=1), []
     if style.blank:
         boards[1:] = False
     for time, board in enumerate(boards):
@@ -228,7 +228,9 @@ def _scene(
             frames[:, top : top + height, left : left + width] = phases[
                 np.arange(len(frames)) % count
             ]
-            outlines.append(Outline(top, left, height, width, exhibit.walls, exhibit.torus, label))
+            outlines.append(
+                Outline(top, left, height, width, exhibit.walls, exhibit.start.torus, label)
+            )
     caption = "Exercises" if style.blank else _caption(exhibits, len(frames), period)
     if title := one_line(style.title):
         caption = title + note_of_cut(len(frames), period)
@@ -246,4 +248,4 @@ def _caption(exhibits: Sequence[Exhibit], frames: int, period: int) -> str:
     first, cut = exhibits[0], note_of_cut(frames, period)
     if len(exhibits) > 1:
         return f"{counted(len(exhibits), 'pattern')} ({first.start.rule}{cut})"
-    return first.pattern.caption(cut) if first.pattern else f"{first.label} ({first.setting})"
+    return first.pattern.caption(cut) if first.pattern else f"{first.label} ({first.start.setting})"

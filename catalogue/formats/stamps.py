@@ -39,12 +39,12 @@ class _Stamp(NamedTuple):
     kind: _Kind
 
 
-class Row(NamedTuple):
+class StampRow(NamedTuple):
     stamps: list[_Stamp]
     pitch: int  # from the left of one to that of the next
 
 
-def rows_of(exhibits: Sequence[Exhibit], by_period: bool = False) -> list[Row]:
+def rows_of(exhibits: Sequence[Exhibit], by_period: bool = False) -> list[StampRow]:
     """What stands still is at the top, in the order given or `by_period`. Spaceships are below.
 
     They all fly to the right, and never up. Those of one row have the same period and speed, so
@@ -58,7 +58,7 @@ def rows_of(exhibits: Sequence[Exhibit], by_period: bool = False) -> list[Row]:
     kinds = map_reduce(stamps, lambda x: x.kind if by_period or x.kind.across else (0, 0, 0))
     for _, alike in sorted(kinds.items()):
         pitch = max(each.board.shape[1] for each in alike) + GAP
-        rows += [Row(some, pitch) for some in chunked(alike, max(1, width // pitch))]
+        rows += [StampRow(some, pitch) for some in chunked(alike, max(1, width // pitch))]
     return rows
 
 
@@ -76,7 +76,7 @@ def _stamp_of(exhibit: Exhibit) -> _Stamp:
     return _Stamp(exhibit, board, _Kind(near, far, p.period))
 
 
-def sheet_rle(rows: Sequence[Row]) -> str:
+def sheet_rle(rows: Sequence[StampRow]) -> str:
     placed, top = [], 0
     for stamps, pitch in rows:
         kind = stamps[0].kind
@@ -90,7 +90,7 @@ def sheet_rle(rows: Sequence[Row]) -> str:
     return rle_of_board(sheet, rows[0].stamps[0].exhibit.start.rule)
 
 
-def key_of(rows: Sequence[Row]) -> Iterator[str]:
+def key_of(rows: Sequence[StampRow]) -> Iterator[str]:
     """A line for each row, with its patterns from left to right."""
     for number, (stamps, _) in enumerate(rows, 1):
         yield f"Row {number}, {stamps[0].kind}: {', '.join(x.exhibit.label for x in stamps)}"

@@ -39,7 +39,7 @@ class Heading(NamedTuple):
 
 def cells_file(exhibit: Exhibit) -> str:
     """The format has no rule or grid of its own, so any but plain Life goes in a comment."""
-    setting, pattern = exhibit.setting, exhibit.pattern
+    setting, pattern = exhibit.start.setting, exhibit.pattern
     comments = [f"!Name: {exhibit.label}"]
     comments += [f"!{pattern.id}"] if pattern and exhibit.name else []
     comments += [f"!Rule: {setting}"] if setting != LIFE else []
@@ -86,8 +86,6 @@ def picture_row(number: int, line: str) -> bytes:
     return line.encode().translate(_STATES)
 
 
-# Pictures in two symbols: plaintext, typed grids, spreadsheets, and arrays as programs print them.
-#
 # Every layout is first brought to one character a cell, with a space for a blank. One rule then
 # tells which symbols are alive. An array may also list the live cells instead of drawing them.
 

@@ -36,7 +36,7 @@ def post_file(exhibit: Exhibit) -> str:
         lines.append(f"Works in: {p.rule_range}")
     elif exhibit.fate:
         lines.append(exhibit.fate)
-    lines.append(f"[code]\n{exhibit.rle}\n[/code]")
+    lines.append(f"[code]\n{exhibit.start.rle}\n[/code]")
     if p and (address := catagolue_address(p)):
         lines.append(f"[url]{address}[/url]")
     return "\n".join([*lines, ""])

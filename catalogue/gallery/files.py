@@ -13,8 +13,7 @@ from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from ..figures import counted, percent
 from ..patterns.wording import engines_text
-from ..questions.fates import Fates, FatesQuestion
-from ..questions.scope import Census
+from ..search.advice import command_for
 from ..search.plane.runners import growth_of
 from .addresses import pattern_address, plane_address, playground_address
 from .pictures import ORIGINS, card, longest_lived, running, seed_of, standing
@@ -71,7 +70,7 @@ class Site:
         self.templates.filters |= {
             "address": pattern_address,
             "card": card,
-            "command": _command_for,
+            "command": command_for,
             "counted": counted,
             "engines": lambda start: engines_text(growth_of(start)),
             "glosses": glosses_for,
@@ -114,10 +113,3 @@ class Site:
             if source.name.endswith((".css", ".js", ".svg")):
                 with self.open(f"static/{source.name}") as file:
                     file.write(source.read_text("utf-8"))
-
-
-def _command_for(search: Census | Fates) -> str:
-    if isinstance(search, Census):
-        question = search.question
-        return (FatesQuestion(search.place) if question.is_by_starts else question).command()
-    return FatesQuestion(search.place, sample=search.sample, seed=search.seed or 0).command()

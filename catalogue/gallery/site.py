@@ -25,7 +25,7 @@ from ..patterns.wording import measured_facts
 from ..questions.coverage import Coverage, coverage_of
 from ..questions.filter import Filter, Order
 from ..questions.scope import Census
-from ..search.advice import advised
+from ..search.advice import advised, check_order
 from ..search.published import grids_with_fates
 from ..store import censuses, summaries
 from ..store.patterns import count
@@ -129,6 +129,7 @@ def build(
     watch: Callable[[float], None],
 ) -> int:
     """Publish the chosen patterns in the folder `out`, and return their number."""
+    check_order(db, where, () if limit is None else order)
     with (
         replacing(Path(out), catalogue) as folder,
         summaries.excerpt(db, where, order, limit) as copy,

@@ -120,11 +120,10 @@ def kernel(what: str, variant: str = "") -> Callable[[Function], Function]:
 
 def name_variant(function: Callable[..., Any], variant: str) -> Path:
     """Give a kernel a name of its own, and return its folder in the cache."""
-    source = Path(inspect.getfile(function))
-    identity = repr((source, function.__qualname__, variant))
+    identity = repr((inspect.getfile(function), function.__qualname__, variant))
     name = f"{function.__name__}_{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
     function.__qualname__ = name  # This keeps the variants' symbols apart in machine code.
-    return cache.folder_for(source) / name
+    return cache.kernels_folder() / name
 
 
 def _add_cached(dispatcher: Any, twin: Any, signature: Any, what: str) -> None:

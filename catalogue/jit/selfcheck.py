@@ -4,12 +4,10 @@ That it has is noted beside the compiled code, so each trial runs once for each 
 """
 
 import hashlib
-import inspect
 import os
 from collections.abc import Callable, Iterable
 from contextlib import suppress
-from pathlib import Path
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from ..errors import ANOTHER_PROCESSOR, miscompiled
 from . import cache, clock
@@ -19,19 +17,14 @@ Trial = TypeVar("Trial")
 
 def self_check(
     what: str,
-    code: Callable[..., Any],
     trials: Iterable[Trial],
     passes: Callable[[Trial], bool],
     cure: str = ANOTHER_PROCESSOR,
 ) -> None:
-    """Raise an error about `what` unless it passes each trial.
-
-    `code` is a function of a file that imports the kernels. If any of them changes, it is a new
-    folder of the cache that must hold the note, and so the trials run again.
-    """
-    folder = cache.folder_for(Path(inspect.getfile(code)))
+    """Raise an error about `what` unless it passes each trial."""
+    folder = cache.kernels_folder()
     for trial in trials:
-        note = folder / hashlib.sha256(repr(trial).encode()).hexdigest()[:16]
+        note = folder / hashlib.sha256(repr((what, trial)).encode()).hexdigest()[:16]
         if os.path.exists(note):  # noqa: PTH110 (Path's own raises without permission.)
             continue
         with clock.paused():

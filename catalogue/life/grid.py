@@ -41,6 +41,11 @@ def positive(name: str, value: object) -> int:
     return whole_number(name, value, 1)
 
 
+def check_both_sides(rows: object, cols: object) -> None:
+    if (rows is None) != (cols is None):
+        raise BadInputError("a grid needs both sides; give `rows` and `cols` together")
+
+
 @dataclass(frozen=True, order=True)
 class World:
     """One rule on one topology."""

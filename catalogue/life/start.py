@@ -11,9 +11,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..errors import BadInputError
-from .board import Board, drawn, generations, step
+from .board import Board, drawn, first_generations, generations, step
 from .grid import Grid, Topology
 from .rule import LIFE, Rule
+from .run_lengths import rle_of_board, setting_on
 
 Cells = NDArray[np.int64]
 """Live cells in reading order, each as row × 2²⁹ + column. Adding a cell translates them."""
@@ -43,9 +44,31 @@ class Start:
         return Grid(self.board.shape[0], self.board.shape[1], self.topology, self.rule)
 
     @property
+    def torus(self) -> bool:
+        return self.topology is Topology.TORUS
+
+    @property
     def cells(self) -> Cells:
         rows, cols = self.board.nonzero()
         return rows.astype(np.int64) * _ROW + cols
+
+    @property
+    def setting(self) -> str:
+        return setting_on(self.rule, len(self.board), self.board.shape[1], self.topology)
+
+    @property
+    def rle(self) -> str:
+        return rle_of_board(self.board, self.setting)
+
+    def generations(self, count: int, margin: int = 0) -> Board:
+        """The first so many. On the plane, their frame holds them all, with a margin."""
+        if self.topology is not Topology.PLANE:
+            return first_generations(self.board, self.rule, self.torus, count)
+        corners = np.array([0, cell_at(len(self.board) - 1, self.board.shape[1] - 1)])
+        run = list(islice(history(self), count))
+        top, left, (rows, cols) = bounds([corners, *run])
+        shape = rows + 2 * margin, cols + 2 * margin
+        return np.array([window(cells, top - margin, left - margin, shape) for cells in run])
 
 
 def places(cells: Cells) -> tuple[Cells, Cells]:
@@ -110,7 +133,7 @@ def _marks(cells: Cells, start: Start) -> Cells:
     around, inside = cells + SQUARE, None
     if start.topology is not Topology.PLANE:
         (row, col), (rows, cols) = places(around), start.board.shape
-        if start.topology is Topology.TORUS:
+        if start.torus:
             around = row % rows * _ROW + col % cols
         else:
             inside = (row >= 0) & (row < rows) & (col >= 0) & (col < cols)
@@ -127,7 +150,7 @@ def window(cells: Cells, top: int, left: int, shape: tuple[int, ...]) -> Board:
     return board
 
 
-def bounds(generations: Iterator[Cells]) -> tuple[int, int, tuple[int, int]]:
+def bounds(generations: Iterable[Cells]) -> tuple[int, int, tuple[int, int]]:
     """The top, left and shape of the smallest rectangle around all these generations."""
     boxes = (places(cells) for cells in generations if len(cells))
     extremes = [(row[0], col.min(), row[-1], col.max()) for row, col in boxes]

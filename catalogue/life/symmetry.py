@@ -126,3 +126,9 @@ def groups_on(symmetry: str | None, rows: int, cols: int) -> tuple[Group, ...]:
         right = " or ".join(sorted(set(names.values())))
         raise BadInputError(f"the centre of {rows}×{cols} does not allow {symmetry}; use {right}")
     return groups
+
+
+def groups_to_search(symmetry: str | None, rows: int, cols: int) -> tuple[Group, ...]:
+    """On a square, a quarter turn takes the patterns of one group to those of the other."""
+    groups = groups_on(symmetry, rows, cols)
+    return groups[:1] if rows == cols else groups

@@ -1,4 +1,8 @@
-"""The 102 transitions of an isotropic rule, and the range of rules in which a cycle runs."""
+"""The 102 transitions of an isotropic rule, and the range of rules in which a cycle runs.
+
+A *transition* is a class of neighbourhoods (`rule.py`) around a dead cell or a live one. They are
+numbered in the order in which a rule is spelled: B0 is 0, S0 is 51 and S8 is 101.
+"""
 
 from dataclasses import dataclass
 from functools import cache, lru_cache
@@ -11,12 +15,6 @@ from ..errors import BadInputError, quoted
 from .board import Board, framed, neighbourhoods
 from .grid import BOTTOM, CORNERS, LEFT, RIGHT, TOP, Walls, beyond_walls
 from .rule import ALIVE, LETTERS, Rule, chosen_by, terms_for
-
-# The 102 transitions that make up an isotropic rule, and ranges of rules.
-#
-# A *transition* is a class of neighbourhoods (`rule.py`) around a dead cell or a live one. They
-# are numbered in the order in which a rule is spelled: B0 is 0, S0 is 51 and S8 is 101.
-
 
 Transitions = int
 """A set of transitions: bit n is set when transition n belongs."""

@@ -37,14 +37,14 @@ _STEADY = 16  # generations for which the population must have repeated itself b
 _FIRST_ENGINES = 128  # the generation of the first look for them
 _MOST_OBSERVED = 100  # periods
 
-Running = Callable[[int, int], None]
+GenerationWatch = Callable[[int, int], None]
 """Told each generation's number and population."""
 
 Fate = tuple[Ending, Ash | None, Growth | None]
 
 
 def run_out(
-    start: Start, runner: Runner, limit: int | None = None, watch: Running = lambda *_: None
+    start: Start, runner: Runner, limit: int | None = None, watch: GenerationWatch = lambda *_: None
 ) -> Fate:
     """Where it stopped, its ash and its growth. With a `limit`, growth alone does not stop it."""
     if start.grid:
@@ -60,7 +60,7 @@ def run_out(
             return Ending(run.now, run.cells, run.is_huge and not growth), None, growth
 
 
-def _on_a_grid(start: Start, limit: int, watch: Running) -> Ending:
+def _on_a_grid(start: Start, limit: int, watch: GenerationWatch) -> Ending:
     def enough(now: int, cells: Cells) -> bool:
         watch(now, len(cells))
         return False
@@ -71,7 +71,7 @@ def _on_a_grid(start: Start, limit: int, watch: Running) -> Ending:
 class _Run:
     """The generations of a start on the plane: every population, and now and then the cells."""
 
-    def __init__(self, start: Start, runner: Runner, limit: int, watch: Running):
+    def __init__(self, start: Start, runner: Runner, limit: int, watch: GenerationWatch):
         self.start, self.runner, self.limit, self._watch = start, runner, limit, watch
         self.now, self.cells = 0, start.cells
         self.most = max(MAX_POPULATION, 2 * len(self.cells))
@@ -104,7 +104,7 @@ class _Run:
         return self.runner.run(self._boards[then], time - then, self.most).cells
 
     def area(self, time: int) -> int:
-        return math.prod(bounds(iter([self.at(time)]))[2])
+        return math.prod(bounds([self.at(time)])[2])
 
     def steady_growth(self) -> Growth | None:
         """If the later half of the run has gained in just the same way in each of some period."""

@@ -142,7 +142,7 @@ class Core:
 
     def engine(self, observed: int | None) -> Engine:
         name = engine_names().get(self.signature)
-        board = window(self.cells, *bounds(iter([self.cells])))
+        board = window(self.cells, *bounds([self.cells]))
         return Engine(self.period, self.displacement, self.output, observed, name, board)
 
     @property

@@ -47,7 +47,7 @@ def pattern_reached(start: Start, ending: Ending) -> Pattern | None:
         return None
     if ending.displacement:
         return _spaceship(track, start.rule)
-    return named(pattern_of(track[:-1], start.rule, start.topology is Topology.TORUS))
+    return named(pattern_of(track[:-1], start.rule, start.torus))
 
 
 def apgcode_reached(start: Start, ending: Ending) -> str | None:
@@ -59,7 +59,7 @@ def apgcode_reached(start: Start, ending: Ending) -> str | None:
     def phases() -> Iterator[Board]:
         nonlocal fits
         for cells in islice(history(start, ending.cells), period):
-            top, left, shape = bounds(iter([cells]))
+            top, left, shape = bounds([cells])
             fits = max(shape) <= MAX_SIDE and period * shape[0] * shape[1] <= MAX_CODED_VOLUME
             if not fits:
                 return
@@ -99,13 +99,13 @@ def _track(start: Start, cells: Cells, period: int) -> Board | None:
 
 def frame_of(start: Start, cells: Cells, period: int) -> tuple[int, int, tuple[int, ...]] | None:
     """The top, left and shape of the track; None as soon as it is seen to be too large."""
-    if start.topology is Topology.TORUS:
+    if start.torus:
         volume = period * start.board.size
         fits = volume <= MAX_VOLUME and volume * len(cells) <= MAX_TORUS_WORK
         return (0, 0, start.board.shape) if fits else None
     corners = cells
     for some in chunked(islice(history(start, cells), period + 1), 64):
-        top, left, (rows, cols) = bounds(iter([corners, *some]))
+        top, left, (rows, cols) = bounds([corners, *some])
         if max(rows, cols) > MAX_SIDE or period * rows * cols > MAX_VOLUME:
             return None
         corners = np.array([cell_at(top, left), cell_at(top + rows - 1, left + cols - 1)])

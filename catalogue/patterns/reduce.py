@@ -23,8 +23,7 @@ def patterns_in(cycles: tuple[Board, NDArray[np.int64]], grid: Grid, to_come: fl
     """The named pattern of each cycle, given one of its boards and how many more are expected."""
     from ..jit.compiling import is_compiled
     from ..jit.selfcheck import self_check
-    from .batch.kernel import describe
-    from .batch.reduce import columns_of
+    from .batch.kernel import columns_of, describe
 
     global _described
     boards, periods = cycles
@@ -37,7 +36,7 @@ def patterns_in(cycles: tuple[Board, NDArray[np.int64]], grid: Grid, to_come: fl
         some = _cycles_of_random_boards(trial)
         return list(columns_of(*some, trial).rows()) == list(_plainly(*some, trial).rows())
 
-    self_check("the code that describes patterns", columns_of, _TRIALS, passes)
+    self_check("the code that describes patterns", _TRIALS, passes)
     return columns_of(boards, periods, grid)
 
 

@@ -137,10 +137,10 @@ def growth_lines(growth: Growth) -> list[str]:
         + (f", as observed for {counted(engine.observed, 'period')}" if engine.observed else "")
         for engine in growth.engines
     ]
-    return lines or [f"Gains {gain_of(growth)}"]
+    return lines or [f"Gains {gain_text(growth)}"]
 
 
-def gain_of(growth: Growth) -> str:
+def gain_text(growth: Growth) -> str:
     return f"{counted(growth.cells, 'cell')} every {counted(growth.generations, 'generation')}"
 
 

@@ -47,7 +47,7 @@ class ObjectCount(Question):
 
 
 @dataclass(frozen=True)
-class Populations:
+class ObjectTotals:
     """For single and for pseudo objects, how many have each number of cells from 0."""
 
     numbers: dict[Kind, list[int]]
@@ -57,7 +57,7 @@ class Populations:
     def most(self) -> int:
         return len(self.numbers[Kind.SINGLE]) - 1
 
-    def agrees_with(self, other: "Populations") -> bool:
+    def agrees_with(self, other: "ObjectTotals") -> bool:
         """As far as both go."""
         end = min(self.most, other.most) + 1
         return all(ours[:end] == other.numbers[kind][:end] for kind, ours in self.numbers.items())

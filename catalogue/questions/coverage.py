@@ -175,14 +175,16 @@ def _summary(censuses: Sequence[Census]) -> str:
     ]
     if len(names) == 1 or sum(map(len, names)) < _NAMED_LENGTH:
         return f"the {'census' if len(censuses) == 1 else 'censuses'} of {few(names, len(names))}"
-    sizes = [grid.size for grid in sorted({c.grid for c in censuses}, key=by_size)]
+    grids = sorted((c.grid for c in censuses if not isinstance(c.place, Plane)), key=by_size)
+    sizes = " to ".join(dict.fromkeys(grid.size for grid in grids[:1] + grids[-1:]))
+    places = " and ".join(filter(None, [sizes, "the plane" if len(grids) < len(censuses) else ""]))
     counts = {
         "for only some patterns": sum(c.scope != EVERYTHING and not c.scope.kind for c in censuses),
         "unfinished": sum(not c.complete for c in censuses),
         "imported": sum(c.imported for c in censuses),
     }
     remarks = ", ".join(f"{number} {word}" for word, number in counts.items() if number)
-    summary = f"{len(censuses)} censuses of {' to '.join(dict.fromkeys([sizes[0], sizes[-1]]))}"
+    summary = f"{len(censuses)} censuses of {places}"
     return f"{summary} ({remarks})" if remarks else summary
 
 

@@ -260,6 +260,10 @@ class Packed(NamedTuple):
     population: int
     cells: bytes
 
+    @classmethod
+    def of(cls, cells: bytes) -> "Packed":
+        return cls(int.from_bytes(cells).bit_count(), cells)
+
     def rle(self, box: Place) -> str:
         """Its live cells, turned to fit the box the way round that it is asked."""
         return rle_of_board(cropped(board_on(box, self.cells)), box.rule)

@@ -10,7 +10,18 @@ from numbers import Real
 from typing import Any, NamedTuple, TypedDict, Unpack
 
 from ..errors import BadInputError, quoted
-from ..life.grid import Box, Grid, Place, Plane, Topology, World, parse_topology, place_of, positive
+from ..life.grid import (
+    Box,
+    Grid,
+    Place,
+    Plane,
+    Topology,
+    World,
+    check_both_sides,
+    parse_topology,
+    place_of,
+    positive,
+)
 from ..life.rule import LIFE, Rule
 from ..life.symmetry import groups_on, parse_symmetry
 from ..patterns.pattern import Kind
@@ -244,16 +255,11 @@ class Filter:
             "name": "names that contain “{}”",
             "kind": "{}",
         }
-        return [
-            re.sub(
-                "-$",
-                " or more",
-                wordings.get(
-                    key, key.replace("_", " ") + (" {}" if value is not True else "")
-                ).format(value),
-            )
-            for key, value in self.record().items()
-        ]
+        terms = []
+        for key, value in self.record().items():
+            usual = key.replace("_", " ") + ("" if value is True else " {}")
+            terms.append(re.sub("-$", " or more", wordings.get(key, usual).format(value)))
+        return terms
 
     def scope(self, period: int | None = None) -> Scope:
         """The narrowest scope that holds all that it lets through, of one period or of all."""
@@ -296,8 +302,7 @@ def parse_filter(**criteria: Unpack[Criteria]) -> Filter:
     given: dict[str, Any] = {key: value for key, value in criteria.items() if value is not None}
     if given.get("free") and given.get("walled"):
         raise BadInputError("no pattern is both free and walled; ask for one of them")
-    if ("rows" in given) != ("cols" in given):
-        raise BadInputError("a grid needs both rows and cols; give the other one too")
+    check_both_sides(given.get("rows"), given.get("cols"))
     parsers: dict[str, Callable[[Any], Any]] = {
         "rule": Rule,
         "works_in": Rule,

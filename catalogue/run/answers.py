@@ -15,7 +15,7 @@ from ..questions.scope import Question
 from ..questions.spans import Begun, gaps, merged
 from ..store.database import Database
 from ..store.runs import Runs
-from .driver import Runner, Sweep, Work, outcomes_of, permitted, work_for
+from .driver import Driver, Sweep, Work
 from .tasks import Outcome
 
 _SAVE_SECONDS, _SAVE_WORK = 1.0, 60_000
@@ -61,14 +61,14 @@ class Answers:
     """A catalogue, and the means to add to it. Estimated work is kept until it runs."""
 
     database: Database
-    how: Runner
+    driver: Driver
     results_for: Callable[[Question], Results]
     _ready: dict[Question, Work] = field(default_factory=dict)
 
     def ready(self, questions: Iterable[Question]) -> Iterator[Work]:
         """The work of each search that is still to do, after those of any that it needs."""
         for question in {question.standard(): question for question in questions}.values():
-            yield from self.ready(self.how.search_for(question).needs(question))
+            yield from self.ready(self.driver.search_for(question).needs(question))
             if work := self._work(question):
                 self._ready[question] = work
                 yield work
@@ -76,29 +76,29 @@ class Answers:
     def all(self, questions: list[Any]) -> list[Any]:
         """The last and largest is estimated first, so that a refusal comes before all work."""
         for work in self.ready(questions[1:][-1:]):
-            self.how = self.how.consenting(work.estimate)
+            self.driver = self.driver.consenting(work.estimate)
         return [self.one(question) for question in questions]
 
     def one(self, question: Question) -> Any:
         results, began, runs = self.results_for(question), clock.now(), 0
         work = self._permitted_work(question)
-        for needed in self.how.search_for(question).needs(question):
+        for needed in self.driver.search_for(question).needs(question):
             self.one(needed)
         while work:  # It goes round twice if rows were lost during the run.
             if runs == 2:
                 raise StoreError(
                     f"results of {question} are lost as they are saved; check the disk"
                 )
-            results.keep(self.database, work, partial(outcomes_of, work, self.how))
+            results.keep(self.database, work, partial(self.driver.outcomes_of, work))
             work, runs = self._permitted_work(question), runs + 1
         with self.database.reading() as db:
             found = results.answer(db, question, runs > 0, clock.now() - began)
-        self.how.watch(found)
+        self.driver.watch(found)
         return found
 
     def _permitted_work(self, question: Question) -> Work | None:
         if work := self._work(question, writing=True):
-            permitted(work, self.how)
+            self.driver.permitting(work)
         return work
 
     def _work(self, question: Question, writing: bool = False) -> Work | None:
@@ -111,7 +111,7 @@ class Answers:
                 begun = results.begun(db, question.standard())
         if writing:
             self.database.check_writable()
-        return self._ready.pop(question, None) or work_for(question, self.how, begun)
+        return self._ready.pop(question, None) or self.driver.work_for(question, begun)
 
 
 class Resumable(ABC):

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from pkgutil import resolve_name
 from typing import Any, Protocol
 
 from ..errors import BadInputError, TooLargeError
@@ -13,7 +14,7 @@ from ..questions.scope import Question
 from ..questions.spans import Begun, Span, gaps, merged
 from .cluster import cluster
 from .estimates import Estimate, estimate_from, profile_of
-from .plans import Method, Search, method_in
+from .plans import Method, Search
 from .tasks import Job, Outcome, forget_plan, gpu_worth, plan_for, run_task, sweep
 from .workers import Workers, interruptibly, threads
 
@@ -45,9 +46,22 @@ def unwatched(*_: object) -> None:
     pass
 
 
+class Work(Protocol):
+    """A search that is estimated and ready to run."""
+
+    estimate: Estimate
+    begun: float  # the progress of earlier runs
+
+    def outcomes(self, workers: Workers) -> Iterator[Any]:
+        """Run it: each outcome as it comes, and None at each idle tick."""
+
+    def left(self) -> float:
+        """The share of the estimated work that is still to do."""
+
+
 @dataclass(frozen=True)
-class Runner:
-    """How searches are run."""
+class Driver:
+    """Who runs searches, who is told of them, and whether a huge one is wanted."""
 
     search_for: Callable[[Question], Search]
     workers: Workers
@@ -58,7 +72,7 @@ class Runner:
     def ask_less(self, question: Question) -> str:
         return self.otherwise or self.search_for(question).ask_less(question)
 
-    def consenting(self, estimate: Estimate) -> "Runner":
+    def consenting(self, estimate: Estimate) -> "Driver":
         """Refuse a huge search that is not wanted. Consent to one goes for the smaller ones too."""
         if estimate.huge and not (self.yes(estimate) if callable(self.yes) else self.yes):
             raise TooLargeError(
@@ -66,6 +80,47 @@ class Runner:
                 f"or {self.ask_less(estimate.question)}"
             )
         return replace(self, yes=True) if estimate.huge else self
+
+    def permitting(self, work: Work) -> "Driver":
+        self.watch(work.estimate)
+        return self.consenting(work.estimate)
+
+    def work_for(self, question: Question, begun: Begun | None = None) -> Work:
+        method = resolve_name(self.search_for(question).code)
+        if not isinstance(method, Method):
+            return method(question, self)  # type: ignore[no-any-return]
+        return Sweep(question, self, begun).estimated()
+
+    def outcomes_of(self, work: Work) -> Iterator[Any]:
+        """Run some work, and tell of its headway. None comes at each idle tick."""
+        estimate, began = work.estimate, clock.now()
+        due = began + _HEADWAY_SECONDS
+        for outcome in work.outcomes(self.workers):
+            yield outcome
+            if (now := clock.now()) >= due:
+                left = work.left()
+                # Pieces differ in cost, so the estimate counts as much as a fifth of the work.
+                pace = (now - began + 0.2 * estimate.seconds) / (1.2 - min(left, 1))
+                outgrown = now - began > _OUTGROWN[0] * estimate.seconds + _OUTGROWN[1]
+                progress, workers = 1 - (1 - work.begun) * left, self.workers.size()
+                self.watch(Headway(estimate.question, progress, left * pace, workers, outgrown))
+                due = now + _HEADWAY_SECONDS
+
+    def result_of(self, work: Work) -> Any:
+        """Run some work that has a single outcome, and store nothing."""
+        (result,) = (each for each in self.permitting(work).outcomes_of(work) if each is not None)
+        return result
+
+    def listing(self, work: "Sweep", head_start: bool, asks: bool = True) -> Iterator[Outcome]:
+        """Run a search that stores nothing. If it `asks` consent, that comes before any outcome."""
+        firsts = work.head_start() if head_start else []
+        if work.spans and asks:
+            self.permitting(work.estimated())
+        yield from firsts
+        if work.spans:
+            if not asks:
+                self.watch(work.estimated().estimate)
+            yield from filter(None, self.outcomes_of(work))
 
 
 @contextmanager
@@ -80,70 +135,23 @@ def workers_for(jobs: int | None, scheduler: Any = None, gpu: bool = False) -> I
         forget_plan()
 
 
-class Work(Protocol):
-    """A search that is estimated and ready to run."""
-
-    estimate: Estimate
-    begun: float  # the progress of earlier runs
-
-    def outcomes(self, workers: Workers) -> Iterator[Any]:
-        """Run it: each outcome as it comes, and None at each idle tick."""
-
-    def left(self) -> float:
-        """The share of the estimated work that is still to do."""
-
-
-def work_for(question: Question, how: Runner, begun: Begun | None = None) -> Work:
-    method = method_in(how.search_for(question).code)
-    if not isinstance(method, Method):
-        return method(question, how)  # type: ignore[no-any-return]
-    return Sweep(question, how, begun).estimated()
-
-
-def outcomes_of(work: Work, how: Runner) -> Iterator[Any]:
-    """Run some work, and tell of its headway. None comes now and then while nothing else does."""
-    estimate, began = work.estimate, clock.now()
-    due = began + _HEADWAY_SECONDS
-    for outcome in work.outcomes(how.workers):
-        yield outcome
-        if (now := clock.now()) >= due:
-            left = work.left()
-            # The estimate counts as much as timing a fifth of the work, as pieces differ in cost.
-            pace = (now - began + 0.2 * estimate.seconds) / (1.2 - min(left, 1))
-            outgrown = now - began > _OUTGROWN[0] * estimate.seconds + _OUTGROWN[1]
-            progress, workers = 1 - (1 - work.begun) * left, how.workers.size()
-            how.watch(Headway(estimate.question, progress, left * pace, workers, outgrown))
-            due = now + _HEADWAY_SECONDS
-
-
-def permitted(work: Work, how: Runner) -> Runner:
-    how.watch(work.estimate)
-    return how.consenting(work.estimate)
-
-
-def result_of(work: Work, how: Runner) -> Any:
-    """Run some work that has a single outcome, and store nothing."""
-    (result,) = (each for each in outcomes_of(work, permitted(work, how)) if each is not None)
-    return result
-
-
 class Sweep:
     """The units of a search that are still to do. Work of another version is no help."""
 
     def __init__(
         self,
         question: Question,
-        how: Runner,
+        driver: Driver,
         begun: Begun | None = None,
         describe: Callable[[Any, Grid], Any] | None = None,
     ):
-        self._question, self._how, begun = question, how, begun or Begun()
-        code, standard = how.search_for(question).code, question.standard()
+        self._question, self._driver, begun = question, driver, begun or Begun()
+        code, standard = driver.search_for(question).code, question.standard()
         self._plan = interruptibly(
             plan_for, code, standard, begun.version if begun.finished else None
         )
         begun = begun if self._plan.version == begun.version else Begun()
-        self.job = Job(code, standard, self._plan.version, describe, bool(how.workers.gpus))
+        self.job = Job(code, standard, self._plan.version, describe, bool(driver.workers.gpus))
         self.units, self.begun, self.finished = self._plan.units, begun.progress, [*begun.finished]
 
     @property
@@ -157,23 +165,23 @@ class Sweep:
             self.spans and clock.worked() < deadline and sum(x.work for x in outcomes) < _BRIEF_WORK
         ):
             outcomes.append(
-                interruptibly(run_task, self.job, self.spans[0], self._how.workers.seconds)
+                interruptibly(run_task, self.job, self.spans[0], self._driver.workers.seconds)
             )
             self.finished = merged([*self.finished, outcomes[-1].done])
         return outcomes
 
     def estimated(self) -> "Sweep":
-        job, workers, gpus = self.job, self._how.workers, None
+        job, workers, gpus = self.job, self._driver.workers, None
         if self._plan.on_gpu:
             gpus = [each.result() for each in [submit(gpu_worth, job) for submit in workers.gpus]]
         elif job.gpu:
             log.info("%s is too small for a GPU, so the processor searches it.", self._question)
-        method, cores, speed = method_in(job.code), workers.cores(), sum(gpus or [1])
+        method, cores, speed = resolve_name(job.code), workers.cores(), sum(gpus or [1])
         self._profile = interruptibly(
             profile_of, method, job.question, self._plan, self.spans, cores, speed
         )
         estimate = estimate_from(self._question, self._profile, method.lumpy, cores, gpus)
-        needs = self._how.search_for(self._question).needs(self._question)
+        needs = self._driver.search_for(self._question).needs(self._question)
         self.estimate = replace(estimate, time_only=bool(needs))
         del self._plan  # Its tables are large, and `plan_for` keeps the latest.
         return self
@@ -189,15 +197,3 @@ class Sweep:
 
     def left(self) -> float:
         return self._profile.share(self.spans)
-
-
-def listing(work: Sweep, how: Runner, head_start: bool, asks: bool = True) -> Iterator[Outcome]:
-    """Run a search that stores nothing. If it `asks` consent, nothing comes before a refusal."""
-    firsts = work.head_start() if head_start else []
-    if work.spans and asks:
-        permitted(work.estimated(), how)
-    yield from firsts
-    if work.spans:
-        if not asks:
-            how.watch(work.estimated().estimate)
-        yield from filter(None, outcomes_of(work, how))

@@ -9,7 +9,6 @@ from bisect import bisect_right
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from importlib import import_module
 from itertools import accumulate
 from typing import Any, NamedTuple, Protocol, Self
 
@@ -130,8 +129,8 @@ class Limit(NamedTuple):
 class Method:
     """The part of a search that needs numba, if it has units. It is given standard questions."""
 
-    plan: Callable[[Any, str | None], Plan]
-    """Its units. Given the version of an unfinished run, it keeps to that version if it can."""
+    plan: Callable[[Any], Plan]
+    """Its units."""
 
     self_check: Callable[[Any], None]
     """Raises an error unless the kernels that a question needs agree with plain ones."""
@@ -145,13 +144,16 @@ class Method:
     lumpy: bool = False
     """Whether its cost can lie in a few rare units, so that an estimate is a lower bound."""
 
+    other_plan: Callable[[Any], Plan] | None = None
+    """Other units that an unfinished run may have been begun with."""
+
 
 @dataclass(frozen=True)
 class Search:
     """A kind of search: all that must be known of it without importing numba."""
 
     code: str
-    """The module that has its `METHOD`. For a search with no units, that makes its `Work`."""
+    """Its `Method`, as `module:NAME`. For a search with no units, that makes its `Work`."""
 
     limit: Callable[[Any], Limit | None]
     """The limit that a question is past, if any."""
@@ -164,7 +166,3 @@ class Search:
 
     needs: Callable[[Any], list[Question]]
     """The questions that must be answered first. It is they that find its patterns."""
-
-
-def method_in(code: str) -> Any:
-    return import_module(code).METHOD

@@ -6,6 +6,7 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from itertools import pairwise
+from pkgutil import resolve_name
 from queue import Empty, SimpleQueue
 from typing import Any, NamedTuple
 
@@ -15,7 +16,7 @@ from ..life.grid import Grid
 from ..questions.scope import Question
 from ..questions.spans import Span
 from .machine import gpu_fault
-from .plans import EFFORT, Finds, Plan, method_in
+from .plans import EFFORT, Finds, Plan
 from .workers import TICK, Workers
 
 _MOST_WORK = 10_000  # A task ends early once it has found this much, so that memory stays small.
@@ -37,9 +38,12 @@ def plan_for(code: str, question: Question, version: str | None = None) -> Plan:
     with _planning:
         if (question, version) not in _latest:
             forget_plan()
-            plan = method_in(code).plan(question, version)
+            plan = (method := resolve_name(code)).plan(question)
+            if version not in (None, plan.version) and method.other_plan:
+                other = method.other_plan(question)
+                plan = other if other.version == version else plan
             if not plan.plain:
-                method_in(code).self_check(question)
+                method.self_check(question)
             _latest[question, version] = _latest[question, plan.version] = plan
         return _latest[question, version]
 
@@ -74,7 +78,7 @@ def run_task(job: Job, span: Span, seconds: float) -> Outcome:
         work += progress.found.work
         if work >= _MOST_WORK or time.monotonic() >= deadline:
             break
-    describe = job.describe or method_in(job.code).describe
+    describe = job.describe or resolve_name(job.code).describe
     described = describe(batches[0].joined(batches), job.question.grid)
     return Outcome((span[0], progress.reached), described, work)
 

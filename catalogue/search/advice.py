@@ -1,25 +1,26 @@
-"""What would complete an answer that the censuses do not prove."""
+"""What would complete an answer that a catalogue cannot give, or cannot prove."""
 
 from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
 
+from ..errors import BadInputError, IncompleteError
 from ..figures import counted
 from ..life.grid import Box, Grid, Place, Plane
 from ..patterns.parts import BOX_SIDE
 from ..questions.coverage import Coverage, proofs_for
-from ..questions.fates import FatesQuestion
-from ..questions.filter import Filter
-from ..questions.scope import Census, Question, Scope
-from ..store import censuses, origins, plane
+from ..questions.fates import Fates, FatesQuestion
+from ..questions.filter import Filter, Order
+from ..questions.scope import WORD_CELLS, Census, Question, Scope
+from ..store import censuses, fates, origins, plane
 from . import published
 from .table import in_reach, search_for
 
 _BRIEF_CELLS = 36  # Up to here, a census takes less time than merging the published ones.
 _QUICK_CELLS = 42  # Up to here, a full census is the simplest way to complete any answer.
 _FEASIBLE_CELLS = 50  # Beyond this, a search of every board takes days.
-_FEASIBLE_STARTS = 36  # The same for running every start of a box on the plane.
+_FEASIBLE_STARTS = 36  # The same for running every start of a grid, or of a box on the plane.
 _MOST_PERIODS = 32  # in one command
 
 
@@ -30,11 +31,48 @@ def coverage_in(db: Connection, where: Filter) -> Coverage:
     coverage = advised(censuses.coverage(db, where), where)
     if not where.place:
         return replace(coverage, others=tuple(origins.recorded(db, where.rule)))
-    fates = FatesQuestion(where.place)
-    if coverage.command == fates.command() and (row := plane.RUNS.row(db, fates)) and row.lingering:
+    exact = FatesQuestion(where.place)
+    if coverage.command == exact.command() and (row := plane.RUNS.row(db, exact)) and row.lingering:
         advice = "A start still fitted the box at the limit, so a proof needs a `period`."
         return replace(coverage, command=None, advice=advice)
     return coverage
+
+
+def check_proved(db: Connection, where: Filter) -> None:
+    if not (coverage := coverage_in(db, where)).complete:
+        raise IncompleteError(str(coverage))
+
+
+def check_order(db: Connection, where: Filter, order: Order) -> None:
+    """Sorting by how common patterns are needs the fates of the filter's place."""
+    keys, grid = dict(order), where.place
+    if where.box:
+        plane.best_for(db, where.box)
+    elif "times" in keys:
+        raise BadInputError("times are those of a box; give `rows`, `cols` and `topology` plane")
+    elif "basin" in keys:
+        if not isinstance(grid, Grid):
+            raise BadInputError("a basin belongs to a cycle on a grid; give `rows` and `cols`")
+        if not fates.RUNS.best_for(db, grid):
+            raise IncompleteError(f"{grid} has no fates to sort by; {_way_to_fates(grid)}")
+
+
+def _way_to_fates(grid: Grid) -> str:
+    if grid.cells > WORD_CELLS:
+        return "it is too large"
+    wanted = FatesQuestion(grid, sample=10**6 if grid.cells > _FEASIBLE_STARTS else None)
+    merge = (
+        ", or: lifecat merge --published" if grid.lying() in published.grids_with_fates() else ""
+    )
+    return f"run: {wanted.command()}{merge}"
+
+
+def command_for(search: Census | Fates) -> str:
+    """The command line that runs it, or resumes it."""
+    if isinstance(search, Fates):
+        return FatesQuestion(search.place, sample=search.sample, seed=search.seed or 0).command()
+    question = search.question
+    return (FatesQuestion(search.place) if question.is_by_starts else question).command()
 
 
 def _of_box(db: Connection, box: Box) -> Coverage:
@@ -44,7 +82,7 @@ def _of_box(db: Connection, box: Box) -> Coverage:
     row = plane.RUNS.row(db, question)
     imported = " (imported)" if row.imported else ""
     verdict = f"Complete for {box.on_the_plane}: every start was run{imported}."
-    if unsettled := sum(getattr(row, column) for column in plane.CAUSES.values()):
+    if unsettled := plane.unsettled_in(row):
         verdict += f" Nothing is listed for the {counted(unsettled, 'start')} that did not settle."
     return Coverage(box.grid, True, (), of_box=verdict)
 
@@ -74,8 +112,7 @@ def _command(where: Filter, grid: Place, begun: Sequence[Census]) -> str | None:
     for census in begun:
         finished = replace(census, digest="", damaged=False)
         if proofs_for(where, grid, [finished]):
-            question = census.question
-            return (FatesQuestion(census.place) if question.is_by_starts else question).command()
+            return command_for(census)
     if isinstance(grid, Grid) and grid.cells <= _QUICK_CELLS:
         return Question(grid).command()
     periods = where.period

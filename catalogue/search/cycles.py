@@ -11,6 +11,7 @@ from ..life.grid import Grid
 from ..life.symmetry import images_of
 
 Words = NDArray[np.uint64]
+Numbers = NDArray[np.int64]
 
 
 class Cycles(NamedTuple):

@@ -82,7 +82,7 @@ def ship_of(cells: Cells, rule: Rule, period: int) -> Pattern:
 
 
 def census_method(
-    plan: Callable[[Question, str | None], Plan],
+    plan: Callable[[Question], Plan],
     self_check: Callable[[Question], None],
     describe: Callable[..., Columns] = patterns_in,
     lumpy: bool = False,

@@ -15,7 +15,6 @@ from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
 from ..life.board import UNKNOWN, Board, first_generations
-from ..life.grid import Topology
 from ..life.rule import Rule
 from ..life.start import Start
 from ..life.symmetry import directions, groups_on, members, oriented
@@ -274,7 +273,7 @@ def _open(literals: Literals) -> Literals:
 
 
 def _formula(start: Start, generations: Literals, words: str) -> Formula:
-    return Formula(start.rule, start.topology is Topology.TORUS, generations, words)
+    return Formula(start.rule, start.torus, generations, words)
 
 
 def _simplified(clauses: Literals) -> list[Clause]:

@@ -23,7 +23,6 @@ from .cycles import Cycles, recurring_words
 MOST_CELLS = 25
 """Up to here, stepping every board takes less time than compiling the full search."""
 
-NAME = "plain"
 _STEP_EFFORT, _MOST_FOUND = 2, 10_000
 
 
@@ -119,7 +118,7 @@ def plan(grid: Grid) -> Plan:
         reached, count = search(small, first, end, effort, found, stop_flag())
         return Progress(reached, Cycles.from_words(found[:count], places), reached - first)
 
-    return Plan([Part(1 << grid.cells, advance)], name=NAME, plain=True)
+    return Plan([Part(1 << grid.cells, advance)], name="plain", plain=True)
 
 
 _EFFORT = 10**8

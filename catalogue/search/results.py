@@ -18,7 +18,7 @@ from ..life.symmetry import groups_on, members, oriented
 from ..patterns.canonical import pattern_of
 from ..patterns.columns import Columns
 from ..patterns.pattern import Origin, Pattern
-from ..questions.counts import Count, CountQuestion, ObjectCount, Populations
+from ..questions.counts import Count, CountQuestion, ObjectCount, ObjectTotals
 from ..questions.coverage import Result
 from ..questions.fates import AshCounts, FateCounts, FatesQuestion, GridFates, PlaneFates
 from ..questions.filter import Filter, filter_of
@@ -26,7 +26,7 @@ from ..questions.scope import Question
 from ..questions.spans import Begun
 from ..run.answers import Results, Resumable
 from ..run.driver import Work
-from ..store import censuses, counts, fates, origins, patterns, plane, populations
+from ..store import censuses, counts, fates, origins, patterns, plane
 from ..store.database import Database
 from ..store.rechecking import remove_faulty
 from .plane.runners import fate_of, growth_of
@@ -368,36 +368,36 @@ class _Counts:
 class _ObjectCounts(Resumable):
     """A count is one row, so nothing of it can be lost unnoticed."""
 
-    name, runs = "object_counts", populations.RUNS
+    name, runs = "object_counts", counts.OBJECT_RUNS
 
     def title(self, question: ObjectCount) -> str:
         return str(question)
 
     def is_answered(self, db: Connection, question: ObjectCount) -> bool:
-        return populations.get(db, question) is not None
+        return counts.totals_for(db, question) is not None
 
     def is_damaged(self, db: Connection, question: ObjectCount) -> bool:
         return False
 
     def clear(self, db: Connection, question: ObjectCount, damaged: bool) -> dict[str, Any]:
         none = [0] * (1 + (question.scope.max_population or 0))
-        numbers = populations.values_of(Populations(dict.fromkeys(populations.KINDS, none)))
+        numbers = counts.values_of(ObjectTotals(dict.fromkeys(counts.KINDS, none)))
         return {"complete": False, **numbers}
 
     def save(self, db: Connection, question: ObjectCount, found: list[Any]) -> None:
         numbers = self._own(db, question).numbers
-        for n, kind in enumerate(populations.KINDS):
+        for n, kind in enumerate(counts.KINDS):
             numbers[kind] = np.sum([numbers[kind], *(each[n] for each in found)], axis=0).tolist()
-        self.runs.update(db, question, **populations.values_of(Populations(numbers)))
+        self.runs.update(db, question, **counts.values_of(ObjectTotals(numbers)))
 
     def closing_values(self, db: Connection, question: ObjectCount) -> dict[str, Any]:
         return {"complete": True}
 
-    def answer(self, db: Connection, question: ObjectCount, *_: object) -> Populations | None:
-        return populations.get(db, question)
+    def answer(self, db: Connection, question: ObjectCount, *_: object) -> ObjectTotals | None:
+        return counts.totals_for(db, question)
 
     def faults(self, db: Connection, question: ObjectCount, *_: object) -> Iterator[str]:
-        own, others = self._own(db, question), populations.finished(db, question)
+        own, others = self._own(db, question), counts.finished_totals(db, question)
         if self.begun(db, question).complete and not all(map(own.agrees_with, others)):
             yield "another count of that period has other numbers"
 
@@ -410,17 +410,17 @@ class _ObjectCounts(Resumable):
     def merge(self, db: Connection, source: Connection) -> int:
         added = 0
         for question, row in self.runs.listed(source, complete=True):
-            theirs = populations.populations_in(row)
-            if not all(map(theirs.agrees_with, populations.finished(db, question))):
+            theirs = counts.totals_in(row)
+            if not all(map(theirs.agrees_with, counts.finished_totals(db, question))):
                 raise _disagreement(question)
             if not self.is_answered(db, question):
-                self.runs.begin(db, question, "", complete=False, **populations.values_of(theirs))
+                self.runs.begin(db, question, "", complete=False, **counts.values_of(theirs))
                 self.runs.complete(db, question, complete=True, imported=True)
                 added += 1
         return added
 
-    def _own(self, db: Connection, question: ObjectCount) -> Populations:
-        return populations.populations_in(self.runs.row(db, question))
+    def _own(self, db: Connection, question: ObjectCount) -> ObjectTotals:
+        return counts.totals_in(self.runs.row(db, question))
 
 
 CENSUSES, _GRID_FATES, _PLANE_FATES = _Censuses(), _GridFates(), _PlaneFates()

@@ -13,7 +13,7 @@ from ..questions.counts import CountQuestion, ObjectCount, ParentCount
 from ..questions.evolutions import RulesQuestion
 from ..questions.fates import FatesQuestion
 from ..questions.scope import WORD_CELLS, Question, Scope
-from ..run.driver import Consent, Runner, Watch, unwatched, workers_for
+from ..run.driver import Consent, Driver, Watch, unwatched, workers_for
 from ..run.plans import Limit, Search
 
 LONGEST_SIDE, LONGEST_PERIOD = 16, 1000  # by period
@@ -71,10 +71,10 @@ def running(
     yes: Consent = False,
     watch: Watch = unwatched,
     otherwise: str = "",
-) -> Iterator[Runner]:
+) -> Iterator[Driver]:
     """The means to run these searches, for the length of a `with` statement."""
     with workers_for(jobs, scheduler, gpu) as workers:
-        yield Runner(search_for, workers, yes, watch, otherwise)
+        yield Driver(search_for, workers, yes, watch, otherwise)
 
 
 def _cells_limit(question: Question, most: int, what: str) -> Limit | None:
@@ -177,26 +177,30 @@ def _patience(question: Question, cores: int) -> float:
 
 
 def _search(
-    module: str,
+    code: str,
     limit: Callable[[Any], Limit | None],
     ask_less: Callable[[Any], str],
     patience: Callable[[Any, int], float] = _patience,
     needs: Callable[[Any], list[Question]] = lambda _: [],
 ) -> Search:
-    return Search(f"{__package__}.{module}", limit, ask_less, patience, needs)
+    return Search(f"{__package__}.{code}", limit, ask_less, patience, needs)
 
 
 _FULL = _search(
-    "full", partial(_cells_limit, most=WORD_CELLS, what="a full census takes"), _less_of_a_census
+    "full:METHOD",
+    partial(_cells_limit, most=WORD_CELLS, what="a full census takes"),
+    _less_of_a_census,
 )
-_BY_SYMMETRY = _search("symmetric.plan", _symmetry_limit, _less_of_a_census)
-_BY_PERIOD = _search("period.plan", partial(_period_limit, side=LONGEST_SIDE), _less_of_a_census)
-_SHIPS = _search("period.ships", partial(_period_limit, side=BOX_SIDE), _fewer_ships)
-_OBJECTS = _search("objects.plan", _objects_limit, _fewer_objects)
-_OBJECT_COUNT = _search("objects.counts", _objects_limit, _fewer_objects)
-_PLANE = _search("plane.plan", _plane_limit, _fewer_fates)
+_BY_SYMMETRY = _search("symmetric.plan:METHOD", _symmetry_limit, _less_of_a_census)
+_BY_PERIOD = _search(
+    "period.plan:METHOD", partial(_period_limit, side=LONGEST_SIDE), _less_of_a_census
+)
+_SHIPS = _search("period.plan:SHIPS", partial(_period_limit, side=BOX_SIDE), _fewer_ships)
+_OBJECTS = _search("objects.plan:METHOD", _objects_limit, _fewer_objects)
+_OBJECT_COUNT = _search("objects.plan:COUNT", _objects_limit, _fewer_objects)
+_PLANE = _search("plane.plan:METHOD", _plane_limit, _fewer_fates)
 _FATES = _search(
-    "fates.plan",
+    "fates.plan:METHOD",
     _fates_limit,
     _fewer_fates,
     needs=lambda question: [] if question.sample else [Question(question.place)],
@@ -208,13 +212,13 @@ _EVERY_SHIP = replace(
     needs=lambda question: [FatesQuestion(question.place)],
 )
 _COUNT = _search(
-    "counting.plan",
+    "counting.plan:Counting",
     lambda _: None,  # It depends on the machine's memory.
     lambda _: "choose a narrower grid",
     patience=lambda *_: _BRIEF_COUNT_SECONDS,
 )
 _RULES = _search(
-    "rules.plan",
+    "rules.plan:METHOD",
     _rules_limit,
     lambda _: "choose a smaller box, a lower `period`, fewer rules with `between`, or a `limit`",
 )

@@ -1,4 +1,8 @@
-"""Stored counts. Each is one row, which is written only when it is finished."""
+"""Stored counts, each of which is one row.
+
+A count of a grid's cycles is written only when it is finished. One of the plane's objects grows as
+it runs.
+"""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -7,13 +11,15 @@ from typing import Any
 from sqlalchemy import Connection, Row, delete, insert, select
 
 from ..errors import StoreError, quoted
-from ..life.grid import Grid, whole_number
-from ..questions.counts import Count, CountQuestion
+from ..life.grid import Grid, Plane, whole_number
+from ..patterns.pattern import Kind
+from ..questions.counts import Count, CountQuestion, ObjectCount, ObjectTotals
 from ..questions.coverage import proof_of
 from ..questions.filter import filter_of
 from ..questions.scope import Census, Scope
 from . import patterns
-from .schema import COUNTS
+from .runs import Runs
+from .schema import COUNTS, POPULATIONS
 
 
 def get(db: Connection, question: CountQuestion) -> Count | None:
@@ -93,3 +99,46 @@ def _count_in(row: Row[Any]) -> Count:
     if cycles and (count.densest is None or count.densest.sum() != max(populations)):
         raise ValueError("its densest board is not that")
     return count
+
+
+KINDS = Kind.SINGLE, Kind.PSEUDO
+"""Each has a column."""
+
+
+def _columns_of(question: ObjectCount) -> dict[str, Any]:
+    rule, scope = str(question.place.rule), question.scope
+    return {"rule": rule, "period": scope.period, "max_population": scope.max_population}
+
+
+def _question_in(row: Row[Any]) -> ObjectCount:
+    most = whole_number("max_population", row.max_population, 1)
+    for numbers in totals_in(row).numbers.values():
+        if len([whole_number("a count", number, 0) for number in numbers]) != most + 1:
+            raise ValueError("it lacks some populations")
+    return ObjectCount(
+        Plane(rule=row.rule), Scope(whole_number("period", row.period, 1), True, most)
+    )
+
+
+OBJECT_RUNS = Runs("count", POPULATIONS, "complete", _columns_of, _question_in)
+
+
+def totals_in(row: Any) -> ObjectTotals:
+    return ObjectTotals({kind: json.loads(getattr(row, kind)) for kind in KINDS}, row.imported)
+
+
+def values_of(found: ObjectTotals) -> dict[str, str]:
+    return {str(kind): json.dumps(found.numbers[kind]) for kind in KINDS}
+
+
+def finished_totals(db: Connection, question: ObjectCount) -> list[ObjectTotals]:
+    """The complete counts of its rule and period, however far they go. Imports come last."""
+    key = {"rule": str(question.place.rule), "period": question.scope.period, "complete": True}
+    found = [totals_in(row) for _, row in OBJECT_RUNS.listed(db, **key)]
+    return sorted(found, key=lambda each: each.imported)
+
+
+def totals_for(db: Connection, question: ObjectCount) -> ObjectTotals | None:
+    """A complete count that goes at least as far."""
+    most = question.scope.max_population or 0
+    return next((each for each in finished_totals(db, question) if each.most >= most), None)

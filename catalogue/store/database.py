@@ -7,14 +7,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
-from sqlalchemy import Connection, Engine, inspect
+from sqlalchemy import Connection, Engine, MetaData, insert, inspect, select
 from sqlalchemy.exc import DBAPIError
 
 from ..errors import StoreError, quoted
 from ..questions.scope import FIRST_CENSUS
 from .engines import (
     file_engine,
-    onlooker,
+    read_only_engine,
     server_engine,
     state_of,
     transaction,
@@ -88,7 +88,7 @@ class Database:
             raise _AbsentError(self.location)
         else:
             state = state_of(path)
-            with onlooker(path, self.location) as engine:
+            with read_only_engine(path, self.location) as engine:
                 revision = self._revision(engine)
                 if revision is None:
                     raise _AbsentError(self.location)
@@ -117,8 +117,6 @@ class Database:
 
     def _copy(self, engine: Engine, revision: str, state: object) -> Engine:
         """An upgraded copy of a catalogue that may not be changed, as it is in this state."""
-        from .upgrade import copy_at_revision
-
         if state not in self._copies:
             folder = self._held.enter_context(tempfile.TemporaryDirectory())
             copy = file_engine(Path(folder, "copy.db"), "mode=rwc")
@@ -194,7 +192,26 @@ def _writable(path: Path) -> bool:
 
 
 def _upgrade(engine: Engine) -> None:
-    from .upgrade import upgrade
-
     with transaction(engine, write=True) as db:
         upgrade(db)
+
+
+def upgrade(db: Connection, revision: str = "head") -> None:
+    """Migrate inside the caller's transaction, so that it happens once, whole or not at all."""
+    from alembic import command  # It is slow to import, and most catalogues are up to date.
+    from alembic.config import Config
+
+    config = Config(attributes={"connection": db})
+    config.set_main_option("script_location", "lifecat.migrations:")
+    command.upgrade(config, revision)
+
+
+def copy_at_revision(source: Connection, target: Connection, revision: str) -> None:
+    """Copy a catalogue that has an old schema into an empty database, as it is."""
+    upgrade(target, revision)
+    schema = MetaData()
+    schema.reflect(target, only=lambda name, _: name != "alembic_version")
+    for table in schema.sorted_tables:
+        rows = source.execute(select(table).execution_options(yield_per=10_000))
+        for batch in rows.mappings().partitions():
+            target.execute(insert(table), [dict(row) for row in batch])

@@ -201,7 +201,7 @@ def state_of(path: Path) -> tuple[object, ...]:
 
 
 @contextmanager
-def onlooker(path: Path, location: Location) -> Iterator[Engine]:
+def read_only_engine(path: Path, location: Location) -> Iterator[Engine]:
     """An engine for one answer. It keeps nothing from the last."""
     file, log = _with_log(path)
     with ExitStack() as stack:

@@ -88,15 +88,14 @@ LONG_ID = (
 
 _RESUME = "what was saved is safe, and the same command resumes"
 _DAMAGED = "is damaged or truncated; restore a copy, or populate a new catalogue"
+_UNREADABLE = f"cannot be written or read; check that the disk is not full: {_RESUME}"
 # SQLite has no code of their own for these kinds of damage.
 _SIGNS_OF_DAMAGE = re.compile("no such (table|column)|has no column named|Could not decode")
 _FAULTS: dict[tuple[object, ...], str] = {
     (sqlite3.SQLITE_NOTADB,): FOREIGN,
     (sqlite3.SQLITE_CORRUPT, "42P01", "42703"): _DAMAGED,  # the last two: no such table or column
     (sqlite3.SQLITE_FULL, "53100"): f"is on a full disk; make room: {_RESUME}",
-    (
-        sqlite3.SQLITE_IOERR,
-    ): f"cannot be written or read; check that the disk is not full: {_RESUME}",
+    (sqlite3.SQLITE_IOERR,): _UNREADABLE,
     (TOO_LONG,): LONG_ID,
     LOCKED: f"is locked by another program; close that: {_RESUME}",
     (sqlite3.SQLITE_READONLY, "25006"): "is read-only; make it writable, or choose another",

@@ -27,7 +27,7 @@ from sqlalchemy import (
 )
 from sqlalchemy.exc import DBAPIError
 
-from ..errors import BadInputError, IncompleteError, StoreError, quoted
+from ..errors import StoreError, quoted
 from ..life.grid import (
     BOTTOM,
     LEFT,
@@ -54,7 +54,6 @@ from ..patterns.pattern import Basin, Frequency, Kind, Pattern
 from ..questions.coverage import Tally
 from ..questions.fates import FatesQuestion
 from ..questions.filter import FRACTIONAL, LARGEST, WHOLE, Filter, Order, Range
-from ..questions.scope import WORD_CELLS
 from . import fates, plane
 from .engines import insert_columns
 from .location import LONG_ID, TOO_LONG, code_of
@@ -298,18 +297,13 @@ def find(
     """
     if where.box:
         return _left_on_the_plane(db, where, plane.best_for(db, where.box), order, limit)
-    question = fates_to_use(db, where, order)
-    if not (where.place and question):
+    if not (isinstance(grid := where.place, Grid) and (question := fates.RUNS.best_for(db, grid))):
         return map(pattern_in, rows(db, where, order, limit))
     same = [BASINS.c[name] == value for name, value in fates.RUNS.key_of(question).items()]
     same += [BASINS.c[name] == COLUMNS[name] for name in ("period", "population", "id")]
     query = select(*COLUMNS, func.coalesce(BASINS.c.boards, 0).label("basin"))
     query = _ordered(db, query.outerjoin(BASINS, and_(*same)), where, order, limit)
-    grid, sample, imported = (
-        where.place.grid,
-        question.sample,
-        fates.RUNS.row(db, question).imported,
-    )
+    sample, imported = question.sample, fates.RUNS.row(db, question).imported
     return (
         pattern_in(row, Basin(grid, row.basin, sample, imported)) for row in streamed(db, query)
     )
@@ -324,25 +318,6 @@ def _left_on_the_plane(
     record = plane.RUNS.row(db, question)
     for row in streamed(db, query):
         yield pattern_in(row, frequency=plane.frequency_in(row, question, record))
-
-
-def fates_to_use(db: Connection, where: Filter, order: Order) -> FatesQuestion | None:
-    """The best fates of the filter's grid. Sorting by basin needs some."""
-    if where.box:
-        return plane.best_for(db, where.box)
-    if any(key == "times" for key, _ in order):
-        raise BadInputError("times are those of a box; give `rows`, `cols` and `topology` plane")
-    by_basin = any(key == "basin" for key, _ in order)
-    if not isinstance(grid := where.place, Grid):
-        if by_basin:
-            raise BadInputError("a basin belongs to a cycle on a grid; give `rows` and `cols`")
-        return None
-    question = fates.RUNS.best_for(db, grid)
-    if by_basin and not question:
-        wanted = FatesQuestion(grid, sample=10**6 if grid.cells > 36 else None)
-        cure = f"run: {wanted.command()}" if grid.cells <= WORD_CELLS else "it is too large"
-        raise IncompleteError(f"{grid} has no fates to sort by; {cure}")
-    return question
 
 
 def get(db: Connection, rule: str, id: str) -> Pattern | None:

@@ -39,7 +39,7 @@ from .engines import insert_columns
 from .schema import OBJECTS, PATTERNS, PLANE_FATES, STARTS, TRANSIENTS
 
 TOTALS = ("starts", "objects", "die_out", "growth", "exploded", "at_limit", "lingering")
-CAUSES = {Cause.GROWTH: "growth", Cause.EXPLODED: "exploded", Cause.LIMIT: "at_limit"}
+_CAUSES = {Cause.GROWTH: "growth", Cause.EXPLODED: "exploded", Cause.LIMIT: "at_limit"}
 """The column that counts each."""
 
 _PARTS = OBJECTS, STARTS, TRANSIENTS
@@ -77,8 +77,9 @@ def damage(db: Connection, question: FatesQuestion) -> str | None:
         db.scalar(select(func.sum(column)).filter_by(**key)) or 0
         for column in (OBJECTS.c.times, TRANSIENTS.c.boards)
     )
-    unsettled = sum(getattr(row, column) for column in CAUSES.values())
-    if settled + unsettled != row.starts or (row.complete and row.starts != question.boards):
+    if settled + unsettled_in(row) != row.starts or (
+        row.complete and row.starts != question.boards
+    ):
         return "the starts that settle and those that do not are not the starts that were run"
     if objects != row.objects:
         return "the objects do not add up to those that were left"
@@ -88,6 +89,10 @@ def damage(db: Connection, question: FatesQuestion) -> str | None:
     if not db.info.get(fates.EXCERPT) and db.execute(orphans.limit(1)).first():
         return "an object that was left is missing"
     return None
+
+
+def unsettled_in(row: Any) -> int:
+    return sum(getattr(row, column) for column in _CAUSES.values())
 
 
 def _is_start(cells: ColumnElement[bytes], box: Place) -> ColumnElement[bool]:
@@ -138,13 +143,9 @@ def _keep_notable(db: Connection, question: FatesQuestion, more: list[Notable]) 
 
 def _notable(db: Connection, question: FatesQuestion) -> list[Notable]:
     return most_notable(
-        Notable(-(row.transient or 0), _packed(row.start), row.cause and Cause(row.cause))
+        Notable(-(row.transient or 0), Packed.of(row.start), row.cause and Cause(row.cause))
         for row in db.execute(select(STARTS).filter_by(**RUNS.key_of(question)))
     )
-
-
-def _packed(cells: bytes) -> Packed:
-    return Packed(int.from_bytes(cells).bit_count(), cells)
 
 
 def get(db: Connection, question: FatesQuestion) -> PlaneFates:
@@ -168,10 +169,10 @@ def get(db: Connection, question: FatesQuestion) -> PlaneFates:
         longest_rle=longest[0].rle if longest else "",
         patterns=kinds,
         objects={each.id: each.times for each in objects},
-        smallest_starts={each.id: _packed(each.start).rle(box) for each in objects},
+        smallest_starts={each.id: Packed.of(each.start).rle(box) for each in objects},
         all_objects=row.objects,
         standard_errors=errors,
-        causes={cause: getattr(row, column) for cause, column in CAUSES.items()},
+        causes={cause: getattr(row, column) for cause, column in _CAUSES.items()},
         lingering=row.lingering,
         longest_starts=longest,
         unsettled_starts=tuple(Unsettled(n.start.rle(box), n.cause) for n in notable if n.cause),
@@ -203,7 +204,7 @@ def _on_the_plane() -> ColumnElement[bool]:
 
 def frequency_in(row: Any, question: FatesQuestion, record: Any) -> Frequency:
     """From the columns `times` and `start`, and the question's own row."""
-    start = _packed(row.start)
+    start = Packed.of(row.start)
     rle = start.rle(question.place)
     counts = row.times, record.objects, question.sample
     return Frequency(question.grid, *counts, rle, start.population, record.imported)

@@ -14,32 +14,32 @@ from ..errors import StoreError, quoted
 from ..questions.scope import Question
 from ..questions.spans import Begun, Span, spans_in, spans_text
 
-Asked = TypeVar("Asked", bound=Question)
+AnyQuestion = TypeVar("AnyQuestion", bound=Question)
 
 
 @dataclass(frozen=True)
-class Runs(Generic[Asked]):
+class Runs(Generic[AnyQuestion]):
     """The runs in one table. Each is found by its question, whichever way round its grid is."""
 
     noun: str  # such as "census"
     table: Table
     completion: str  # the column that is null or false until a run is complete
-    columns_of: Callable[[Asked], dict[str, Any]]  # the primary key of a standard question
-    question_in: Callable[[Row[Any]], Asked]  # It raises an error if a value makes no sense.
+    columns_of: Callable[[AnyQuestion], dict[str, Any]]  # the primary key of a standard question
+    question_in: Callable[[Row[Any]], AnyQuestion]  # It raises an error if a value makes no sense.
 
-    def key_of(self, question: Asked) -> dict[str, Any]:
+    def key_of(self, question: AnyQuestion) -> dict[str, Any]:
         return self.columns_of(question.standard())
 
-    def row(self, db: Connection, question: Asked) -> Any:
+    def row(self, db: Connection, question: AnyQuestion) -> Any:
         """The row of a question, checked; None if it has not been begun."""
         rows = self._rows(db, self.key_of(question))
         return next((row for row in rows if self._checked(row)), None)
 
-    def listed(self, db: Connection, **key: object) -> list[tuple[Asked, Any]]:
+    def listed(self, db: Connection, **key: object) -> list[tuple[AnyQuestion, Any]]:
         """Each question with its row, in the order of the primary key."""
         return [(self._checked(row), row) for row in self._rows(db, key)]
 
-    def readable(self, db: Connection) -> Iterator[Asked | str]:
+    def readable(self, db: Connection) -> Iterator[AnyQuestion | str]:
         """Each question, with a line in the place of each whose record makes no sense."""
         for row in self._rows(db, {}):
             try:
@@ -47,40 +47,40 @@ class Runs(Generic[Asked]):
             except StoreError as error:
                 yield str(error.__cause__)
 
-    def begun(self, db: Connection, question: Asked) -> Begun:
+    def begun(self, db: Connection, question: AnyQuestion) -> Begun:
         if not (row := self.row(db, question)):
             return Begun()
         complete = getattr(row, self.completion) not in (None, False)
         return Begun(row.version, spans_in(row.finished), row.progress, complete)
 
-    def begin(self, db: Connection, question: Asked, version: str, **results: object) -> None:
+    def begin(self, db: Connection, question: AnyQuestion, version: str, **results: object) -> None:
         """Record a run with no unit finished, in the place of any other of this question."""
         key = self.key_of(question)
         start = {"version": version, "finished": "", "progress": 0.0, "imported": False}
         self.forget(db, question)
         db.execute(insert(self.table).values(key | start | results))
 
-    def forget(self, db: Connection, question: Asked) -> None:
+    def forget(self, db: Connection, question: AnyQuestion) -> None:
         db.execute(delete(self.table).filter_by(**self.key_of(question)))
 
     def record(
-        self, db: Connection, question: Asked, finished: list[Span], progress: float
+        self, db: Connection, question: AnyQuestion, finished: list[Span], progress: float
     ) -> None:
         self.update(db, question, finished=spans_text(finished), progress=progress)
 
-    def complete(self, db: Connection, question: Asked, **results: object) -> None:
+    def complete(self, db: Connection, question: AnyQuestion, **results: object) -> None:
         """The results must set the column of `completion`. A complete run stays as it is."""
         if not self.begun(db, question).complete:
             self.update(db, question, finished="", progress=1.0, **results)
 
-    def update(self, db: Connection, question: Asked, **values: object) -> None:
+    def update(self, db: Connection, question: AnyQuestion, **values: object) -> None:
         db.execute(update(self.table).filter_by(**self.key_of(question)).values(values))
 
     def _rows(self, db: Connection, key: dict[str, Any]) -> list[Row[Any]]:
         query = select(self.table).filter_by(**key).order_by(*self.table.primary_key)
         return list(db.execute(query))
 
-    def _checked(self, row: Row[Any]) -> Asked:
+    def _checked(self, row: Row[Any]) -> AnyQuestion:
         """Whatever goes wrong in reading a stored record means that it is damaged."""
         try:
             question = self.question_in(row)

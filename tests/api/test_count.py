@@ -78,7 +78,7 @@ def test_each_population_is_that_of_trying_every_board_and_the_densest_is_one(se
 def test_counts_by_population_are_those_of_stats_in_any_number_of_bins(
     topology, catalogue, monkeypatch
 ):
-    monkeypatch.setattr("lifecat.search.counting.forecast._STATES_IN_A_BIN", 100)
+    monkeypatch.setattr("lifecat.search.counting.plan._STATES_IN_A_BIN", 100)
     catalogue.populate(4, 6, topology=topology)
     for count in catalogue.count_cycles(6, 4, "1-2", topology=topology, by="population"):
         period = count.question.scope.period

@@ -281,9 +281,9 @@ def test_bad_input_is_refused(options, cause):
 def test_a_kernel_that_loses_an_evolution_fails_its_self_check(monkeypatch, tmp_path):
     described = plan.evolutions_in
     monkeypatch.setattr(plan, "evolutions_in", lambda some, trial: described(some[1:], trial))
-    monkeypatch.setattr("lifecat.jit.cache.folder_for", lambda _: tmp_path)
+    monkeypatch.setattr("lifecat.jit.cache.kernels_folder", lambda: tmp_path)
     with pytest.raises(LifecatError, match="wrong answers"):
-        plan.check()
+        plan.check(None)
 
 
 @pytest.mark.slow

@@ -177,7 +177,7 @@ def test_a_claim_that_rests_on_an_import_says_so(sound, db):
 
 
 def test_verify_and_merge_say_which_record_they_are_at(sound, db, monkeypatch):
-    monkeypatch.setattr("lifecat.cli.progress._FIRST_LINE", 0)
-    monkeypatch.setattr("lifecat.cli.progress._LONGEST_SILENCE", 0)
+    monkeypatch.setattr("lifecat.cli.messages._FIRST_LINE", 0)
+    monkeypatch.setattr("lifecat.cli.messages._LONGEST_SILENCE", 0)
     for command in (("verify", "--db", sound), ("merge", sound, "--db", db)):
         assert "50.0%, of 2 records, now at 4×4 torus" in lifecat(*command).stderr

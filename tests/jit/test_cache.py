@@ -17,12 +17,13 @@ from numba.core import event
 
 from lifecat.jit import cache, clock
 from lifecat.jit.compiling import is_compiled, is_set, kernel
+from lifecat.jit.selfcheck import self_check
 from support import in_a_process
 
 
 @pytest.fixture
 def folder(tmp_path, monkeypatch):
-    monkeypatch.setattr(cache, "folder_for", lambda _: tmp_path)
+    monkeypatch.setattr(cache, "kernels_folder", lambda: tmp_path)
     return tmp_path
 
 
@@ -100,7 +101,7 @@ def test_intact_files_that_do_not_load_are_made_again(folder):
 
 def test_a_cache_that_cannot_be_written_is_done_without(tmp_path, monkeypatch):
     (tmp_path / "file").touch()
-    monkeypatch.setattr(cache, "folder_for", lambda _: tmp_path / "file" / "kernels")
+    monkeypatch.setattr(cache, "kernels_folder", lambda: tmp_path / "file" / "kernels")
     assert _compiles(_doubling()) == 1
 
 
@@ -198,21 +199,36 @@ def test_a_search_without_the_compiler_is_refused_in_one_line(db):
     assert (result.returncode, result.stderr) == (1, message)
 
 
+def _folder_now():
+    return cache.kernels_folder.__wrapped__()
+
+
 @pytest.mark.parametrize(("name", "value"), [("CPU_NAME", "other"), ("CPU_FEATURES", "+other")])
-def test_another_processor_has_another_folder(tmp_path, monkeypatch, name, value):
-    for file in ("a.py", "b.py", "c.py"):
-        (tmp_path / file).touch()
-    here = cache.folder_for(tmp_path / "a.py")
-    assert cache.folder_for(tmp_path / "b.py") == here
+def test_another_processor_has_another_folder(monkeypatch, name, value):
+    here = _folder_now()
+    assert _folder_now() == here
     monkeypatch.setattr(numba.config, name, value)
-    assert cache.folder_for(tmp_path / "c.py") != here
+    assert _folder_now() != here
 
 
-def test_so_has_a_change_in_an_imported_file(tmp_path):
-    folders = set()
-    for copy, limit in (("first", 1), ("same", 1), ("changed", 2)):
-        (tmp_path / copy).mkdir()
-        (tmp_path / copy / "limits.py").write_text(f"LIMIT = {limit}")
-        (tmp_path / copy / "kernel.py").write_text("from .limits import LIMIT")
-        folders.add(cache.folder_for(tmp_path / copy / "kernel.py"))
-        assert len(folders) == limit
+@pytest.mark.parametrize(
+    ("file", "matters"),
+    [
+        *((file, True) for file in ("errors.py", "life/rule.py", "search/full/gpu/circuits.py")),
+        *((file, False) for file in ("api/show.py", "cli/app.py", "gallery/site.py")),
+    ],
+)
+def test_so_has_a_change_in_any_file_that_a_kernel_can_import(tmp_path, monkeypatch, file, matters):
+    here = _folder_now()
+    copy = shutil.copytree(cache._PACKAGE, tmp_path / "copy", ignore=lambda *_: ["__pycache__"])
+    monkeypatch.setattr(cache, "_PACKAGE", copy)
+    assert _folder_now() == here
+    (copy / file).write_bytes((copy / file).read_bytes() + b"LIMIT = 2\n")
+    assert (_folder_now() != here) == matters
+
+
+def test_a_trial_that_one_search_has_passed_is_still_run_for_another(folder):
+    passes = mock.Mock(return_value=True)
+    for what in ("one", "another", "one"):
+        self_check(what, ["the same trial"], passes)
+    assert passes.call_count == 2

@@ -7,7 +7,7 @@ import naive
 from lifecat import Grid, Life
 from lifecat.life.rule import LIFE, Rule
 from lifecat.life.symmetry import oriented
-from lifecat.patterns.batch.reduce import columns_of
+from lifecat.patterns.batch.kernel import columns_of
 from lifecat.patterns.canonical import pattern_of
 from lifecat.patterns.columns import row_of
 from lifecat.patterns.ids import decode

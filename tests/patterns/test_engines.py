@@ -31,7 +31,7 @@ def cells_of(source, row=0, col=0, way=0):
 
 def board_of(*parts):
     cells = union(parts)
-    return window(cells, *bounds(iter([cells])))
+    return window(cells, *bounds([cells]))
 
 
 def on_the_lane(source, distance, aside=0):

@@ -24,7 +24,7 @@ from support import contents, in_a_process
 def unchecked(tmp_path_factory, monkeypatch):
     """No trial has been passed on this machine."""
     notes = tmp_path_factory.mktemp("notes")
-    monkeypatch.setattr(selfcheck, "cache", mock.Mock(folder_for=lambda _: notes))
+    monkeypatch.setattr(selfcheck, "cache", mock.Mock(kernels_folder=lambda: notes))
     forget_plan()
 
 
@@ -69,7 +69,7 @@ def test_a_wrong_generation_of_ash_is_caught(unchecked, db, monkeypatch):
 
 def test_a_wrong_description_is_caught(unchecked, db, monkeypatch):
     monkeypatch.setattr("lifecat.patterns.reduce.FEW", 0)
-    monkeypatch.setattr("lifecat.patterns.batch.reduce._KINDS", list(Kind)[::-1])
+    monkeypatch.setattr("lifecat.patterns.batch.kernel._KINDS", list(Kind)[::-1])
     with Catalogue(db) as catalogue, pytest.raises(LifecatError, match="wrong answers as compiled"):
         catalogue.populate(4, 4)
 

@@ -4,6 +4,7 @@ import json
 import random
 from collections import Counter
 from itertools import pairwise
+from pkgutil import resolve_name
 
 import numpy as np
 import pytest
@@ -14,7 +15,6 @@ from lifecat.life.grid import Box
 from lifecat.life.rule import Rule
 from lifecat.life.transitions import spelled
 from lifecat.questions.counts import ObjectCount
-from lifecat.run.plans import method_in
 from lifecat.search.objects import plan as objects
 from lifecat.search.plain import cycles_of
 from lifecat.search.table import search_for
@@ -28,8 +28,8 @@ PSEUDO = [1, 1, 7, 16, 55, 110, 279, 620, 1645, 4067, 10843]
 
 
 def found_by(question):
-    method = method_in(search_for(question).code)
-    return method.describe(cycles_of(method.plan(question, None)), question.grid)
+    method = resolve_name(search_for(question).code)
+    return method.describe(cycles_of(method.plan(question)), question.grid)
 
 
 def on_the_plane(rule, period, most, kind=Kind.SINGLE, ships=False, move=None):
@@ -39,7 +39,7 @@ def on_the_plane(rule, period, most, kind=Kind.SINGLE, ships=False, move=None):
 
 def tallies_of(period, most, effort=10**8, spans=(None,), rule="B3/S23"):
     question = ObjectCount(Plane(rule=rule), Scope(period, True, most))
-    plan = method_in(search_for(question).code).plan(question, None)
+    plan = resolve_name(search_for(question).code).plan(question)
     spans = spans(plan) if callable(spans) else spans
     return sum(each.found.numbers for span in spans for each in plan.advances(effort, span))
 

@@ -15,7 +15,7 @@ from lifecat.life.board import cropped, pack
 from lifecat.life.grid import Box
 from lifecat.questions.fates import FatesQuestion
 from lifecat.search.plane.kernel import End, Followed, Follower
-from lifecat.search.plane.starts import chosen
+from lifecat.search.plane.plan import chosen
 from lifecat.search.plane.tally import ashes_of, start_in
 
 RULES = "B3/S23", "B3/S2-i34q", "B2/S"

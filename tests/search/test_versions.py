@@ -1,5 +1,7 @@
 """A unit's number means the same in every release, so that an unfinished census resumes."""
 
+from pkgutil import resolve_name
+
 import pytest
 
 from lifecat import Grid, Kind
@@ -7,7 +9,6 @@ from lifecat.life.grid import Box, Plane
 from lifecat.questions.counts import ObjectCount
 from lifecat.questions.fates import FatesQuestion
 from lifecat.questions.scope import Question, Scope
-from lifecat.run.plans import method_in
 from lifecat.search.table import search_for
 from support import CHAOTIC
 
@@ -38,4 +39,4 @@ VERSIONS = {
 @pytest.mark.parametrize("question", VERSIONS, ids=str)
 def test_units_mean_the_same_on_every_machine(question):
     """If this fails on purpose, censuses that were left unfinished start again."""
-    assert method_in(search_for(question).code).plan(question, None).version == VERSIONS[question]
+    assert resolve_name(search_for(question).code).plan(question).version == VERSIONS[question]

@@ -12,11 +12,10 @@ from alembic.script import ScriptDirectory
 
 from lifecat import Catalogue, StoreError
 from lifecat.store import engines
-from lifecat.store.database import engine_for
+from lifecat.store.database import copy_at_revision, engine_for
 from lifecat.store.engines import file_uri
 from lifecat.store.location import locate
 from lifecat.store.schema import REVISIONS
-from lifecat.store.upgrade import copy_at_revision
 from support import (
     DATA,
     ROOT,
@@ -259,7 +258,7 @@ def test_passwords_never_appear(postgres, tmp_path):
 
 
 @pytest.fixture
-def onlooker(db, monkeypatch):
+def reader(db, monkeypatch):
     """A catalogue of 3×3, opened by a user who may not write it."""
     in_a_process(*POPULATE, "--db", db)
     monkeypatch.setattr("lifecat.store.database._writable", lambda _: False)
@@ -268,14 +267,14 @@ def onlooker(db, monkeypatch):
 
 
 @pytest.mark.slow
-def test_a_reader_who_may_not_write_sees_each_later_state_whole(onlooker, db):
-    assert onlooker.count() == 5
+def test_a_reader_who_may_not_write_sees_each_later_state_whole(reader, db):
+    assert reader.count() == 5
     in_a_process("populate", "--rows", 4, "--cols", 4, "--db", db)
-    assert sum(onlooker.stats(4, 4).patterns.values()) == 34
+    assert sum(reader.stats(4, 4).patterns.values()) == 34
     with closing(sqlite3.connect(db)) as owner:  # whose change stays in the log
         owner.execute("DELETE FROM patterns WHERE period = 3")
         owner.commit()
-        assert onlooker.count() == 33
+        assert reader.count() == 33
         for suffix in ("", "-wal"):
             shutil.copy(f"{db}{suffix}", db.with_name(f"copy.db{suffix}"))
     with Catalogue(db.with_name("copy.db")) as copy:
@@ -283,8 +282,8 @@ def test_a_reader_who_may_not_write_sees_each_later_state_whole(onlooker, db):
 
 
 @pytest.mark.slow
-def test_a_reader_who_may_not_write_is_told_of_a_change_in_mid_answer(onlooker, db):
-    next(stream := onlooker.query())
+def test_a_reader_who_may_not_write_is_told_of_a_change_in_mid_answer(reader, db):
+    next(stream := reader.query())
     with closing(sqlite3.connect(db)) as owner:
         owner.execute("DELETE FROM patterns")
         owner.commit()

@@ -1,4 +1,16 @@
-"""The states of a count, each as one word."""
+"""The states of a count, each as one word.
+
+A *state* is the last two rows that have been filled in, and its *ways* are how many fillings of
+the earlier rows lead to it. Its *key* has these fields, the most significant first:
+
+    last row | start | digit | population of phase 1 | of phase 0 | changes | previous row
+
+Those between the two rows are the *tag*. A field that a puzzle does not need has no bits.
+
+- On a torus the last rows must lead back to the first two. `start` says which those were.
+- A number of ways that is too large for a word is split among states that differ in `digit`.
+- `changes` says whether the two phases differ anywhere, so that this is no still life.
+"""
 
 from collections.abc import Iterator
 from functools import reduce
@@ -9,20 +21,6 @@ import numpy as np
 from ...jit.compiling import inlined, u64
 from ...jit.slices import Words
 from .puzzle import Puzzle
-
-# The states of a count, each as one word.
-#
-# A *state* is the last two rows that have been filled in, and its *ways* are how many fillings of
-# the earlier rows lead to it. Its *key* has these fields, the most significant first:
-#
-#     last row | start | digit | population of phase 1 | of phase 0 | changes | previous row
-#
-# Those between the two rows are the *tag*. A field that a puzzle does not need has no bits.
-#
-# - On a torus the last rows must lead back to the first two. `start` says which those were.
-# - A number of ways that is too large for a word is split among states that differ in `digit`.
-# - `changes` says whether the two phases differ anywhere, so that this is no still life.
-
 
 Word = Any
 """A `uint64`."""

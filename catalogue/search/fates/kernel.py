@@ -17,7 +17,7 @@ from ...life.grid import Grid, World
 from ...questions.fates import FateCounts, FatesQuestion, Longest
 from .. import plain
 from ..bitboard import Shape, find_cycle, shape_of, step
-from ..cycles import Words, subsets
+from ..cycles import Numbers, Words, subsets
 from ..plain import SmallGrid
 
 # The starts of fates: a random sample, or one board for all its turned and shifted copies.
@@ -36,8 +36,6 @@ from ..plain import SmallGrid
 
 MOST_HEAD_CELLS = 21
 _LOW_CELLS = 12  # of a tail, whose every value is listed beforehand
-
-Bits = NDArray[np.int64]
 
 
 class Series(NamedTuple):
@@ -58,7 +56,7 @@ def sampled(question: FatesQuestion) -> Series:
     return Series(question.boards, 1, fill)
 
 
-def every_class(grid: Grid, symmetries: Bits) -> list[Series]:
+def every_class(grid: Grid, symmetries: Numbers) -> list[Series]:
     """A series for each size of class. A start's number is that of its head, and then its tail."""
     head = _head_cells(grid, symmetries)
     tail = np.setdiff1d(np.arange(grid.cells), head).tolist()
@@ -78,7 +76,7 @@ def every_class(grid: Grid, symmetries: Bits) -> list[Series]:
     ]
 
 
-def _head_cells(grid: Grid, symmetries: Bits) -> Bits:
+def _head_cells(grid: Grid, symmetries: Numbers) -> Numbers:
     """Of a few simple choices of cells, the one that most symmetries keep."""
     row, col = np.divmod(np.arange(grid.cells), min(grid.rows, grid.cols))
     most = min(MOST_HEAD_CELLS, grid.cells // 2 + 3)
@@ -94,7 +92,7 @@ def _head_cells(grid: Grid, symmetries: Bits) -> Bits:
     return np.flatnonzero(max((chosen for chosen in choices if chosen.sum() <= most), key=gain))
 
 
-def heads_on(cells: Bits, symmetries: Bits) -> Iterator[tuple[int, Words]]:
+def heads_on(cells: Numbers, symmetries: Numbers) -> Iterator[tuple[int, Words]]:
     """For each size of class, the least heads of such classes."""
     least = subsets(cells.tolist())
     for image in symmetries[:, cells]:
@@ -281,9 +279,6 @@ def _lower_landings(
 #
 # A start's *landing* is one board of the cycle that it reaches, as the kernel finds it. Many
 # starts share a landing, so they are first counted by it, and only then is each landing described.
-
-
-Numbers = NDArray[np.int64]
 
 
 class Landings(NamedTuple):

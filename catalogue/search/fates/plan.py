@@ -19,7 +19,7 @@ from ...patterns.reduce import patterns_in
 from ...questions.fates import FateCounts, FatesQuestion
 from ...run.plans import EFFORT, Method, Part, Plan, Probe, Progress, Yield
 from .. import plain
-from ..cycles import Cycles, Words
+from ..cycles import Cycles, Numbers, Words
 from ..forecasts import forecast_from, kinds_expected, stored
 from ..plain import bits_of
 from .gardens import garden_parts
@@ -28,7 +28,6 @@ from .kernel import (
     Follow,
     LandingCounter,
     Landings,
-    Numbers,
     Series,
     every_class,
     plain_follow,
@@ -156,9 +155,9 @@ def _count(
     return Progress(first, Landings(counts, np.zeros(0, np.uint64), np.zeros(0, np.int64)), 0)
 
 
-def check(grid: Grid) -> None:
-    trial = FatesQuestion(replace(grid, rows=4, cols=5), sample=5000)
-    self_check("the search for fates", check, [trial], _passes)
+def check(question: FatesQuestion) -> None:
+    trial = FatesQuestion(replace(question.grid, rows=4, cols=5), sample=5000)
+    self_check("the search for fates", [trial], _passes)
 
 
 def _passes(trial: FatesQuestion) -> bool:
@@ -204,4 +203,4 @@ def _forecast(question: FatesQuestion, probes: list[Probe]) -> Yield:
     return forecast_from(plan(replace(question, sample=most)), tally)
 
 
-METHOD = Method(lambda question, _: plan(question), lambda x: check(x.grid), counts_of, _forecast)
+METHOD = Method(plan, check, counts_of, _forecast)

@@ -95,7 +95,7 @@ _MOST_PHASES = 10_000  # Where there are more, only the cycles of each period ar
 
 def check(grid: Grid) -> None:
     trials = replace(grid, rows=5, cols=5), replace(grid, rows=2, cols=10)
-    self_check("the full search", check, trials, _passes)
+    self_check("the full search", trials, _passes)
 
 
 def _passes(grid: Grid) -> bool:

@@ -1,6 +1,6 @@
 """Where an object is grown from, and the flat tables that the kernel reads.
 
-The *field* is a square of the plane with a variable and a constraint (`propagation.py`) for each
+The *field* is a square of the plane with a variable and a constraint (`backtracking.py`) for each
 cell in each phase. The two have the same number, which goes by phase, row and column. Phase 0 is
 one with the fewest cells.
 
@@ -23,7 +23,7 @@ from ...life import rule as rules
 from ...life.rule import IMAGES, SQUARES, Rule
 from ...life.symmetry import keeping
 from ...patterns.batch.canvas import Canvas
-from ..propagation import (
+from ..backtracking import (
     ALIVE,
     AROUND,
     CELL,

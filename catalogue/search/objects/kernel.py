@@ -14,8 +14,19 @@ from numpy.typing import NDArray
 from ...jit.compiling import bit_count, i64, inlined, inner, is_set, kernel, u64
 from ...jit.stopping import Flag
 from ...patterns.batch.kinds import SINGLE
-from ..paths import Path, next_branch, to_replay
-from ..propagation import ALIVE, CONFLICT, DEAD, IMPOSSIBLE, LATER, SLOTS, UNKNOWN, WEIGHTS
+from ..backtracking import (
+    ALIVE,
+    CONFLICT,
+    DEAD,
+    IMPOSSIBLE,
+    LATER,
+    SLOTS,
+    UNKNOWN,
+    WEIGHTS,
+    Path,
+    next_branch,
+    to_replay,
+)
 from .field import BROKEN_BIT, CHOICE_BIT, LINK, NEED_BIT, PLACES, Field, Indices
 from .finds import Scratch, is_foremost, kind_grown
 
@@ -29,7 +40,7 @@ _BIT_WEIGHTS = np.zeros(CHOICE_BIT, np.int64)  # the weight of the slot at each 
 _BIT_WEIGHTS[_PLACES @ (8, 1) + 9] = WEIGHTS[:LATER]
 
 
-class Growth(NamedTuple):
+class Solver(NamedTuple):
     """All that changes during a search. It is large, and each search leaves it fit for the next."""
 
     states: NDArray[np.uint8]
@@ -43,9 +54,9 @@ class Growth(NamedTuple):
     path: Path
 
 
-def growth_for(field: Field) -> Growth:
+def solver_for(field: Field) -> Solver:
     size = len(field.codes)
-    return Growth(
+    return Solver(
         field.states.copy(),
         field.codes.copy(),
         trail=np.empty(2 * size, np.uint32),
@@ -61,7 +72,7 @@ def growth_for(field: Field) -> Growth:
 @kernel("the search for objects")
 def search(
     field: Field,
-    growth: Growth,
+    solver: Solver,
     scratch: Scratch,
     last: Path,
     effort: int,
@@ -69,40 +80,40 @@ def search(
     tallies: NDArray[np.int64],
     stop: Flag,
 ) -> tuple[bool, Indices, int]:
-    """Search the units from `growth.path` to `last`, until the effort is spent.
+    """Search the units from `solver.path` to `last`, until the effort is spent.
 
     Each object is counted in `tallies`, by kind and population. Returns whether all are done, the
     cells of those of the `wanted` kind, and the number of choices. If some units are left, the path
     has moved on to the first. Its bits beyond the length of `last` are choices within one unit.
     """
-    size, most, choices, path = len(field.codes), field.most, growth.choices, growth.path
+    size, most, choices, path = len(field.codes), field.most, solver.choices, solver.path
     broken, found = np.empty(1024, np.uint32), np.empty(most, np.uint32)
     first = end = 0  # The broken constraints are `broken[first:end]`, after their older lists.
     trail = live = population = 0  # how many variables are set, alive, and alive in phase 0
     known = tried = 0  # how many of the live ones are in that list, and the places tried round them
     depth = pinned = count = made = 0  # `pinned` choices agree with `last`, and may not change.
     for seed in field.seeds:
-        growth.live[live] = seed
+        solver.live[live] = seed
         live, population = live + 1, population + (field.phases[seed] == 0)
     replayed, consistent = to_replay(path[: len(last)]), population <= most
     while True:
         variable, forced = NONE, False
         if consistent and known < live:  # Only a live cell can break a constraint, or mend one.
             broken = _with_room(broken, 2 * end - first + SLOTS * (live - known))
-            first, end = end, _relist(field, growth, broken, first, end, known, live)
+            first, end = end, _relist(field, solver, broken, first, end, known, live)
             # Before the end of a replay, it belongs to an earlier unit.
             is_new = first == end and depth >= replayed
-            if is_new and is_foremost(field, scratch, growth.codes, growth.live, live, population):
-                kind = SINGLE if field.flies else kind_grown(field, scratch, growth.live, live)
+            if is_new and is_foremost(field, scratch, solver.codes, solver.live, live, population):
+                kind = SINGLE if field.flies else kind_grown(field, scratch, solver.live, live)
                 tallies[kind, population] += 1
                 if kind == wanted:
                     found = _with_room(found, count + most)
-                    _copy_first_phase(field, growth, live, found[count : count + most])
+                    _copy_first_phase(field, solver, live, found[count : count + most])
                     count += most
         if consistent and first < end:
-            variable, forced = _mending(field, growth, broken, first, end, most - population)
+            variable, forced = _mending(field, solver, broken, first, end, most - population)
         elif consistent and population < most:
-            variable, tried = _attaching(field, growth, tried, live, most - population)
+            variable, tried = _attaching(field, solver, tried, live, most - population)
 
         state = ALIVE
         if variable == NONE:  # This is a leaf. Go back to the last choice that is open.
@@ -110,10 +121,10 @@ def search(
                 pinned += 1
             depth, replayed = next_branch(path, depth, replayed, pinned), 0
             if depth < pinned or (effort <= 0 and depth < len(last)) or is_set(stop):
-                _undo(field, growth, trail, 0)
+                _undo(field, solver, trail, 0)
                 return depth < pinned, found[:count], made
             effort -= _SETTING_EFFORT * (trail - choices[depth, 1])
-            _undo(field, growth, trail, choices[depth, 1])
+            _undo(field, solver, trail, choices[depth, 1])
             variable, trail, live, population, first, end, tried = _recalled(choices, depth)
         elif not forced:
             for n, value in enumerate((variable, trail, live, population, first, end, tried)):
@@ -125,7 +136,7 @@ def search(
             broken[end] = variable - size
             end += 1
         consistent, trail, live, population = _propagate(
-            field, growth, variable, state, trail, live, population
+            field, solver, variable, state, trail, live, population
         )
 
 
@@ -146,10 +157,10 @@ def _recalled(choices: NDArray[np.int32], depth: int) -> tuple[int, ...]:
 
 
 @inlined
-def _copy_first_phase(field: Field, growth: Growth, live: int, cells: Indices) -> None:
+def _copy_first_phase(field: Field, solver: Solver, live: int, cells: Indices) -> None:
     """Any room that is left over repeats the last cell."""
     count = 0
-    for variable in growth.live[:live]:
+    for variable in solver.live[:live]:
         if not field.phases[variable]:
             cells[count], count = variable, count + 1
     for n in range(count, len(cells)):
@@ -174,13 +185,13 @@ def _constraint_with(field: Field, variable: Any, slot: int) -> Any:
 
 @inlined
 def _propagate(
-    field: Field, growth: Growth, variable: int, state: int, trail: int, live: int, population: int
+    field: Field, solver: Solver, variable: int, state: int, trail: int, live: int, population: int
 ) -> tuple[bool, int, int, int]:
     """Set a variable and all that is then forced: whether all is well, and the three new sizes."""
-    codes, queue, at = growth.codes, growth.queue, u64(variable)
+    codes, queue, at = solver.codes, solver.queue, u64(variable)
     head = tail = u64(0)
     while True:
-        growth.states[at], growth.trail[u64(trail)] = state, at
+        solver.states[at], solver.trail[u64(trail)] = state, at
         trail += 1
         all_implied = 0
         if at >= u64(len(codes)):
@@ -190,7 +201,7 @@ def _propagate(
             tail += u64(1)
         else:
             # Booleans are used as numbers here, because branches would be hard to predict.
-            growth.live[u64(live)] = at
+            solver.live[u64(live)] = at
             live += state == ALIVE
             population += (state == ALIVE) & (at < u64(field.canvas.size))
             for slot in range(SLOTS):
@@ -213,35 +224,35 @@ def _propagate(
 
 
 @inlined
-def _undo(field: Field, growth: Growth, trail: int, shorter: int) -> None:
+def _undo(field: Field, solver: Solver, trail: int, shorter: int) -> None:
     for n in range(shorter, trail):
-        at = u64(growth.trail[u64(n)])
-        state = growth.states[at]
-        growth.states[at] = UNKNOWN
-        if at >= u64(len(growth.codes)):
-            growth.codes[at - u64(len(growth.codes))] -= LINK * state
+        at = u64(solver.trail[u64(n)])
+        state = solver.states[at]
+        solver.states[at] = UNKNOWN
+        if at >= u64(len(solver.codes)):
+            solver.codes[at - u64(len(solver.codes))] -= LINK * state
             continue
         for slot in range(SLOTS):
-            growth.codes[_constraint_with(field, at, slot)] -= WEIGHTS[slot] * state
+            solver.codes[_constraint_with(field, at, slot)] -= WEIGHTS[slot] * state
 
 
 @inlined
 def _relist(
-    field: Field, growth: Growth, broken: Indices, first: int, end: int, known: int, live: int
+    field: Field, solver: Solver, broken: Indices, first: int, end: int, known: int, live: int
 ) -> int:
     """After `end`, list what is still broken, and what new live cells have broken: its end."""
-    growth.clock[0] += 1
-    at, now = u64(end), growth.clock[0]
+    solver.clock[0] += 1
+    at, now = u64(end), solver.clock[0]
     for n in range(first, end):
         constraint = broken[u64(n)]
-        broken[at], growth.listed[constraint] = constraint, now
-        at += u64(field.facts[growth.codes[constraint]] >> BROKEN_BIT)
+        broken[at], solver.listed[constraint] = constraint, now
+        at += u64(field.facts[solver.codes[constraint]] >> BROKEN_BIT)
     for n in range(known, live):
         for slot in range(SLOTS):
-            constraint = _constraint_with(field, growth.live[u64(n)], slot)
-            is_new = growth.listed[constraint] != now
-            broken[at], growth.listed[constraint] = constraint, now
-            at += u64((field.facts[growth.codes[constraint]] >> BROKEN_BIT) & is_new)
+            constraint = _constraint_with(field, solver.live[u64(n)], slot)
+            is_new = solver.listed[constraint] != now
+            broken[at], solver.listed[constraint] = constraint, now
+            at += u64((field.facts[solver.codes[constraint]] >> BROKEN_BIT) & is_new)
     return i64(at)
 
 
@@ -277,13 +288,13 @@ class _Budget(NamedTuple):
 
 @inlined
 def _budget(
-    field: Field, growth: Growth, broken: Indices, first: int, end: int, spare: int
+    field: Field, solver: Solver, broken: Indices, first: int, end: int, spare: int
 ) -> _Budget:
     """Each broken constraint of phase 0 claims the cells that it cannot share with earlier ones."""
     slack, claimed = spare, u64(0)
     for n in range(first, end):
         constraint = broken[u64(n)]
-        facts = field.facts[growth.codes[constraint]]
+        facts = field.facts[solver.codes[constraint]]
         need = _need(facts) if constraint < field.canvas.size else 0
         if need > spare:
             return _Budget(spare, i64(-1), claimed)
@@ -295,33 +306,33 @@ def _budget(
 
 
 @inlined
-def _is_too_dear(field: Field, growth: Growth, budget: _Budget, constraint: Any, later: int) -> Any:
+def _is_too_dear(field: Field, solver: Solver, budget: _Budget, constraint: Any, later: int) -> Any:
     """Whether phase 0 lacks the cells to give this state to a cell of the next generation."""
-    facts = field.facts[u64(growth.codes[constraint] + later)]
+    facts = field.facts[u64(solver.codes[constraint] + later)]
     shared = bit_count(_unknowns(facts, constraint) & budget.claimed)
     return (_need(facts) > budget.spare) | (_need(facts) - shared > budget.slack)
 
 
 @inlined
 def _mending(
-    field: Field, growth: Growth, broken: Indices, first: int, end: int, spare: int
+    field: Field, solver: Solver, broken: Indices, first: int, end: int, spare: int
 ) -> tuple[int, bool]:
     """The variable to set next, and whether it has to be alive. `NONE` if there is no hope.
 
     Constraints that need more cells go first, in the earliest phase, or the search would wander off
     in phases that have no budget. Among them, the one with the least choice is likeliest to fail.
     """
-    budget = _budget(field, growth, broken, first, end, spare)
+    budget = _budget(field, solver, broken, first, end, spare)
     if budget.slack < 0:
         return NONE, False
     second = 1 if len(field.laters) > 1 else 0  # the phase that phase 0 turns into
     least, chosen, slot = 1 << 30, u64(0), 0
     for n in range(first, end):
         constraint = u64(broken[u64(n)])
-        code, phase = i64(growth.codes[constraint]), i64(field.phases[constraint])
+        code, phase = i64(solver.codes[constraint]), i64(field.phases[constraint])
         facts = field.facts[u64(code)]
         if not _need(facts):
-            if not phase and _is_too_dear(field, growth, budget, constraint, DEAD):
+            if not phase and _is_too_dear(field, solver, budget, constraint, DEAD):
                 return i64(_variable_in(field, constraint, LATER)), True
         elif phase == second:  # The cells that phase 0 cannot afford to make are as good as dead.
             corner = i64(constraint) + field.earliers[second] - field.canvas.stride - 1
@@ -329,7 +340,7 @@ def _mending(
             while picture:
                 bit = i64(trailing_zeros(picture))
                 parent = u64(corner + (bit >> 3) * field.canvas.stride + (bit & 7))
-                code += _BIT_WEIGHTS[u64(bit)] * _is_too_dear(field, growth, budget, parent, ALIVE)
+                code += _BIT_WEIGHTS[u64(bit)] * _is_too_dear(field, solver, budget, parent, ALIVE)
                 picture &= picture - u64(1)
             facts, implied = field.facts[u64(code)], field.propagation[u64(code)]
             if implied & 3 == ALIVE:
@@ -345,7 +356,7 @@ def _mending(
 
 
 @inlined
-def _attaching(field: Field, growth: Growth, tried: int, live: int, spare: int) -> tuple[int, int]:
+def _attaching(field: Field, solver: Solver, tried: int, live: int, spare: int) -> tuple[int, int]:
     """The next variable that could join more to a cycle, and how many places are done with.
 
     The places are the nine around each live variable. New cells join by a link there. They also
@@ -355,15 +366,15 @@ def _attaching(field: Field, growth: Growth, tried: int, live: int, spare: int) 
     budget = _Budget(spare, spare, u64(0))
     second = 1 if size > area else 0
     while tried < LATER * live:
-        at = _variable_in(field, growth.live[u64(tried // LATER)], tried % LATER)
+        at = _variable_in(field, solver.live[u64(tried // LATER)], tried % LATER)
         own = i64(field.phases[at])
         for phase in range(own, own + 1) if field.flies else range(len(field.laters)):
             variable = u64(i64(at) + (phase - own) * area)
-            if growth.states[variable] == UNKNOWN:
+            if solver.states[variable] == UNKNOWN:
                 parent = _constraint_with(field, variable, LATER)
-                if phase != second or not _is_too_dear(field, growth, budget, parent, ALIVE):
+                if phase != second or not _is_too_dear(field, solver, budget, parent, ALIVE):
                     return i64(variable), tried
-        link, code = growth.states[at + u64(size)], growth.codes[at]
+        link, code = solver.states[at + u64(size)], solver.codes[at]
         if link != DEAD and _picture(field.facts[code]):
             need = _need(field.facts[u64(code + (ALIVE - link) * LINK)])
             if not need:  # It is a link already, so any further cell in it joins.

@@ -1,13 +1,12 @@
-"""The work units of a search for objects: for each anchor, the paths through its tree."""
+"""The work units of a census or count of objects: the paths through the tree of each anchor."""
 
 import hashlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache, partial
 from itertools import combinations_with_replacement
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ...jit.selfcheck import self_check
 from ...jit.stopping import raise_if_stopped, stop_flag
@@ -17,22 +16,20 @@ from ...patterns.columns import Columns
 from ...patterns.pattern import Kind, Pattern
 from ...patterns.reduce import patterns_in
 from ...questions.scope import Question, Scope
-from ...run.plans import Part, Plan, Progress
-from ..cycles import Cycles
+from ...run.plans import Method, Part, Plan, Progress, Yield
+from ..backtracking import path_of, unit_of
+from ..cycles import Cycles, Numbers
 from ..forecasts import census_method, ship_of
-from ..paths import path_of, unit_of
 from ..plain import cycles_of, plain_cycles
 from .field import Anchor, Field, anchors_of, field_of, stride_of
 from .finds import Scratch, scratch_for
-from .kernel import NONE, REASONING, Growth, growth_for, search
+from .kernel import NONE, REASONING, Solver, search, solver_for
 
 _DEPTH = 512  # Choices beyond so many are made within one unit.
 _MOST_FIELDS, _MOST_VARIABLES = 64, 20_000_000  # that are kept ready
 
-Numbers = NDArray[np.int64]
 
-
-def plan_giving(question: Question, finds: Callable[[Numbers, Numbers], Any]) -> Plan:
+def _plan_giving(question: Question, finds: Callable[[Numbers, Numbers], Any]) -> Plan:
     """`finds` is given the tallies by kind and population, and the objects of the scope's kind.
 
     Those are the row and column of each cell of a phase. The last is repeated to fill the room.
@@ -45,7 +42,7 @@ def plan_giving(question: Question, finds: Callable[[Numbers, Numbers], Any]) ->
     wanted = list(Kind).index(kind) if kind else NONE
 
     @lru_cache(maxsize=min(_MOST_FIELDS, _MOST_VARIABLES // (period * stride**2)))
-    def ready(anchor: Anchor) -> tuple[Field, list[tuple[Growth, Scratch]]]:
+    def ready(anchor: Anchor) -> tuple[Field, list[tuple[Solver, Scratch]]]:
         """With it comes the room that earlier calls have finished with."""
         raise_if_stopped()
         return field_of(rule, period, most, anchor), []
@@ -53,16 +50,16 @@ def plan_giving(question: Question, finds: Callable[[Numbers, Numbers], Any]) ->
     def advance(anchor: Anchor, first: int, end: int, effort: int) -> Progress:
         (field, rooms), tallies = ready(anchor), np.zeros((len(Kind), most + 1), np.int64)
         try:
-            growth, scratch = rooms.pop()
+            solver, scratch = rooms.pop()
         except IndexError:
-            growth, scratch = growth_for(field), scratch_for(field)
-        growth.path[:_DEPTH], last = path_of(first, _DEPTH), path_of(end - 1, _DEPTH)
+            solver, scratch = solver_for(field), scratch_for(field)
+        solver.path[:_DEPTH], last = path_of(first, _DEPTH), path_of(end - 1, _DEPTH)
         done, found, choices = search(
-            field, growth, scratch, last, effort, wanted, tallies, stop_flag()
+            field, solver, scratch, last, effort, wanted, tallies, stop_flag()
         )
         raise_if_stopped()  # A search that was stopped leaves its path unfit for another.
-        reached = end if done else unit_of(growth.path[:_DEPTH])
-        rooms.append((growth, scratch))
+        reached = end if done else unit_of(solver.path[:_DEPTH])
+        rooms.append((solver, scratch))
         cells = np.stack(np.divmod(found.astype(np.int64).reshape(-1, most), stride), axis=-1)
         return Progress(reached, finds(tallies, cells), choices)
 
@@ -88,7 +85,7 @@ def plan(question: Question) -> Plan:
             cells = cells[[_ship(each, place, period).kind is scope.kind for each in cells]]
         return Cycles(cells, np.full(len(cells), period))
 
-    return plan_giving(question, finds)
+    return _plan_giving(question, finds)
 
 
 def _ship(cells: Any, place: Place, period: int) -> Pattern:
@@ -118,7 +115,7 @@ _SCOPES = [(1, 9, Kind.SINGLE), (1, 9, Kind.PSEUDO), (2, 8, Kind.SINGLE)]
 
 def check(_: Question) -> None:
     trials = [Question(Plane(), Scope(p, True, most, kind=kind)) for p, most, kind in _SCOPES]
-    self_check("the search for objects", check, trials, _passes)
+    self_check("the search for objects", trials, _passes)
 
 
 def _passes(trial: Question) -> bool:
@@ -131,4 +128,29 @@ def _passes(trial: Question) -> bool:
     return sorted(fitting) == sorted(set(theirs.where(trial.chooses(theirs))["id"]))
 
 
-METHOD = census_method(lambda question, _: plan(question), check, objects_in, lumpy=True)
+METHOD = census_method(plan, check, objects_in, lumpy=True)
+
+
+class Tallies(NamedTuple):
+    """All that a count keeps of the objects. There is nothing in them to describe."""
+
+    numbers: Numbers  # by kind and population
+    size: int = 0
+    work: int = 0
+
+    def example(self) -> None:
+        return None
+
+    @classmethod
+    def joined(cls, batches: Iterable["Tallies"]) -> "Tallies":
+        first, *others = (batch.numbers for batch in batches)
+        return cls(sum(others, first))
+
+
+COUNT = Method(
+    plan=lambda question: _plan_giving(question, lambda numbers, _: Tallies(numbers)),
+    self_check=check,
+    describe=lambda tallies, _: tallies.numbers,
+    forecast=lambda *_: Yield(0.0, 0.0, 0.0, at_least=False, rows=0),
+    lumpy=True,
+)

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from functools import lru_cache
 from itertools import islice, product
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,7 +12,17 @@ from ...life.grid import Grid
 from ...life.rule import ALIVE as CENTRE_ALIVE
 from ...life.rule import Rule
 from ...life.symmetry import TRANSPOSE, Group, centred_axes, keeping, members, oriented
-from ..propagation import ALIVE, AROUND, DEAD, SLOTS, WEIGHTS, Table, needs_table, propagation_table
+from ...questions.scope import Scope
+from ..backtracking import (
+    ALIVE,
+    AROUND,
+    DEAD,
+    SLOTS,
+    WEIGHTS,
+    Table,
+    needs_table,
+    propagation_table,
+)
 
 # The unknowns of a search by period, numbered in the order in which they are chosen.
 #
@@ -170,9 +180,6 @@ def _occupied_edges(variables: Variables, group: Group, free: bool) -> Iterator[
 # The problem itself.
 
 
-if TYPE_CHECKING:  # A real import would make the kernel's cache depend on all that it imports.
-    from ...questions.scope import Scope
-
 Indices = NDArray[np.uint32]
 
 
@@ -192,9 +199,7 @@ class Problem(NamedTuple):
     depth: int  # the most choices that a solution takes
 
 
-def problem_of(
-    grid: Grid, scope: "Scope", period: int, group: Group, move: Move = STAYS
-) -> Problem:
+def problem_of(grid: Grid, scope: Scope, period: int, group: Group, move: Move = STAYS) -> Problem:
     """The problem of an upright grid's cycles, or ships, with this symmetry about its centre."""
     variables = variables_of(grid, period, group, move)
     free = scope.free or scope.spaceships

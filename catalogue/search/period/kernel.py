@@ -3,7 +3,7 @@
 Each *choice* sets the first unknown variable (`constraints.py`), dead before alive. All
 that the constraints and comparisons then force is set too. The *trail* lists the variables in the
 order in which they were set, so that a conflict can be undone. The *path* of the choices numbers
-the work units (`paths.py`).
+the work units (`backtracking.py`).
 """
 
 from typing import NamedTuple
@@ -13,8 +13,17 @@ from numpy.typing import NDArray
 
 from ...jit.compiling import inlined, kernel, u64
 from ...life.board import Board
-from ..paths import Path, next_branch, to_replay
-from ..propagation import ALIVE, CONFLICT, DEAD, LATER, SLOTS, UNKNOWN
+from ..backtracking import (
+    ALIVE,
+    CONFLICT,
+    DEAD,
+    LATER,
+    SLOTS,
+    UNKNOWN,
+    Path,
+    next_branch,
+    to_replay,
+)
 from .constraints import ALWAYS_ALIVE, ALWAYS_DEAD, FIRST_VARIABLE, Indices, Problem
 
 REASONING = 2
@@ -211,7 +220,7 @@ def _watch(solver: _Solver, variable: int, pair: int) -> None:
 def _may_be_small_enough(problem: Problem, solver: _Solver, phase: int) -> bool:
     """Whether this phase may yet keep within the population limit.
 
-    A constraint can need more live cells (`propagation.py`). Constraints that share no unknown
+    A constraint can need more live cells (`backtracking.py`). Constraints that share no unknown
     variable each need cells of their own, so the sum of their needs is a lower bound.
     """
     spare = problem.max_population - solver.populations[phase]

@@ -13,10 +13,9 @@ from ...life.rule import Rule
 from ...life.start import MAX_POPULATION, Cells
 from ...patterns.ash import LEAD, LONGEST_PART
 from ...patterns.endings import GATHERS_PACE, GROWTH_CHECKS, PLANE_GENERATIONS
-from ..cycles import Words
+from ..cycles import Numbers, Words
 from .ash import LOOK, Look, fly_together, generation_of, is_certain, is_of_islands
 from .shapes import KNOWN, MOST_CELLS, Known, is_crowded
-from .starts import Numbers
 from .tiles import (
     MIDDLE,
     PLANE,
@@ -164,11 +163,11 @@ class End(IntEnum):
     UNDECIDED = 6  # The kernel leaves it to `identify`, which alone tells the two above.
 
 
-Outcome = tuple[End, int, int]
+Ended = tuple[End, int, int]
 """A run's end, its transient or else when it was given up, and how many clusters it leaves."""
 
 Sides = tuple[int, int]
-Work = tuple[Plane, Plane, Look, Known, Memory]
+Workspace = tuple[Plane, Plane, Look, Known, Memory]
 """The plane that a start runs on, a spare one for trying its clusters, and the rest."""
 
 
@@ -230,7 +229,13 @@ class Follower:
 
 @kernel("the search for fates on the plane")
 def _follow_all(
-    work: Work, box: Sides, starts: Words, effort: int, out: Numbers, clusters: Numbers, stop: Flag
+    work: Workspace,
+    box: Sides,
+    starts: Words,
+    effort: int,
+    out: Numbers,
+    clusters: Numbers,
+    stop: Flag,
 ) -> tuple[int, int]:
     """How many starts were followed, and how many clusters they leave."""
     plane, spare, look, known, memory = work
@@ -264,7 +269,7 @@ def _list_start(start: Words, box: Sides, cells: Cells) -> int:
 
 
 @nonallocating
-def _follow(work: Work, clusters: Numbers, stop: Flag) -> Outcome:
+def _follow(work: Workspace, clusters: Numbers, stop: Flag) -> Ended:
     """Run the plane, and write the clusters of its ash.
 
     A population that repeats proves nothing, but it tells when to watch, and for how long. Each
@@ -331,7 +336,7 @@ def _advance(plane: Plane, known: Known, memory: Memory) -> int:
 
 
 @inlined
-def _merged(memory: Memory, slot: int, now: int, clusters: Numbers) -> Outcome:
+def _merged(memory: Memory, slot: int, now: int, clusters: Numbers) -> Ended:
     board = memory.boards[slot]
     for n in range(board.size):
         clusters[n] = cluster_of(memory, board, n)
@@ -340,7 +345,7 @@ def _merged(memory: Memory, slot: int, now: int, clusters: Numbers) -> Outcome:
 
 
 @inlined
-def _settled(work: Work, began: int, clusters: Numbers) -> Outcome:
+def _settled(work: Workspace, began: int, clusters: Numbers) -> Ended:
     plane, spare, look, known, _ = work
     transient = generation_of(plane, began, look, known, spare)
     if transient < 0:

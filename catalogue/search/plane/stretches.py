@@ -82,7 +82,7 @@ _SIDE, _GENERATIONS = 96, 24
 
 
 def check(rule: Rule) -> None:
-    self_check("the run of a pattern on the plane", check, [rule], _steps_alike)
+    self_check("the run of a pattern on the plane", [rule], _steps_alike)
 
 
 def _steps_alike(rule: Rule) -> bool:

@@ -17,11 +17,10 @@ from ...patterns.columns import Row, row_of
 from ...patterns.endings import PLANE_GENERATIONS, run_out
 from ...patterns.reached import object_of
 from ...questions.fates import MOST_LONGEST, MOST_UNSETTLED, AshCounts, Cause, Left, Notable, Packed
-from ..cycles import Words
+from ..cycles import Numbers, Words
 from .kernel import End, Followed
 from .runners import runner_for
 from .shapes import Objects, objects_of
-from .starts import Numbers
 
 _CAUSES = {
     End.GROWTH: Cause.GROWTH,
@@ -77,7 +76,7 @@ def identified(start: Start, runner: Runner) -> tuple[End, int, Objects]:
         return End.RETURNS if returns else End.SETTLED, ash.generation, objects
     if ending.exploded or growth:
         return End.EXPLODED if ending.exploded else End.GROWTH, 0, ()
-    sides = sorted(bounds(iter([ending.cells]))[2]), sorted(start.board.shape)
+    sides = sorted(bounds([ending.cells])[2]), sorted(start.board.shape)
     return End.LINGERS if np.less_equal(*sides).all() else End.LIMIT, 0, ()
 
 
@@ -86,8 +85,7 @@ def start_in(words: Words, box: Place) -> Start:
 
 
 def _packed(words: Words, box: Place) -> Packed:
-    cells = words.astype(">u8").tobytes()[: (box.cells + 7) // 8]
-    return Packed(int.from_bytes(cells).bit_count(), cells)
+    return Packed.of(words.astype(">u8").tobytes()[: (box.cells + 7) // 8])
 
 
 def ashes_of(followed: Followed, box: Place) -> Ashes:

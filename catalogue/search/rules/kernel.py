@@ -1,7 +1,7 @@
 """The kernel of the search across rules: run a start, and choose the rule along the way.
 
 It goes through the tree of `phases.py` depth first, dead before alive, and gives up the branches
-that are ruled out. The *path* of the choices numbers the work units (`paths.py`).
+that are ruled out. The *path* of the choices numbers the work units (`backtracking.py`).
 """
 
 from typing import Any, NamedTuple
@@ -12,7 +12,7 @@ from numba.cpython.unsafe.numbers import trailing_zeros
 from ...jit.compiling import i64, inlined, kernel, u64
 from ...life.symmetry import FLIP, MIRROR
 from ...life.transitions import NAMES
-from ..paths import Path, to_replay
+from ..backtracking import Path, to_replay
 from .phases import (
     ALIVE,
     DEAD,

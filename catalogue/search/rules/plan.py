@@ -16,7 +16,7 @@ from ...patterns.reached import object_of
 from ...questions.evolutions import LONGEST_PERIOD, RulesQuestion
 from ...questions.filter import LARGEST
 from ...run.plans import EFFORT, Method, Part, Plan, Probe, Progress, Yield
-from ..paths import path_of, unit_of
+from ..backtracking import path_of, unit_of
 from .finds import Returns, evolutions_in, summary_of
 from .kernel import FOUND, MOST_AT_A_LEAF, Limits, search
 from .phases import ALIVE, CHOICE, DEAD, NO_TRANSITION, PHASE, ROWS, UNKNOWN, Tree, extent_of
@@ -105,8 +105,8 @@ _TRIALS = (
 )
 
 
-def check() -> None:
-    self_check("the search across rules", check, _TRIALS, _passes)
+def check(_: RulesQuestion) -> None:
+    self_check("the search across rules", _TRIALS, _passes)
 
 
 def _passes(trial: RulesQuestion) -> bool:
@@ -127,7 +127,7 @@ def _plainly(trial: RulesQuestion) -> Iterator[tuple[str, RuleRange]]:
         for board in boards:
             back = object_of(Start(cropped(board)).cells, rule, trial.most_period or 0)
             if back and back.pattern:
-                sides = np.sort([bounds(iter([phase]))[2] for phase in back.phases])
+                sides = np.sort([bounds([phase])[2] for phase in back.phases])
                 if (sides <= (box.rows, box.cols)).all():
                     yield back.pattern.id, back.pattern.rule_range
 
@@ -139,4 +139,4 @@ def _forecast(question: RulesQuestion, probes: list[Probe]) -> Yield:
     return Yield(seconds, listed, pattern_bytes=0, at_least=False, rows=0)
 
 
-METHOD = Method(lambda question, _: plan(question), lambda _: check(), summary_of, _forecast)
+METHOD = Method(plan, check, summary_of, _forecast)

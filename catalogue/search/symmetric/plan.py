@@ -10,7 +10,7 @@ from ...jit.selfcheck import self_check
 from ...jit.slices import BLOCK, Words
 from ...jit.stopping import stop_flag
 from ...life.grid import Grid
-from ...life.symmetry import FLIP, MIRROR, groups_on, oriented
+from ...life.symmetry import FLIP, MIRROR, groups_to_search, oriented
 from ...questions.scope import Question, Scope
 from ...run.plans import Part, Plan, Progress
 from ..cycles import Cycles, subsets
@@ -37,9 +37,7 @@ def plan(question: Question) -> Plan:
 def regions(question: Question) -> list[Region]:
     """One region for each way to have the symmetry, such as the two axes of a mirror."""
     grid = question.grid
-    groups = groups_on(question.scope.symmetry, grid.rows, grid.cols)
-    if grid.rows == grid.cols:  # A quarter turn takes the patterns of one to those of the other.
-        groups = groups[:1]
+    groups = groups_to_search(question.scope.symmetry, grid.rows, grid.cols)
     return [region_of(group, grid.rows, grid.cols) for group in groups]
 
 
@@ -117,8 +115,8 @@ def _count_strips(automaton: Automaton, boards: Words, under_strip: int) -> NDAr
 _TRIALS = Grid(5, 5), Grid(4, 5, rule="B36/S125"), Grid(4, 5, rule="tlife")
 
 
-def check() -> None:
-    self_check("the search by symmetry", check, _TRIALS, _passes)
+def check(_: Question) -> None:
+    self_check("the search by symmetry", _TRIALS, _passes)
 
 
 def _passes(grid: Grid) -> bool:
@@ -128,4 +126,4 @@ def _passes(grid: Grid) -> bool:
     return have_same_boards(cycles_of(plan(Question(grid, Scope(symmetry="D2_+")))), mirrored, grid)
 
 
-METHOD = census_method(lambda question, _: plan(question), lambda _: check())
+METHOD = census_method(plan, check)

@@ -214,7 +214,7 @@ def checked_plan(
     plan = Plan([Part(processor.units, census.advance)])
     trials = [f"{grid} with {gpu_and_compiler()}"]
     cure = "install a newer driver, or search without `gpu`"
-    self_check("the full search", checked_plan, trials, lambda _: agree(plan, processor), cure)
+    self_check("the full search", trials, lambda _: agree(plan, processor), cure)
     return plan
 
 
