@@ -479,9 +479,8 @@ class Catalogue:
         added = []
         for each in shipped.files() if other is None else [other]:
             with _borrowed(each) as source, running() as driver:
-                added.append(
-                    merge(self._database, source, Inspection(driver, watch, watch_records))
-                )
+                inspection = Inspection(driver, watch, watch_records)
+                added.append(merge(self._database, source, inspection))
         return total_of(added) if published else added[0]
 
     def _answered(self, questions: list[Question], *how: Any, **more: Any) -> list[Any]:

@@ -225,12 +225,9 @@ def _scene(
     for top, line in zip(tops, lines, strict=True):
         for col, (exhibit, phases, _, label) in enumerate(line.panels):
             left, (count, height, width) = col * line.across, phases.shape
-            frames[:, top : top + height, left : left + width] = phases[
-                np.arange(len(frames)) % count
-            ]
-            outlines.append(
-                Outline(top, left, height, width, exhibit.walls, exhibit.start.torus, label)
-            )
+            times, torus = np.arange(len(frames)) % count, exhibit.start.torus
+            frames[:, top : top + height, left : left + width] = phases[times]
+            outlines.append(Outline(top, left, height, width, exhibit.walls, torus, label))
     caption = "Exercises" if style.blank else _caption(exhibits, len(frames), period)
     if title := one_line(style.title):
         caption = title + note_of_cut(len(frames), period)

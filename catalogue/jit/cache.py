@@ -38,7 +38,7 @@ _COMPILE_SECONDS = 120  # One that holds it for longer than this may be suspende
 def kernels_folder() -> Path:
     """A folder named for the processor, the compiler and the source."""
     digest = hashlib.sha256(repr(_compiler()).encode())
-    for file in sorted(_PACKAGE.rglob("*.py")):
+    for file in sorted(_PACKAGE.rglob("[a-z_]*.py")):
         if file.relative_to(_PACKAGE).parts[0] not in _ABOVE_THE_KERNELS:
             digest.update(file.read_bytes())
     return _ROOT / digest.hexdigest()[:16]

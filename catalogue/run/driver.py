@@ -82,6 +82,7 @@ class Driver:
         return replace(self, yes=True) if estimate.huge else self
 
     def permitting(self, work: Work) -> "Driver":
+        """Tell of some work's estimate, and get consent to it."""
         self.watch(work.estimate)
         return self.consenting(work.estimate)
 

@@ -61,10 +61,9 @@ def _way_to_fates(grid: Grid) -> str:
     if grid.cells > WORD_CELLS:
         return "it is too large"
     wanted = FatesQuestion(grid, sample=10**6 if grid.cells > _FEASIBLE_STARTS else None)
-    merge = (
-        ", or: lifecat merge --published" if grid.lying() in published.grids_with_fates() else ""
-    )
-    return f"run: {wanted.command()}{merge}"
+    if grid.lying() in published.grids_with_fates():
+        return f"run: {wanted.command()}, or: lifecat merge --published"
+    return f"run: {wanted.command()}"
 
 
 def command_for(search: Census | Fates) -> str:

@@ -173,13 +173,13 @@ def test_a_timeout_keeps_the_smallest_so_far_and_does_not_call_it_proved(monkeyp
 
 @pytest.mark.parametrize("more", [[], ["--smallest"], ["--limit", 3]])
 def test_a_count_that_runs_out_of_time_leaves_a_parent(more, monkeypatch):
-    def an_hour_passes(work, how):
+    def an_hour_passes(driver, work):
         clock.monotonic = lambda: 3600
-        how.watch(work.estimate)
+        driver.watch(work.estimate)
 
     clock = SimpleNamespace()
     monkeypatch.setattr("lifecat.api.parents.time", clock)
-    monkeypatch.setattr("lifecat.run.driver.result_of", an_hour_passes)
+    monkeypatch.setattr("lifecat.run.driver.Driver.result_of", an_hour_passes)
     question = "o!", "--rows", 7, "--cols", 7, "--count", "--timeout", 2, *more
     clock.monotonic = lambda: 0
     found = _json(*question)

@@ -48,11 +48,13 @@ def test_they_are_advised_just_where_they_complete_an_answer(db):
     assert before == [path.read_bytes() for path in published.files()]
 
 
-def test_they_are_advised_for_the_fates_that_they_hold(db):
+@pytest.mark.parametrize("command", ["query", "export", "gallery --out site --limit 5"])
+def test_they_are_advised_for_the_fates_that_they_hold(db, command):
     lifecat("populate", "--rows", 2, "--cols", 2, "--db", db)
     for options, advised in [("6", True), ("6 --topology torus", True), ("5", False)]:
-        query = f"query --sort -basin --rows 6 --cols {options}".split()
-        assert ("merge --published" in refused(lifecat(*query, "--db", db))) == advised
+        query = f"{command} --sort -basin --rows 6 --cols {options}".split()
+        assert ("merge --published" in refused(lifecat(*query, cwd=db.parent))) == advised
+    assert not (db.parent / "site").exists()
 
 
 @pytest.mark.parametrize("arguments", [[], ["other.db", "--published"]])

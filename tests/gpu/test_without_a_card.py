@@ -57,7 +57,7 @@ def test_with_no_card_or_no_driver_one_line_says_which_and_nothing_is_changed(tm
 
 def test_without_the_extra_it_is_named(tmp_path, monkeypatch):
     monkeypatch.setattr(machine, "find_spec", lambda _: None)
-    monkeypatch.setattr("lifecat.run.tasks.gpu_fault", machine.gpu_fault.__wrapped__)
+    monkeypatch.setattr("lifecat.run.workers.gpu_fault", machine.gpu_fault.__wrapped__)
     assert "extra: [cuda]" in refused(lifecat(*POPULATE, cwd=tmp_path))
     assert list(tmp_path.iterdir()) == []
 
@@ -68,7 +68,7 @@ def test_only_a_full_census_is_taken(narrower, tmp_path):
 
 
 def test_a_small_grid_is_searched_by_the_processor_but_not_in_silence(db, monkeypatch):
-    monkeypatch.setattr("lifecat.run.tasks.gpu_fault", lambda: None)
+    monkeypatch.setattr("lifecat.run.workers.gpu_fault", lambda: None)
     done = lifecat("populate", "--rows", 3, "--cols", 3, "--gpu", "--db", db)
     assert "5 patterns" in done.stdout and "so the processor searches it" in done.stderr
 

@@ -1,6 +1,6 @@
 import pytest
 
-from lifecat import Grid
+from lifecat import Grid, Kind, Plane
 from lifecat.questions.coverage import coverage_of
 from lifecat.questions.filter import parse_filter
 from lifecat.questions.scope import Census, Scope
@@ -83,3 +83,17 @@ def test_a_grid_out_of_reach_suggests_the_narrower_searches():
 )
 def test_no_command_is_suggested_that_would_be_refused(side, criteria):
     assert coverage([], side, side, **criteria).command is None
+
+
+@pytest.mark.parametrize(
+    ("grids", "summary"),
+    [
+        ([], "4 censuses of the plane."),
+        ([done(4, 4)], "5 censuses of 4×4 and the plane."),
+        ([done(5, 5), done(1, 1), done(2, 3)], "7 censuses of 1×1 to 5×5 and the plane."),
+    ],
+)
+def test_the_plane_is_named_apart_from_the_sizes_of_grids(grids, summary):
+    scopes = (Scope(period, True, 20 - period, kind=Kind.SINGLE) for period in range(1, 5))
+    censuses = [*(Census(Plane(), scope, 1.0, 0, "digest") for scope in scopes), *grids]
+    assert str(coverage(censuses, None, None)).startswith(f"Drawn from {summary}")

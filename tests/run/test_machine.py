@@ -93,7 +93,7 @@ def test_the_solver_is_stopped_while_it_still_has_room_to_copy_its_clauses(conta
 
     used = SimpleNamespace(rss=0, vms=0, data=0)
     monkeypatch.setattr("psutil.Process.memory_info", lambda _: used)
-    monkeypatch.setattr("lifecat.run.tasks.TICK", 0.01)
+    monkeypatch.setattr("lifecat.run.workers.TICK", 0.01)
     container("0::/", {"": VERSION_2})
     with pytest.raises(TooLargeError, match="used up the memory of this container"):
         parents("gosper glider gun", generations=4, timeout=60, watch=grow)

@@ -41,11 +41,7 @@ class Counting:
     begun = 0.0
 
     def __init__(self, question: CountQuestion | ParentCount, driver: Driver):
-        puzzle, otherwise, cores = (
-            puzzle_of(question),
-            driver.ask_less(question),
-            driver.workers.cores(),
-        )
+        puzzle, otherwise = puzzle_of(question), driver.ask_less(question)
         if puzzle.rows * puzzle.cols > MOST_CELLS or puzzle.cols > MOST_WIDTH:
             raise TooLargeError(
                 f"{question} is too large, as the memory grows about fourfold with each column; "
@@ -60,6 +56,7 @@ class Counting:
             raise TooLargeError(
                 f"{question} is too wide, as two rows must fit 64 bits; {otherwise}"
             )
+        cores = driver.workers.cores()
         seconds, memory = forecast.seconds / cores, round(needed + _START_BYTES)
         self.estimate = Estimate(question, seconds, 0, 0, cores, memory_bytes=memory)
         self._question, self._work = question, forecast.work
