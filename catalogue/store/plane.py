@@ -77,9 +77,8 @@ def damage(db: Connection, question: FatesQuestion) -> str | None:
         db.scalar(select(func.sum(column)).filter_by(**key)) or 0
         for column in (OBJECTS.c.times, TRANSIENTS.c.boards)
     )
-    if settled + unsettled_in(row) != row.starts or (
-        row.complete and row.starts != question.boards
-    ):
+    followed = settled + unsettled_in(row)
+    if followed != row.starts or (row.complete and followed != question.boards):
         return "the starts that settle and those that do not are not the starts that were run"
     if objects != row.objects:
         return "the objects do not add up to those that were left"
