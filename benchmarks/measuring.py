@@ -6,14 +6,12 @@ import re
 import subprocess
 import sys
 import tempfile
-import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
-MEMORY_UNIT = 1 if sys.platform == "darwin" else 1024  # of ru_maxrss
-
+_TIMER = Path(__file__).resolve().with_name("timer.py")
 _BLOCK = 65536  # boards, as in baseline.c
 _BLOCKS_TIMED = 4000.618  # not round, so that the stride has no pattern in its bits
 
@@ -26,17 +24,18 @@ class Run(NamedTuple):
 
 def run(*command: object, **environment: str) -> Run:
     """Time a command. Its output is dropped, and its messages are shown only if it fails."""
-    began, words = time.perf_counter(), list(map(str, command))
-    with subprocess.Popen(
-        words, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE, env=os.environ | environment
-    ) as process:
-        assert process.stderr
-        messages = process.stderr.read().decode()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"{messages}failed: {' '.join(words)}")
-    cpu_seconds = usage.ru_utime + usage.ru_stime
-    return Run(time.perf_counter() - began, cpu_seconds, usage.ru_maxrss * MEMORY_UNIT)
+    words = list(map(str, command))
+    timed = subprocess.run(
+        [sys.executable, _TIMER, *words],
+        capture_output=True,
+        text=True,
+        env=os.environ | environment,
+        check=False,
+    )
+    if timed.returncode:
+        sys.exit(f"{timed.stderr}failed: {' '.join(words)}")
+    seconds, cpu_seconds, memory = timed.stdout.split()
+    return Run(float(seconds), float(cpu_seconds), int(memory))
 
 
 def lifecat(*arguments: object) -> Run:

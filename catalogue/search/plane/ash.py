@@ -15,7 +15,7 @@ from ...jit.lanes import load, movemask, store
 from ...life.start import Cells
 from ...patterns.fleets import APART
 from .shapes import MOST_CELLS, Known, shape_of
-from .tiles import LOGGED, ROW, ROWS, Plane, clear, list_watched, locate, shell_sort, tile_at
+from .tiles import LOGGED, ROW, ROWS, Tiles, clear, list_watched, locate, shell_sort, tile_at
 
 _MOST_SEEN = 1 << 20
 
@@ -37,7 +37,7 @@ Look = Any
 
 
 @nonallocating
-def is_certain(plane: Plane, window: int, look: Look, known: Known, spare: Plane) -> bool:
+def is_certain(plane: Tiles, window: int, look: Look, known: Known, spare: Tiles) -> bool:
     """End a watch of so many generations. If the ash is certain, `look` has its clusters."""
     plane.watching, look.seen = False, list_watched(plane, look.marks)
     if look.seen == _MOST_SEEN:
@@ -54,7 +54,7 @@ def is_certain(plane: Plane, window: int, look: Look, known: Known, spare: Plane
 
 
 @nonallocating
-def is_of_islands(plane: Plane, began: int, look: Look, known: Known, spare: Plane) -> bool:
+def is_of_islands(plane: Tiles, began: int, look: Look, known: Known, spare: Tiles) -> bool:
     """Whether each island of a certain ash evolves alone as it does there. If so, `look` has them.
 
     Most clusters are common objects side by side, and this spares describing them as one. An island
@@ -74,7 +74,7 @@ def is_of_islands(plane: Plane, began: int, look: Look, known: Known, spare: Pla
 
 
 @nonallocating
-def _all_recur(reach: int, window: int, look: Look, known: Known, spare: Plane) -> bool:
+def _all_recur(reach: int, window: int, look: Look, known: Known, spare: Tiles) -> bool:
     """Cut the watched cells into clusters, and place each: whether they all come back alone."""
     marks, look.count = look.marks[: look.seen], 0
     _chain_clusters(marks, reach, look)
@@ -177,7 +177,7 @@ def _span(known: Known, placed: Any, axis: int) -> tuple[float, float, float]:
 
 
 @nonallocating
-def generation_of(plane: Plane, began: int, look: Look, known: Known, spare: Plane) -> int:
+def generation_of(plane: Tiles, began: int, look: Look, known: Known, spare: Tiles) -> int:
     """Since when the board has been just the certain ash; -1 if the log does not go back so far.
 
     Given that it was so two generations later, it is so if the changes in between are those that
@@ -209,7 +209,7 @@ def generation_of(plane: Plane, began: int, look: Look, known: Known, spare: Pla
 
 
 @nonallocating
-def _flip(spare: Plane, known: Known, placed: Any, later: int) -> int:
+def _flip(spare: Tiles, known: Known, placed: Any, later: int) -> int:
     """Flip the cells that a cluster has so long after the watch began: how many they are."""
     shape = known.shapes[placed.shape]
     time = placed.shape - shape.first + later

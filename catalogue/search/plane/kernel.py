@@ -20,7 +20,7 @@ from .tiles import (
     MIDDLE,
     PLANE,
     ROW,
-    Plane,
+    Tiles,
     begin,
     extent_of,
     is_full,
@@ -71,7 +71,7 @@ Memory = Any
 
 
 @nonallocating
-def recall(memory: Memory, plane: Plane) -> int:
+def recall(memory: Memory, plane: Tiles) -> int:
     """The slot of the present board, or -1 if it is not remembered.
 
     Only some populations are looked at, so that merged runs look at the same boards.
@@ -167,7 +167,7 @@ Ended = tuple[End, int, int]
 """A run's end, its transient or else when it was given up, and how many clusters it leaves."""
 
 Sides = tuple[int, int]
-Workspace = tuple[Plane, Plane, Look, Known, Memory]
+Workspace = tuple[Tiles, Tiles, Look, Known, Memory]
 """The plane that a start runs on, a spare one for trying its clusters, and the rest."""
 
 
@@ -310,7 +310,7 @@ def _follow(work: Workspace, clusters: Numbers, stop: Flag) -> Ended:
 
 
 @inlined
-def _watch(plane: Plane, generations: int) -> tuple[int, int]:
+def _watch(plane: Tiles, generations: int) -> tuple[int, int]:
     """Start the lead of a watch: when it will be over, and the window. Both are whole strides."""
     watch(plane)
     window = min(generations + -generations % _STRIDE, LONGEST_PART)
@@ -318,7 +318,7 @@ def _watch(plane: Plane, generations: int) -> tuple[int, int]:
 
 
 @inlined
-def _advance(plane: Plane, known: Known, memory: Memory) -> int:
+def _advance(plane: Tiles, known: Known, memory: Memory) -> int:
     """Run one stride, unless it meets a board that is remembered: its slot, or else -1.
 
     The end must come before the first look for growth, which depends on the generation.

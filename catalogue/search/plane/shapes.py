@@ -17,7 +17,7 @@ from ...patterns.ash import LONGEST_PART
 from ...patterns.columns import Row, row_of
 from ...patterns.details import parts_of
 from ...patterns.reached import object_of
-from .tiles import MIDDLE, ROW, Plane, begin, extent_of, is_full, list_alive, mixed, tidy
+from .tiles import MIDDLE, ROW, Tiles, begin, extent_of, is_full, list_alive, mixed, tidy
 
 MOST_CELLS = 1 << 16
 """The most live cells of a cluster in any phase."""
@@ -63,7 +63,7 @@ def is_crowded(known: Known) -> bool:
 
 
 @nonallocating
-def shape_of(known: Known, cells: Cells, longest: int, spare: Plane) -> int:
+def shape_of(known: Known, cells: Cells, longest: int, spare: Tiles) -> int:
     """The number of a cluster's shape; 0 unless it comes back within so many generations."""
     n = i64(known.slots[_slot_for(known, cells)])
     if not n:
@@ -73,7 +73,7 @@ def shape_of(known: Known, cells: Cells, longest: int, spare: Plane) -> int:
 
 
 @nonallocating
-def _period_of(known: Known, cells: Cells, longest: int, spare: Plane) -> int:
+def _period_of(known: Known, cells: Cells, longest: int, spare: Tiles) -> int:
     """When some cells come back; 0 if not so soon, or not without growing too large."""
     begin(spare, cells, MIDDLE - cells[0])
     for time in range(1, longest + 1):
@@ -113,7 +113,7 @@ def _slot_for(known: Known, cells: Cells) -> int:
 
 
 @nonallocating
-def _learn(known: Known, cells: Cells, period: int, spare: Plane) -> int:
+def _learn(known: Known, cells: Cells, period: int, spare: Tiles) -> int:
     """Keep the shapes of a cluster that has just been run for its period: the first's number."""
     needed = 0
     for time in range(period):

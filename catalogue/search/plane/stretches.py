@@ -12,7 +12,7 @@ from ...life.runner import Runner, Stretch
 from ...life.start import Cells, Start, cell_at
 from .tiles import (
     PLANE,
-    Plane,
+    Tiles,
     begin,
     is_full,
     list_unsorted,
@@ -49,7 +49,7 @@ def _stepper(rule: Rule) -> int:
 
 @kernel("the run of a pattern on the plane")
 def _run(
-    plane: Plane,
+    plane: Tiles,
     stepper: int,
     cells: Cells,
     generations: int,

@@ -74,12 +74,12 @@ PLANE = np.dtype(
     ]
 )
 
-Plane = Any
+Tiles = Any
 """A record of the type `PLANE`. The system gives it memory only as it is used."""
 
 
 @nonallocating
-def clear(plane: Plane) -> None:
+def clear(plane: Tiles) -> None:
     for n in range(1, plane.count):
         plane.slots[plane.tiles[n].slot] = 0
     plane.now = plane.waking = plane.watching = 0
@@ -87,13 +87,13 @@ def clear(plane: Plane) -> None:
 
 
 @inlined
-def is_full(plane: Plane) -> bool:
+def is_full(plane: Tiles) -> bool:
     """If so, the run is spoilt."""
     return bool(plane.count == MOST_TILES)
 
 
 @nonallocating
-def begin(plane: Plane, cells: Cells, origin: int) -> None:
+def begin(plane: Tiles, cells: Cells, origin: int) -> None:
     """Make these cells, counted from `origin`, generation 0."""
     clear(plane)
     for cell in cells:
@@ -104,7 +104,7 @@ def begin(plane: Plane, cells: Cells, origin: int) -> None:
 
 
 @inlined
-def locate(plane: Plane, cell: int) -> tuple[int, int, Word]:
+def locate(plane: Tiles, cell: int) -> tuple[int, int, Word]:
     """A cell's tile, its row there and its bit."""
     row, col = cell // ROW, cell % ROW
     return tile_at(plane, row // ROWS * ROW + col // COLS), row % ROWS, u64(2) << u64(col % COLS)
@@ -117,7 +117,7 @@ def corner_of(tile: Any) -> int:
 
 
 @inlined
-def row_in(plane: Plane, tile: Any, row: int) -> Word:
+def row_in(plane: Tiles, tile: Any, row: int) -> Word:
     return tile.rows[_first_row(plane.now) + row] & _OWN
 
 
@@ -133,7 +133,7 @@ def mixed(number: int) -> int:
 
 
 @inlined
-def _slot_for(plane: Plane, place: int) -> int:
+def _slot_for(plane: Tiles, place: int) -> int:
     slot = mixed(place) % _SLOTS
     while plane.slots[slot] and plane.tiles[plane.slots[slot]].place != place:
         slot = (slot + 1) % _SLOTS
@@ -141,7 +141,7 @@ def _slot_for(plane: Plane, place: int) -> int:
 
 
 @nonallocating
-def tile_at(plane: Plane, place: int) -> int:
+def tile_at(plane: Tiles, place: int) -> int:
     """The number of a tile, which is made if need be."""
     slot = _slot_for(plane, place)
     if not plane.slots[slot] and not is_full(plane):
@@ -157,7 +157,7 @@ def tile_at(plane: Plane, place: int) -> int:
 
 
 @inlined
-def _enter(plane: Plane, slot: int) -> None:
+def _enter(plane: Tiles, slot: int) -> None:
     """Count the first spare tile, and put it in the hash table."""
     tile = plane.tiles[plane.count]
     for way in range(4):
@@ -168,7 +168,7 @@ def _enter(plane: Plane, slot: int) -> None:
 
 
 @inlined
-def _beside(plane: Plane, n: int, way: int) -> int:
+def _beside(plane: Tiles, n: int, way: int) -> int:
     tile = plane.tiles[u64(n)]
     if not tile.beside[way]:
         tile.beside[way] = tile_at(plane, tile.place + _WAYS[way])
@@ -176,7 +176,7 @@ def _beside(plane: Plane, n: int, way: int) -> int:
 
 
 @inlined
-def _wake(plane: Plane, n: int, wanted: int, now: int, waking: int) -> int:
+def _wake(plane: Tiles, n: int, wanted: int, now: int, waking: int) -> int:
     """List a tile for the step after `now`, if it is `wanted` and not listed: how many are."""
     tile = plane.tiles[u64(n)]
     plane.awake[now & 1, u64(waking)] = n
@@ -186,7 +186,7 @@ def _wake(plane: Plane, n: int, wanted: int, now: int, waking: int) -> int:
 
 
 @inlined
-def _change(plane: Plane, n: int, change: Lanes, now: int, waking: int) -> int:
+def _change(plane: Tiles, n: int, change: Lanes, now: int, waking: int) -> int:
     """Flip some of a tile's own cells, and their copies in up to eight frames."""
     waking = _flip(plane, n, change, now, waking)
     if movemask(change << u64(COLS)):
@@ -198,7 +198,7 @@ def _change(plane: Plane, n: int, change: Lanes, now: int, waking: int) -> int:
 
 
 @inlined
-def _flip(plane: Plane, n: int, change: Lanes, now: int, waking: int) -> int:
+def _flip(plane: Tiles, n: int, change: Lanes, now: int, waking: int) -> int:
     """Flip bits in a tile's rows, and copy the top and the bottom row to its neighbours.
 
     A branch on whether they have changed could not be predicted, so they are always copied.
@@ -220,7 +220,7 @@ def _flip(plane: Plane, n: int, change: Lanes, now: int, waking: int) -> int:
 
 
 @nonallocating
-def tidy(plane: Plane) -> None:
+def tidy(plane: Tiles) -> None:
     """Drop the empty tiles that spaceships leave behind them, once there may be many."""
     if plane.count < plane.tidy_at or is_full(plane):
         return
@@ -243,7 +243,7 @@ def tidy(plane: Plane) -> None:
 
 
 @nonallocating
-def watch(plane: Plane) -> None:
+def watch(plane: Tiles) -> None:
     """Note every cell that is alive from the last generation on.
 
     A tile that sleeps shows only those two generations.
@@ -255,7 +255,7 @@ def watch(plane: Plane) -> None:
 
 
 @nonallocating
-def keep_first(plane: Plane) -> None:
+def keep_first(plane: Tiles) -> None:
     """Keep the present generation, which is the one that a watch cuts into clusters."""
     for n in range(1, plane.count):
         tile = plane.tiles[n]
@@ -269,7 +269,7 @@ def _next_rows(world: World, above: Word, below: Word, rows: Word) -> Word:
 
 
 @inlined
-def _step(world: World, plane: Plane) -> None:
+def _step(world: World, plane: Tiles) -> None:
     now, waking, watching = plane.now + 1, i64(0), plane.watching
     before, first, logged = _first_row(now - 1), _first_row(now), plane.logged[now - 1]
     population = plane.populations[now - 2] if now > 1 else 0
@@ -298,12 +298,12 @@ def _step(world: World, plane: Plane) -> None:
 
 
 @cache
-def stepper_for(rule: Rule) -> Callable[[Plane, int], None]:
+def stepper_for(rule: Rule) -> Callable[[Tiles, int], None]:
     """The kernel that runs a plane for some generations. No other depends on the rule."""
     world: Any = Constant(World(rule, Topology.PLANE))
 
     @kernel(f"the plane under {rule}", rule)
-    def run(plane: Plane, generations: int) -> None:
+    def run(plane: Tiles, generations: int) -> None:
         for _ in range(generations):
             _step(world, plane)
 
@@ -314,7 +314,7 @@ def stepper_for(rule: Rule) -> Callable[[Plane, int], None]:
 
 
 @nonallocating
-def list_alive(plane: Plane, cells: Cells) -> int:
+def list_alive(plane: Tiles, cells: Cells) -> int:
     """Write the present generation in reading order: how many cells it has."""
     count = list_unsorted(plane, cells)
     shell_sort(cells[:count])
@@ -322,7 +322,7 @@ def list_alive(plane: Plane, cells: Cells) -> int:
 
 
 @nonallocating
-def list_unsorted(plane: Plane, cells: Cells) -> int:
+def list_unsorted(plane: Tiles, cells: Cells) -> int:
     count = 0
     for n in range(1, plane.count):
         tile = plane.tiles[n]
@@ -336,7 +336,7 @@ def list_unsorted(plane: Plane, cells: Cells) -> int:
 
 
 @nonallocating
-def list_watched(plane: Plane, marks: Cells) -> int:
+def list_watched(plane: Tiles, marks: Cells) -> int:
     """Write a mark for each cell that a watch has seen alive, if there is room: how many.
 
     A mark is 2 × the cell, plus 1 if it was alive at first.
