@@ -1,5 +1,7 @@
 """Both kernels of the full census against `naive`, and against a NumPy walk over every board."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -152,6 +154,16 @@ def test_no_table_rules_out_a_board_that_recurs(rule):
     assert np.array_equal(table[boards & np.uint64(0xFFF)], lowest)
     possible = tables.window_table(grid.world, 4, 3)
     assert possible[boards >> np.uint64(3) & np.uint64(0xFFF)].all()
+
+
+def test_the_table_of_the_widest_bands_is_built_in_a_few_times_its_own_size():
+    world, ranks = Grid(5, 8).world, np.arange(1 << 16, dtype=np.int32)
+    band_table(world, 3, 2, 3, ranks[:64])  # This loads the kernels.
+    tracemalloc.start()
+    table = band_table(world, 8, 2, 3, ranks)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 4 * table.nbytes
 
 
 @pytest.mark.parametrize("rule", [LIFE, *RULES[:3]])

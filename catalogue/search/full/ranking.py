@@ -135,8 +135,7 @@ def _scores(world: World, rows: int, cols: int, least: Word) -> list[tuple[int, 
 
 # Tables that rule out a start by the few rows or columns along one of its other sides.
 #
-# A *band* is a strip together with the next rows inwards. Its *depth* counts them
-# all.
+# A *band* is a strip together with the next rows inwards. Its *depth* counts them all.
 #
 #     . . . . . .     This bottom band has depth 4, and S marks its strip. The band alone decides
 #     B B B B B B     three of its rows after one generation, and the strip after two. As a number,
@@ -183,11 +182,9 @@ def band_table(world: World, cols: int, strip_depth: int, depth: int, ranks: Ran
         outers = np.arange(1 << ((rows - 1) * cols), dtype=np.uint64)
         decided_cells = u64((1 << ((rows - 2) * cols)) - 1)
         decided = stepped(world, shape_of(rows, cols), outers) & decided_cells
-        # A band on a cycle has a past of any length, so it survives any number of these passes.
         possible = _all_bands(len(outers), cols)
         if rows == depth:
-            for _ in range(_PAST_GENERATIONS):
-                possible = _successors(possible, decided, middles, cols, rows)
+            possible = _descendants(possible, decided, middles, cols, rows)
         deeper = np.zeros((1 << (rows * cols)) + PADDING, np.uint8)  # NumPy asks for huge pages.
         _in_shares(
             partial(_deepen, deeper, table, by_strip, possible, decided, middles, cols, rows)
@@ -228,21 +225,26 @@ def _all_bands(outers: int, cols: int) -> Words:
     return np.full((outers, max(1, bits // 64)), u64((1 << min(bits, 64)) - 1))
 
 
-def _successors(bands: Words, decided: Words, middles: Bytes, cols: int, rows: int) -> Words:
-    """The set of bands that can follow one of this set, whatever lies further in."""
+def _descendants(bands: Words, decided: Words, middles: Bytes, cols: int, rows: int) -> Words:
+    """The set of bands that can follow one of this set some generations on, whatever lies further
+    in. A band on a cycle has a past of any length, so it is never lost."""
     row_count, words = 1 << cols, bands.shape[1]
     decided_bits = (rows - 2) * cols
     # These tables have the inner row last: a stride of a power of two would defeat the cache.
     by_pair = middles.reshape(row_count, -1).T.copy()
     # For each pair of rows, the set of all that its inner row can become: [word, outer, inner].
-    bits = u64(1) << (by_pair & 63)
-    sets = [np.bitwise_or.reduce(bits, axis=1, where=by_pair >> 6 == n) for n in range(words)]
-    outcomes = np.reshape(sets, (words, row_count, row_count)).swapaxes(1, 2).copy()
-    after = np.zeros((1 << decided_bits, words, row_count), np.uint64)
-    _in_shares(
-        partial(_add_successors, bands, decided, by_pair, outcomes, after, cols, decided_bits)
-    )
-    return after.transpose(2, 0, 1).copy().reshape(bands.shape)
+    outcomes = np.zeros((words, row_count, row_count), np.uint64)
+    for inner, later in enumerate(np.split(by_pair, row_count)):
+        bits = u64(1) << (later & 63)
+        for word in range(words):
+            outcomes[word, :, inner] = np.bitwise_or.reduce(bits, axis=1, where=later >> 6 == word)
+    for _ in range(_PAST_GENERATIONS):
+        after = np.zeros((1 << decided_bits, words, row_count), np.uint64)
+        _in_shares(
+            partial(_add_successors, bands, decided, by_pair, outcomes, after, cols, decided_bits)
+        )
+        bands = after.transpose(2, 0, 1).copy().reshape(bands.shape)
+    return bands
 
 
 @kernel("the tables of the full search")
