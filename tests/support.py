@@ -10,6 +10,7 @@ import socket
 import subprocess
 import sys
 import time
+import tracemalloc
 from contextlib import chdir, closing
 from dataclasses import replace
 from functools import cache
@@ -244,6 +245,15 @@ def in_golly(path, steps, reach=60):
     cuts = [re.findall(r"^(\d+) (\d+)$", cut, re.M) for cut in output.split("pixels copied.")[1:]]
     assert len(cuts) == steps + 1
     return [frozenset((int(y) - reach, int(x) - reach) for x, y in cut) for cut in cuts]
+
+
+def with_peak(function, *arguments):
+    """What a call gives, and the most bytes that it held at once."""
+    tracemalloc.start()
+    try:
+        return function(*arguments), tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
 
 
 def plan_of(question, version=None):

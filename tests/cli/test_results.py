@@ -10,7 +10,6 @@ import os
 import pty
 import re
 import subprocess
-import tracemalloc
 from contextlib import closing
 
 import pytest
@@ -23,7 +22,7 @@ from lifecat.formats.reading import read
 from lifecat.life.grid import Grid
 from lifecat.patterns.ids import digest_of_ids
 from lifecat.store.database import Database
-from support import LIFECAT, in_golly, lifecat, refused
+from support import LIFECAT, in_golly, lifecat, refused, with_peak
 
 
 @pytest.fixture
@@ -236,8 +235,6 @@ def test_a_census_file_is_read_in_little_memory(run, tmp_path, encoding):
     text = run("export --rows 4 --cols 4 --format census").stdout + f"# {'.' * 999}\n" * 10_000
     (file := tmp_path / "file").write_bytes(gzip.compress(text.encode(encoding), 1))
     read_census(file)  # This imports whatever it needs.
-    tracemalloc.start()
-    census, peak = read_census(file), tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    census, peak = with_peak(read_census, file)
     assert (census.patterns, len(list(ids_in(file)))) == (34, 34)
     assert peak < 2 << 20

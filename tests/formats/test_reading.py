@@ -1,5 +1,4 @@
 import codecs
-import tracemalloc
 from contextlib import suppress
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from lifecat.formats.drawing import start_of
 from lifecat.formats.lines import MAX_BYTES, lines_of
 from lifecat.formats.reading import read
 from lifecat.life.board import cropped
+from support import with_peak
 
 INPUTS = Path(__file__).parents[1] / "data" / "inputs"
 ROWS = [line.split("\t") for line in (INPUTS / "expected.tsv").read_text().splitlines()]
@@ -207,10 +207,7 @@ def test_damage_is_refused_with_its_line_and_cause(text, words):
 )
 def test_what_is_too_large_is_refused_in_little_memory(head, unit, times):
     data = (head + unit * times).encode()
-    tracemalloc.start()
-    message = refusal(data + b"o" * head.startswith("x"))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    message, peak = with_peak(lambda: refusal(data + b"o" * head.startswith("x")))
     assert "too l" in message
     assert peak < 20 << 20
 

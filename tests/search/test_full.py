@@ -1,7 +1,5 @@
 """Both kernels of the full census against `naive`, and against a NumPy walk over every board."""
 
-import tracemalloc
-
 import numpy as np
 import pytest
 
@@ -15,7 +13,7 @@ from lifecat.search.cycles import Cycles, recurring_words
 from lifecat.search.full import ranking, tables
 from lifecat.search.full.plan import plan
 from lifecat.search.full.ranking import band_table, coarse_rank, rank_strips, torus_band_table
-from support import CHAOTIC, seeded_rule, words_of
+from support import CHAOTIC, seeded_rule, with_peak, words_of
 
 RULES = [seeded_rule(seed) for seed in range(40)]
 # The tuned kernel is compiled for each rule and topology, which takes seconds.
@@ -159,10 +157,7 @@ def test_no_table_rules_out_a_board_that_recurs(rule):
 def test_the_table_of_the_widest_bands_is_built_in_a_few_times_its_own_size():
     world, ranks = Grid(5, 8).world, np.arange(1 << 16, dtype=np.int32)
     band_table(world, 3, 2, 3, ranks[:64])  # This loads the kernels.
-    tracemalloc.start()
-    table = band_table(world, 8, 2, 3, ranks)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
+    table, peak = with_peak(band_table, world, 8, 2, 3, ranks)
     assert peak < 4 * table.nbytes
 
 
